@@ -56,6 +56,10 @@ reviewloop:
     copilot:
       program: copilot
       max-turns: 60
+    model:
+      max-turns: 60
+      max-tokens: 2000000
+      max-output-tokens: 16000
 
 server:
   address: 127.0.0.1

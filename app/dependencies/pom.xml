@@ -16,6 +16,7 @@
   <description>The service's libraries. The app and lint modules both inherit them.</description>
 
   <properties>
+    <langchain4j.version>1.24.0</langchain4j.version>
     <postgres.platform>linux-amd64</postgres.platform>
   </properties>
 
@@ -168,6 +169,34 @@
         <exclusion>
           <groupId>tools.jackson.dataformat</groupId>
           <artifactId>jackson-dataformat-yaml</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <!-- OpenAI's and Anthropic's wire formats, for the model worker. It has its own HTTP client, does not stream, and
+         takes token counts from the provider. docs/workers.md compares LangChain4j with Spring AI. -->
+    <dependency>
+      <groupId>dev.langchain4j</groupId>
+      <artifactId>langchain4j-open-ai</artifactId>
+      <version>${langchain4j.version}</version>
+      <exclusions>
+        <exclusion>
+          <groupId>dev.langchain4j</groupId>
+          <artifactId>langchain4j-http-client-jdk</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>com.knuddels</groupId>
+          <artifactId>jtokkit</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>dev.langchain4j</groupId>
+      <artifactId>langchain4j-anthropic</artifactId>
+      <version>${langchain4j.version}</version>
+      <exclusions>
+        <exclusion>
+          <groupId>dev.langchain4j</groupId>
+          <artifactId>langchain4j-http-client-jdk</artifactId>
         </exclusion>
       </exclusions>
     </dependency>

@@ -1,5 +1,12 @@
 package io.reviewloop.sandbox;
 
+import java.util.concurrent.Executors;
+import java.util.stream.Collectors;
+import java.util.function.Predicate;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.atomic.AtomicInteger;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
@@ -15,32 +22,33 @@ import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /**
- * A fake model behind OpenAI's chat API on loopback, for the real Copilot CLI to talk to. Conversations are identified
- * by text in their prompt. By default it passes the smoke run and rejects any other prompt.
+ * A fake model on loopback, behind OpenAI's and Anthropic's APIs. Conversations are identified by text in their prompt.
+ * By default it passes the smoke run and rejects any other prompt.
  */
 public final class ScriptedModel implements AutoCloseable {
     public static final String KEY = "the-providers-key";
     public static final String SMOKE_RUN = "a check that your tools work";
 
-    /** One request of the CLI, which holds the whole conversation so far. */
-    public record Request(JsonNode body, String authorization) {
-        public String prompt() {
-            return messagesFrom("user").get(0);
-        }
+    /** One request, which holds the whole conversation so far. */
+public record Request(ProviderFormat format, JsonNode body, String authorization) {
+    /** Returns the user's text before the model's first message. */
+    public String prompt() {
+        return parts().stream().takeWhile(part -> !part.role().equals("assistant")).filter(part -> part.role().equals("user")).map(ProviderFormat.Part::text).collect(Collectors.joining());
+    }
 
-        public List<String> toolResults() {
-            return messagesFrom("tool");
-        }
+    public String lastText() {
+        return parts().get(parts().size() - 1).text();
+    }
 
-        public List<String> tools() {
-            return body.path("tools")
-                    .valueStream()
-                    .map(tool ->
-                            tool.path(tool.path("type").asString()).path("name").asString())
-                    .toList();
-        }
+    public List<String> toolResults() {
+        return parts().stream().filter(part -> part.kind() == ProviderFormat.Part.Kind.TOOL_RESULT).map(ProviderFormat.Part::text).toList();
+    }
 
-        public List<Long> findings() {
+    public List<String> tools() {
+        return body.path("tools").valueStream().map(tool -> (tool.has("name") ? tool : tool.path(tool.path("type").asString())).path("name").asString()).toList();
+    }
+
+    public List<Long> findings() {
             return Pattern.compile("(?m)^Finding (\\d+):$")
                     .matcher(prompt())
                     .results()
@@ -48,43 +56,41 @@ public final class ScriptedModel implements AutoCloseable {
                     .toList();
         }
 
-        private List<String> messagesFrom(String role) {
-            return body.path("messages")
-                    .valueStream()
-                    .filter(message -> message.path("role").asString().equals(role))
-                    .map(message -> message.path("content").asString(""))
-                    .toList();
-        }
+        List<ProviderFormat.Part> parts() {
+        return body.path("messages").valueStream().flatMap(message -> format.partsOf(message).stream()).toList();
     }
 
-    /** Gives the model's next message. */
-    public interface Turn {
-        Map<String, Object> reply(Request request);
+    private long turnsTaken() {
+        return body.path("messages").valueStream().filter(message -> message.path("role").asString().equals("assistant")).count();
     }
+}
 
-    private record TruncatedTurn(Turn turn, String finishReason) implements Turn {
-        @Override
-        public Map<String, Object> reply(Request request) {
-            return turn.reply(request);
-        }
-    }
+/** Gives the provider's next response. */
+public interface Turn {
+    Reply reply(Request request);
+}
 
-    private record ErrorTurn(String message) implements Turn {
-        @Override
-        public Map<String, Object> reply(Request request) {
-            return Map.of("error", Map.of("message", message));
-        }
-    }
+public sealed interface Reply {}
 
-    private record Conversation(String promptText, List<Turn> turns) {}
+/** {@code finishReason} is in OpenAI's words, which are translated for Anthropic. */
+record Message(String text, List<ToolCall> calls, String finishReason) implements Reply {}
+
+private record Failure(ProviderFault.Body body, @Nullable Duration retryAfter) implements Reply {}
+
+private record Conversation(String promptText, List<Turn> turns) {}
 
     private final HttpServer server;
+private final ExecutorService threads = Executors.newCachedThreadPool();
+private final FakePromptCache cache = new FakePromptCache();
     private final List<Conversation> scripts = new CopyOnWriteArrayList<>();
     private final List<Request> requests = new CopyOnWriteArrayList<>();
 
     public ScriptedModel() throws IOException {
         server = HttpServer.create(new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), 0), 0);
-        server.createContext("/v1/chat/completions", this::answer);
+        for (ProviderFormat format : ProviderFormat.values()) {
+    server.createContext(format.path, exchange -> answer(format, exchange));
+}
+server.setExecutor(threads);
         server.start();
         on(
                 SMOKE_RUN,
@@ -98,16 +104,24 @@ public final class ScriptedModel implements AutoCloseable {
         return request.toolResults().get(0).replaceFirst("(?s).*(word\\p{XDigit}{8}).*", "$1");
     }
 
-    /**
-     * The variables, as {@code NAME=value}, that point the CLI at this model and keep it away from every other host and
+    public String url() {
+    return "http://127.0.0.1:%d/v1".formatted(server.getAddress().getPort());
+}
+
+/** The settings, as {@code name=value}, that make the built-in worker use this model. */
+public List<String> settings(ProviderFormat format) {
+    return List.of("reviewloop.worker.model.provider=" + format, "reviewloop.worker.model.name=scripted", "reviewloop.worker.model.base-url=" + url(), "reviewloop.worker.model.api-key=" + KEY);
+}
+
+/**
+ * The variables, as {@code NAME=value}, that point the CLI at this model and keep it away from every other host and
      * account.
      */
     public List<String> environment() {
         return List.of(
                 "COPILOT_OFFLINE=true",
                 "COPILOT_GITHUB_TOKEN=",
-                "COPILOT_PROVIDER_BASE_URL=http://127.0.0.1:%d/v1"
-                        .formatted(server.getAddress().getPort()),
+                "COPILOT_PROVIDER_BASE_URL=" + url(),
                 "COPILOT_PROVIDER_TYPE=openai",
                 "COPILOT_PROVIDER_WIRE_API=completions",
                 "COPILOT_PROVIDER_API_KEY=" + KEY,
@@ -124,18 +138,34 @@ public final class ScriptedModel implements AutoCloseable {
     }
 
     public static Turn says(String text) {
-        return request -> Map.of("role", "assistant", "content", text);
+        return request -> new Message(text, List.of(), "stop");
     }
 
     /** The provider truncates the message here, with the finish reason {@code length} or {@code content_filter}. */
-    public static Turn breaksOff(String text, String finishReason) {
-        return new TruncatedTurn(says(text), finishReason);
-    }
+    public static Turn breaksOff(String text, String finishReason, ToolCall... calls) {
+return request -> new Message(text, List.of(calls), finishReason);
+}
 
     /** Responds with status 400, which some providers use for an empty credit balance. */
     public static Turn refuses(String message) {
-        return new ErrorTurn(message);
-    }
+        return request -> new Failure(ProviderFault.Body.invalidRequest(message), null);
+}
+
+/** {@code retryAfter} is sent as a header, in whole seconds. */
+public static Turn fails(ProviderFault fault, @Nullable Duration retryAfter) {
+    return request -> new Failure(fault.bodyIn(request.format()), retryAfter);
+}
+
+/** Gives one turn to the requests that match, and the other to the rest. */
+public static Turn either(Predicate<Request> condition, Turn ifTrue, Turn otherwise) {
+    return request -> (condition.test(request) ? ifTrue : otherwise).reply(request);
+}
+
+/** Gives one turn this many times, and the other from then on. */
+public static Turn first(int times, Turn turn, Turn afterwards) {
+    var seen = new AtomicInteger();
+    return either(request -> seen.incrementAndGet() <= times, turn, afterwards);
+}
 
     public static Turn answers(Function<Request, Object> json) {
         return request ->
@@ -143,20 +173,13 @@ public final class ScriptedModel implements AutoCloseable {
     }
 
     public static Turn calls(ToolCall... calls) {
-        return request -> Map.of(
-                "role",
-                "assistant",
-                "tool_calls",
-                Stream.of(calls).map(ToolCall::toJson).toList());
-    }
+        return request -> new Message("", List.of(calls), "tool_calls");
+}
 
-    public record ToolCall(String type, Map<String, String> call) {
-        private Map<String, Object> toJson() {
-            return Map.of("id", UUID.randomUUID().toString(), "type", type, type, call);
-        }
-    }
+/** A call in OpenAI's form. */
+public record ToolCall(String type, Map<String, String> call) {}
 
-    public static ToolCall tool(String name, Map<String, String> arguments) {
+public static ToolCall tool(String name, Map<String, ?> arguments) {
         return new ToolCall(
                 "function", Map.of("name", name, "arguments", HttpExchanges.JSON.writeValueAsString(arguments)));
     }
@@ -177,42 +200,35 @@ public final class ScriptedModel implements AutoCloseable {
         return requests(promptText).stream().reduce((earlier, later) -> later).orElseThrow();
     }
 
-    private void answer(HttpExchange exchange) throws IOException {
-        var request = new Request(
-                HttpExchanges.JSON.readTree(exchange.getRequestBody()),
-                String.valueOf(exchange.getRequestHeaders().getFirst("Authorization")));
-        requests.add(request);
-        if (!request.authorization().equals("Bearer " + KEY)) {
-            HttpExchanges.sendJson(exchange, 401, Map.of("error", Map.of("message", "Incorrect API key provided.")));
-            return;
+    private void answer(ProviderFormat format, HttpExchange exchange) throws IOException {
+    var request = new Request(format, HttpExchanges.JSON.readTree(exchange.getRequestBody()), HttpExchanges.header(exchange, "Authorization"));
+    requests.add(request);
+    Turn turn = format.keyOf(exchange).equals(KEY)
+            ? format.findInvalidPart(exchange, request).map(ScriptedModel::refuses).orElseGet(() -> nextTurn(request))
+            : fails(ProviderFault.BAD_KEY, null);
+    Reply reply = turn.reply(request);
+    if (reply instanceof Message message) {
+        HttpExchanges.sendJson(exchange, 200, format.render(message, request.body().path("model").asString(""), cache.count(request, message)));
+    } else if (reply instanceof Failure failure) {
+        if (failure.retryAfter() != null) {
+            exchange.getResponseHeaders().set("Retry-After", String.valueOf(failure.retryAfter().toSeconds()));
         }
-        List<Turn> turns = scripts.stream()
-                .filter(script -> request.prompt().contains(script.promptText()))
-                .map(Conversation::turns)
-                .findFirst()
-                .orElse(List.of());
-        if (turns.isEmpty()) {
-            // 400 is the only status that the CLI does not retry.
-            HttpExchanges.sendJson(exchange, 400, Map.of("error", Map.of("message", "No script fits this prompt.")));
-            return;
-        }
-        Turn turn = turns.get(Math.min(request.messagesFrom("assistant").size(), turns.size() - 1));
-        Map<String, Object> message = turn.reply(request);
-        if (turn instanceof ErrorTurn) {
-            HttpExchanges.sendJson(exchange, 400, message);
-            return;
-        }
-        String finish = turn instanceof TruncatedTurn truncatedTurn
-                ? truncatedTurn.finishReason()
-                : message.containsKey("tool_calls") ? "tool_calls" : "stop";
-        HttpExchanges.sendJson(
-                exchange,
-                200,
-                Map.of("choices", List.of(Map.of("index", 0, "message", message, "finish_reason", finish))));
+        HttpExchanges.sendJson(exchange, failure.body().status(), format.render(failure.body()));
     }
+}
 
-    @Override
-    public void close() {
+private Turn nextTurn(Request request) {
+    return scripts.stream()
+            .filter(script -> request.prompt().contains(script.promptText()))
+            .findFirst()
+            .map(script -> script.turns().get((int) Math.min(request.turnsTaken(), script.turns().size() - 1)))
+            // 400 is the only status that Copilot CLI does not retry.
+            .orElse(refuses("No script fits this prompt."));
+}
+
+@Override
+public void close() {
         server.stop(0);
+threads.shutdownNow();
     }
 }

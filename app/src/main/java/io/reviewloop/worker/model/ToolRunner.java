@@ -1,0 +1,129 @@
+package io.reviewloop.worker.model;
+
+import io.reviewloop.guard.ToolCallGuard;
+import java.util.List;
+import io.reviewloop.guard.GuardPolicy;
+import io.reviewloop.guard.ToolCaller;
+import java.util.stream.Stream;
+import java.util.ArrayList;
+import java.io.IOException;
+import io.reviewloop.guard.policy.HookPayload;
+import io.reviewloop.guard.policy.GuardRules;
+import io.reviewloop.platform.messages.TextFormat;
+import org.jspecify.annotations.Nullable;
+import io.reviewloop.worker.VerifyTool;
+import io.reviewloop.platform.Problem;
+import io.reviewloop.guard.Refusal;
+import java.nio.file.Path;
+import io.reviewloop.guard.policy.ToolCallEnvironment;
+import java.util.Optional;
+import java.time.Duration;
+import java.io.UncheckedIOException;
+import java.util.Objects;
+import io.reviewloop.guard.ToolCall;
+
+/** Runs the tool calls of one task, each after the guard has seen it. */
+final class ToolRunner {
+    record Result(String text, boolean isError) {}
+
+    /** The guard, and the policy with which a search leaves out guarded files without recording a denial for each. */
+    record Guard(ToolCallGuard calls, GuardPolicy policy, Path home) {}
+
+    private final List<ModelTool> tools;
+    private final @Nullable VerifyTool verifyTool;
+    private final Guard guard;
+    private final ToolCaller caller;
+    private final WorktreeFiles files;
+    private final FileReadTools reader;
+    private final FileEditTools editor;
+    private final List<Refusal> denials = new ArrayList<>();
+
+    /** {@code fileTools} are offered to the model, together with the verify tool if there is one. */
+    ToolRunner(List<ModelTool> fileTools, @Nullable VerifyTool verifyTool, Guard guard, ToolCaller caller) {
+        this.tools = Stream.concat(fileTools.stream(), Stream.ofNullable(verifyTool == null ? null : ModelTool.VERIFY)).toList();
+        this.verifyTool = verifyTool;
+        this.guard = guard;
+        this.caller = caller;
+        try {
+            this.files = new WorktreeFiles(Path.of(caller.workspace()).toRealPath());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        this.reader = new FileReadTools(files, this::isGuarded);
+        this.editor = new FileEditTools(files);
+    }
+
+    List<ModelTool> tools() {
+        return tools;
+    }
+
+    List<Refusal> denials() {
+        return List.copyOf(denials);
+    }
+
+    Duration buildTime() {
+        return verifyTool == null ? Duration.ZERO : verifyTool.timeSpent();
+    }
+
+    /** Throws a {@link Problem} under a quarantine, so that the loop hands off with its findings still to be fixed. */
+    Result run(@Nullable String name, @Nullable String argumentsJson) {
+        try {
+            ModelTool tool = tools.stream()
+                    .filter(each -> each.toolName().equals(name))
+                    .findFirst()
+                    .orElseThrow(() -> new ToolException("There is no such tool. The tools are %s."
+                            .formatted(tools.stream().map(ModelTool::toolName).toList())));
+            ToolArguments arguments = ToolArguments.parse(tool, argumentsJson);
+            requireWritablePaths(tool, arguments);
+            askGuard(tool, arguments);
+            return new Result(execute(tool, arguments), false);
+        } catch (ToolException e) {
+            return new Result(TextFormat.truncate(String.valueOf(e.getMessage()), 2000), true);
+        } catch (IOException e) {
+            // The exception's message would show the worktree's location.
+            return new Result("The file system refused this (%s).".formatted(e.getClass().getSimpleName()), true);
+        }
+    }
+
+    /** The guard would hold a write outside the worktree for a person, but no grant could make such a call pass. */
+    private void requireWritablePaths(ModelTool tool, ToolArguments arguments) throws ToolException, IOException {
+        if (tool == ModelTool.EDIT || tool == ModelTool.CREATE || tool == ModelTool.MOVE_FILE) {
+            for (String name : List.of("path", "source", "destination")) {
+                files.resolve(arguments.text(name));
+            }
+        }
+    }
+
+    private void askGuard(ModelTool tool, ToolArguments arguments) throws ToolException {
+        ToolCall call = new HookPayload(tool.toolName(), arguments.values(), "")
+                .inspect(new ToolCallEnvironment(files.root(), guard.home(), folder -> Optional.empty()));
+        Refusal denial = guard.calls().check(caller, call).orElse(null);
+        if (denial == null) {
+            return;
+        }
+        if (denial.rule().equals(GuardPolicy.QUARANTINE)) {
+            throw Problem.conflict(denial.reason());
+        }
+        denials.add(denial);
+        throw new ToolException(denial.message());
+    }
+
+    private boolean isGuarded(String path) {
+        var read = new ToolCall(ModelTool.GREP.toolName(), "", "", List.of(), List.of(), List.of(path), List.of());
+        return GuardRules.decide(guard.policy(), read, null).isPresent();
+    }
+
+    private String execute(ModelTool tool, ToolArguments arguments) throws ToolException, IOException {
+        String path = arguments.text("path");
+        return switch (tool) {
+            case GLOB -> reader.glob(path, arguments.text("pattern"));
+            case GREP -> reader.grep(arguments.text("pattern"), path, arguments.text("glob"));
+            case VIEW -> reader.view(path, arguments.number("start_line"), arguments.number("end_line"));
+            case EDIT -> editor.edit(path, arguments.text("old_str"), arguments.text("new_str"));
+            case CREATE -> editor.create(path, arguments.text("file_text"));
+            case MOVE_FILE -> editor.move(arguments.text("source"), arguments.text("destination"));
+            case DELETE_FILE -> editor.delete(path);
+            case VERIFY -> Objects.requireNonNull(verifyTool).run();
+        };
+    }
+}
