@@ -1,5 +1,6 @@
 package io.reviewloop.worker;
 
+import io.reviewloop.worker.model.ModelSettings;
 import static io.reviewloop.platform.settings.SettingChecks.require;
 import static io.reviewloop.platform.settings.SettingChecks.requireAtLeastOne;
 import static io.reviewloop.platform.settings.SettingChecks.requirePositive;
@@ -32,7 +33,7 @@ public record WorkerSettings(
         boolean confined,
         @DefaultValue List<String> files,
         @DefaultValue List<String> hosts,
-        CopilotSettings copilot) {
+        CopilotSettings copilot, ModelSettings model) {
     /** Leaves the rest of the scheduler's sixteen threads free for polling and replies. */
     private static final int MAX_SLOTS = 12;
 
@@ -42,17 +43,27 @@ public record WorkerSettings(
         COMMAND,
         CODING_AGENT,
         COPILOT_CLI,
-        EXTERNAL
-    }
+        EXTERNAL,
+ MODEL }
 
     public enum Input {
         JSON,
         PROMPT
     }
 
-    public boolean usesCommand() {
-        return kind == Kind.COMMAND || ((kind == Kind.AUTO || kind == Kind.CODING_AGENT) && !command.isEmpty());
-    }
+    /** With the coding agent, which only fixes, the judge is the worker that {@code auto} would pick. */
+private boolean choosesAutomatically() {
+    return kind == Kind.AUTO || kind == Kind.CODING_AGENT;
+}
+
+/** Only a name selects the model. A key that lies in the environment must not send anyone's code anywhere. */
+public boolean usesModel() {
+    return kind == Kind.MODEL || (choosesAutomatically() && model.hasName());
+}
+
+public boolean usesCommand() {
+    return kind == Kind.COMMAND || (choosesAutomatically() && !model.hasName() && !command.isEmpty());
+}
 
     public WorkerPolicy policy() {
         return new WorkerPolicy(confined, files, AllowedHost.parseAll(hosts));
@@ -70,6 +81,7 @@ public record WorkerSettings(
         SettingChecks.requirePaths("worker.files", files);
         SettingChecks.requireHosts("worker.hosts", hosts);
         copilot.check(kind == Kind.COPILOT_CLI);
+model.check(kind == Kind.MODEL);
         if (usesCommand()) {
             require(
                     !command.isEmpty(),

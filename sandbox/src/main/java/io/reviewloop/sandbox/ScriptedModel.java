@@ -1,5 +1,6 @@
 package io.reviewloop.sandbox;
 
+import java.nio.charset.StandardCharsets;
 import java.util.concurrent.Executors;
 import java.util.stream.Collectors;
 import java.util.function.Predicate;
@@ -10,6 +11,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.List;
@@ -76,6 +78,8 @@ public sealed interface Reply {}
 record Message(String text, List<ToolCall> calls, String finishReason) implements Reply {}
 
 private record Failure(ProviderFault.Body body, @Nullable Duration retryAfter) implements Reply {}
+
+private record RawBody(String text) implements Reply {}
 
 private record Conversation(String promptText, List<Turn> turns) {}
 
@@ -156,6 +160,11 @@ public static Turn fails(ProviderFault fault, @Nullable Duration retryAfter) {
     return request -> new Failure(fault.bodyIn(request.format()), retryAfter);
 }
 
+/** Responds with status 200 and exactly this body. */
+public static Turn sends(String body) {
+    return request -> new RawBody(body);
+}
+
 /** Gives one turn to the requests that match, and the other to the rest. */
 public static Turn either(Predicate<Request> condition, Turn ifTrue, Turn otherwise) {
     return request -> (condition.test(request) ? ifTrue : otherwise).reply(request);
@@ -209,7 +218,9 @@ public static ToolCall tool(String name, Map<String, ?> arguments) {
     Reply reply = turn.reply(request);
     if (reply instanceof Message message) {
         HttpExchanges.sendJson(exchange, 200, format.render(message, request.body().path("model").asString(""), cache.count(request, message)));
-    } else if (reply instanceof Failure failure) {
+    } else if (reply instanceof RawBody raw) {
+HttpExchanges.send(exchange, 200, "application/json", raw.text().getBytes(StandardCharsets.UTF_8));
+} else if (reply instanceof Failure failure) {
         if (failure.retryAfter() != null) {
             exchange.getResponseHeaders().set("Retry-After", String.valueOf(failure.retryAfter().toSeconds()));
         }

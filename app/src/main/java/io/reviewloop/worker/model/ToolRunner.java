@@ -26,7 +26,7 @@ import io.reviewloop.guard.ToolCall;
 final class ToolRunner {
     record Result(String text, boolean isError) {}
 
-    /** The guard, and the policy with which a search leaves out guarded files without recording a denial for each. */
+    /** The guard, its policy, and the home folder that the policy's paths may refer to. */
     record Guard(ToolCallGuard calls, GuardPolicy policy, Path home) {}
 
     private final List<ModelTool> tools;
@@ -74,8 +74,13 @@ final class ToolRunner {
                     .orElseThrow(() -> new ToolException("There is no such tool. The tools are %s."
                             .formatted(tools.stream().map(ModelTool::toolName).toList())));
             ToolArguments arguments = ToolArguments.parse(tool, argumentsJson);
-            requireWritablePaths(tool, arguments);
-            askGuard(tool, arguments);
+            ToolCall call = new HookPayload(tool.toolName(), arguments.values(), "")
+        .inspect(new ToolCallEnvironment(files.root(), guard.home(), folder -> Optional.empty()));
+// A denial counts towards a quarantine, so the guard must see it. But a person must not be asked to grant a call that would fail anyway.
+if (objectionTo(call).filter(objection -> objection.effect() == GuardPolicy.Effect.DENY).isEmpty()) {
+    requireAllowedPaths(tool, arguments);
+}
+askGuard(call);
             return new Result(execute(tool, arguments), false);
         } catch (ToolException e) {
             return new Result(TextFormat.truncate(String.valueOf(e.getMessage()), 2000), true);
@@ -85,19 +90,18 @@ final class ToolRunner {
         }
     }
 
-    /** The guard would hold a write outside the worktree for a person, but no grant could make such a call pass. */
-    private void requireWritablePaths(ModelTool tool, ToolArguments arguments) throws ToolException, IOException {
-        if (tool == ModelTool.EDIT || tool == ModelTool.CREATE || tool == ModelTool.MOVE_FILE) {
-            for (String name : List.of("path", "source", "destination")) {
-                files.resolve(arguments.text(name));
-            }
+    private void requireAllowedPaths(ModelTool tool, ToolArguments arguments) throws ToolException, IOException {
+    for (String name : List.of("path", "source", "destination")) {
+        if (tool == ModelTool.DELETE_FILE) {
+            files.resolveEntry(arguments.text(name));
+        } else {
+            files.resolve(arguments.text(name));
         }
     }
+}
 
-    private void askGuard(ModelTool tool, ToolArguments arguments) throws ToolException {
-        ToolCall call = new HookPayload(tool.toolName(), arguments.values(), "")
-                .inspect(new ToolCallEnvironment(files.root(), guard.home(), folder -> Optional.empty()));
-        Refusal denial = guard.calls().check(caller, call).orElse(null);
+private void askGuard(ToolCall call) throws ToolException {
+Refusal denial = guard.calls().check(caller, call).orElse(null);
         if (denial == null) {
             return;
         }
@@ -110,8 +114,13 @@ final class ToolRunner {
 
     private boolean isGuarded(String path) {
         var read = new ToolCall(ModelTool.GREP.toolName(), "", "", List.of(), List.of(), List.of(path), List.of());
-        return GuardRules.decide(guard.policy(), read, null).isPresent();
-    }
+        return objectionTo(read).isPresent();
+}
+
+/** Applies the policy alone, which records nothing and knows no grants. */
+private Optional<GuardRules.Objection> objectionTo(ToolCall call) {
+    return GuardRules.decide(guard.policy(), call, null);
+}
 
     private String execute(ModelTool tool, ToolArguments arguments) throws ToolException, IOException {
         String path = arguments.text("path");
