@@ -214,4 +214,18 @@ class ArchitectureTest {
                 .resideInAPackage(below("review.copilot"))
                 .check(SERVICE);
     }
+
+    /** The library must not be loaded unless the model worker is used, so not even its settings may refer to it. */
+    @Test
+    void onlyTheModelWorkerUsesLangChain4j() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage(below("worker.model"))
+                .or()
+                .haveNameMatching(".*\\.ModelSettings.*")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("dev.langchain4j..")
+                .check(SERVICE);
+    }
 }

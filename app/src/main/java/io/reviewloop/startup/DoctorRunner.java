@@ -20,12 +20,14 @@ import io.reviewloop.ui.doctor.ConfinementCheck;
 import io.reviewloop.ui.doctor.CredentialCheck;
 import io.reviewloop.ui.doctor.DatabaseCheck;
 import io.reviewloop.ui.doctor.DoctorRequest;
+import io.reviewloop.ui.doctor.ModelWorkerCheck;
 import io.reviewloop.ui.doctor.PullRequestCheck;
 import io.reviewloop.ui.doctor.RepositoryCheck;
 import io.reviewloop.ui.doctor.WorkerCheck;
 import io.reviewloop.worker.Worker;
 import io.reviewloop.worker.WorkerFactory;
 import io.reviewloop.worker.WorkerSettings;
+import io.reviewloop.worker.model.ModelWorker;
 import io.reviewloop.workspace.build.BuildConfiguration;
 import io.reviewloop.workspace.build.BuildVerifier;
 import io.reviewloop.workspace.confinement.BuildLauncher;
@@ -219,6 +221,11 @@ public final class DoctorRunner {
             if (settings.worker().kind() == WorkerSettings.Kind.EXTERNAL) {
                 report.accept(DoctorResult.ok(
                         "worker", "An external agent claims the tasks, so there is no worker to check here."));
+                return;
+            }
+            if (settings.worker().usesModel()) {
+                ModelWorkerCheck.run((ModelWorker) createWorker(policy, "worker"), scratch)
+                        .forEach(report);
                 return;
             }
             if (settings.worker().usesCommand()) {

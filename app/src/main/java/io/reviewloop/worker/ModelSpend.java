@@ -2,6 +2,7 @@ package io.reviewloop.worker;
 
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+
 /** Counts what a task spends on a model, and decides whether it may spend more. */
 public interface ModelSpend {
     ModelSpend UNCOUNTED = new ModelSpend() {
@@ -22,7 +23,12 @@ public interface ModelSpend {
      * @param inputTokens the input tokens that were not read from the provider's cache
      * @param dollars null if no price is known
      */
-    record Usage(String model, long inputTokens, long cachedInputTokens, long outputTokens, @Nullable Double dollars) {
+    record Usage(
+            String model,
+            long inputTokens,
+            long cachedInputTokens,
+            long outputTokens,
+            @Nullable Double dollars) {
         public long totalTokens() {
             return inputTokens + cachedInputTokens + outputTokens;
         }

@@ -1,6 +1,7 @@
 package io.reviewloop.worker;
 
 import java.time.Duration;
+
 /** Lets a fixer run the repository's verify commands on its edits before it answers. Each fix task has its own. */
 public interface VerifyTool {
     int MAX_RUNS = 3;

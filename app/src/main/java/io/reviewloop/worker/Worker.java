@@ -27,6 +27,7 @@ public interface Worker {
      *
      * @param history the loop's findings so far, with their decisions
      * @param withCode false only when evaluating comments that come without their code
+     * @param verifyTool null unless this is a fix, and the repository's verify commands can run here
      * @param retryReason why the first attempt was unusable, if this is the second attempt
      * @param step null if the task is not for a loop
      */
@@ -37,6 +38,8 @@ public interface Worker {
             RepositoryInstructions instructions,
             List<Finding> history,
             boolean withCode,
+            ModelSpend spend,
+            @Nullable VerifyTool verifyTool,
             @Nullable String retryReason,
             @Nullable LoopStep step) {
         public TaskContext(
@@ -46,11 +49,27 @@ public interface Worker {
                 RepositoryInstructions instructions,
                 List<Finding> history,
                 boolean withCode) {
-            this(pullRequest, repository, rubric, instructions, history, withCode, null, null);
+            this(
+                    pullRequest,
+                    repository,
+                    rubric,
+                    instructions,
+                    history,
+                    withCode,
+                    ModelSpend.UNCOUNTED,
+                    null,
+                    null,
+                    null);
+        }
+
+        public TaskContext withVerifyTool(VerifyTool tool) {
+            return new TaskContext(
+                    pullRequest, repository, rubric, instructions, history, withCode, spend, tool, retryReason, step);
         }
 
         public TaskContext forRetry(String reason) {
-            return new TaskContext(pullRequest, repository, rubric, instructions, history, withCode, reason, step);
+            return new TaskContext(
+                    pullRequest, repository, rubric, instructions, history, withCode, spend, verifyTool, reason, step);
         }
     }
 

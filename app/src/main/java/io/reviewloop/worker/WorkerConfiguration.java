@@ -1,5 +1,6 @@
 package io.reviewloop.worker;
 
+import io.reviewloop.guard.GuardPolicy;
 import io.reviewloop.guard.ToolCallGuard;
 import io.reviewloop.worker.external.ExternalTaskStore;
 import io.reviewloop.worker.external.ExternalWorker;
@@ -30,10 +31,11 @@ class WorkerConfiguration implements DisposableBean {
             ExternalTaskStore tasks,
             Clock clock,
             ToolCallGuard guard,
+            GuardPolicy policy,
             VerifyProfileNames names) {
         return settings.kind() == WorkerSettings.Kind.EXTERNAL
                 ? new ExternalWorker(tasks, clock)
-                : WorkerFactory.create(settings, verify, machine, clock, guard, names::profileNameOf);
+                : WorkerFactory.create(settings, verify, machine, clock, guard, policy, names::profileNameOf);
     }
 
     @EventListener

@@ -10,8 +10,10 @@ import io.reviewloop.worker.copilot.CopilotCliWorker;
 import io.reviewloop.worker.copilot.CopilotEnvironment;
 import io.reviewloop.worker.copilot.CopilotQualification;
 import io.reviewloop.worker.copilot.CopilotSettings;
+import io.reviewloop.worker.copilot.CopilotCliWorker;
 import io.reviewloop.worker.copilot.QualifiedCopilotCliWorker;
 import io.reviewloop.worker.fallback.NoModelWorker;
+import io.reviewloop.worker.model.ModelWorker;
 import io.reviewloop.workspace.build.VerifySettings;
 import io.reviewloop.workspace.confinement.CleanEnvironment;
 import io.reviewloop.workspace.confinement.HostMachine;
@@ -33,16 +35,22 @@ public final class WorkerFactory {
     /** Creates a worker for use without the service. The guard checks its tool calls, but does not record them. */
     public static Worker createStandalone(
             WorkerSettings settings, VerifySettings verify, GuardPolicy policy, HostMachine machine) {
-        Clock clock = Clock.systemUTC();
-        return create(settings, verify, machine, clock, ToolCallGuard.standalone(policy, clock));
+        return createStandalone(settings, verify, policy, machine, Clock.systemUTC());
     }
 
     /**
      * The worker keeps its files in the machine's data folder, so the caller must have exclusive use of that folder.
      */
-    static Worker create(
-            WorkerSettings settings, VerifySettings verify, HostMachine machine, Clock clock, ToolCallGuard guard) {
-        return create(settings, verify, machine, clock, guard, UnaryOperator.identity());
+    static Worker createStandalone(
+            WorkerSettings settings, VerifySettings verify, GuardPolicy policy, HostMachine machine, Clock clock) {
+        return create(
+                settings,
+                verify,
+                machine,
+                clock,
+                ToolCallGuard.standalone(policy, clock),
+                policy,
+                UnaryOperator.identity());
     }
 
     /** {@code profileNames} maps a repository's current name to the name that selects its verify profile. */
@@ -52,6 +60,7 @@ public final class WorkerFactory {
             HostMachine machine,
             Clock clock,
             ToolCallGuard guard,
+            GuardPolicy policy,
             UnaryOperator<String> profileNames) {
 
         Function<String, ResourceLimits> limits =
@@ -60,12 +69,15 @@ public final class WorkerFactory {
             throw Problem.invalid(
                     "The external worker's tasks are claimed from a running service. Here, choose another with --reviewloop.worker.kind.");
         }
+        if (settings.usesModel()) {
+            return new ModelWorker(settings.model(), settings.timeout(), machine, clock, guard, policy);
+        }
         if (settings.usesCommand()) {
             return createCommandWorker(settings, machine, limits);
         }
         return settings.kind() == WorkerSettings.Kind.RULES
                 ? new NoModelWorker(
-                        "To have findings judged and fixed, set reviewloop.worker.kind to auto, with Copilot CLI installed or reviewloop.worker.command set.")
+                        "To have findings judged and fixed, set reviewloop.worker.kind to auto, with Copilot CLI installed, or with reviewloop.worker.model.name or reviewloop.worker.command set.")
                 : copilot(settings, machine, limits, clock, guard);
     }
 
@@ -95,7 +107,7 @@ public final class WorkerFactory {
         Optional<String> unavailableReason = program.isPresent()
                 ? environment.findSetupProblem()
                 : Optional.of(
-                        "Copilot CLI was not found as \"%s\". Install it with `npm install -g @github/copilot` and run `copilot login`, or set reviewloop.worker.command to another coding agent."
+                        "Copilot CLI was not found as \"%s\". Install it with `npm install -g @github/copilot` and run `copilot login`, or set reviewloop.worker.model.name to use an API key, or reviewloop.worker.command for another coding agent."
                                 .formatted(copilot.program()));
         if (unavailableReason.isPresent()) {
             if (!fallsBackToRules) {

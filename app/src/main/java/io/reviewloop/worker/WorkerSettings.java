@@ -1,6 +1,5 @@
 package io.reviewloop.worker;
 
-import io.reviewloop.worker.model.ModelSettings;
 import static io.reviewloop.platform.settings.SettingChecks.require;
 import static io.reviewloop.platform.settings.SettingChecks.requireAtLeastOne;
 import static io.reviewloop.platform.settings.SettingChecks.requirePositive;
@@ -10,7 +9,9 @@ import static java.util.Objects.requireNonNullElse;
 import io.reviewloop.platform.http.AllowedHost;
 import io.reviewloop.platform.settings.SettingChecks;
 import io.reviewloop.worker.copilot.CopilotSettings;
+import io.reviewloop.worker.model.ModelSettings;
 import io.reviewloop.workspace.confinement.WorkerPolicy;
+import jakarta.validation.Valid;
 import java.io.File;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -33,7 +34,8 @@ public record WorkerSettings(
         boolean confined,
         @DefaultValue List<String> files,
         @DefaultValue List<String> hosts,
-        CopilotSettings copilot, ModelSettings model) {
+        CopilotSettings copilot,
+        @Valid ModelSettings model) {
     /** Leaves the rest of the scheduler's sixteen threads free for polling and replies. */
     private static final int MAX_SLOTS = 12;
 
@@ -44,7 +46,8 @@ public record WorkerSettings(
         CODING_AGENT,
         COPILOT_CLI,
         EXTERNAL,
- MODEL }
+        MODEL
+    }
 
     public enum Input {
         JSON,
@@ -52,18 +55,18 @@ public record WorkerSettings(
     }
 
     /** With the coding agent, which only fixes, the judge is the worker that {@code auto} would pick. */
-private boolean choosesAutomatically() {
-    return kind == Kind.AUTO || kind == Kind.CODING_AGENT;
-}
+    private boolean choosesAutomatically() {
+        return kind == Kind.AUTO || kind == Kind.CODING_AGENT;
+    }
 
-/** Only a name selects the model. A key that lies in the environment must not send anyone's code anywhere. */
-public boolean usesModel() {
-    return kind == Kind.MODEL || (choosesAutomatically() && model.hasName());
-}
+    /** Only a name selects the model. A key that lies in the environment must not send anyone's code anywhere. */
+    public boolean usesModel() {
+        return kind == Kind.MODEL || (choosesAutomatically() && model.hasName());
+    }
 
-public boolean usesCommand() {
-    return kind == Kind.COMMAND || (choosesAutomatically() && !model.hasName() && !command.isEmpty());
-}
+    public boolean usesCommand() {
+        return kind == Kind.COMMAND || (choosesAutomatically() && !model.hasName() && !command.isEmpty());
+    }
 
     public WorkerPolicy policy() {
         return new WorkerPolicy(confined, files, AllowedHost.parseAll(hosts));
@@ -81,7 +84,7 @@ public boolean usesCommand() {
         SettingChecks.requirePaths("worker.files", files);
         SettingChecks.requireHosts("worker.hosts", hosts);
         copilot.check(kind == Kind.COPILOT_CLI);
-model.check(kind == Kind.MODEL);
+        model.check(kind == Kind.MODEL);
         if (usesCommand()) {
             require(
                     !command.isEmpty(),

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.reviewloop.sandbox.FakeApp;
 import io.reviewloop.sandbox.FaultInjector;
+import io.reviewloop.sandbox.ProviderFault;
+import io.reviewloop.sandbox.ProviderFormat;
 import io.reviewloop.sandbox.Sandbox;
 import io.reviewloop.sandbox.ScriptedModel;
 import io.reviewloop.testing.InstalledCopilot;
@@ -222,5 +224,29 @@ class DoctorCommandTest extends ScenarioTestBase {
                 .satisfiesExactly(
                         line -> assertThat(line).startsWith("signing"),
                         line -> assertThat(line).startsWith("worker").contains("nonsense, line 1"));
+    }
+
+    @Test
+    void eachModelOfTheBuiltInWorkerMakesASmokeRun() throws IOException {
+        try (var model = new ScriptedModel()) {
+            ScriptedModel.Turn unknown = ScriptedModel.fails(ProviderFault.UNKNOWN_MODEL, null);
+            model.on("It holds one word.\n\nEnd with", unknown);
+            JsonNode checks = doctor(
+                    1,
+                    pullRequest().url(),
+                    Stream.concat(
+                                    model.settings(ProviderFormat.ANTHROPIC).stream(),
+                                    Stream.of(
+                                            "reviewloop.verify.mode=ci",
+                                            "reviewloop.worker.model.triage.name=misspelt"))
+                            .toList());
+
+            assertThat(checksAt("OK", checks))
+                    .anyMatch(line -> line.contains("The model scripted passed its smoke run."));
+            assertThat(checksAt("FAILURE", checks))
+                    .singleElement()
+                    .asString()
+                    .contains("The model misspelt failed", "Status 404", "-> Check reviewloop.worker.model.name");
+        }
     }
 }

@@ -120,8 +120,8 @@ public final class TestRig {
      * Changes a setting of the worker without a restart, until the next {@link #runWith}. The external worker and the
      * coding agent need a restart, because other beans depend on them.
      */
-    public void changeWorkerSetting(String setting) {
-        worker.change(service, setting);
+    public void changeWorkerSetting(String... settings) {
+        worker.change(service, settings);
     }
 
     /** Stops a service that the next class would restart anyway, so that its timers cost nothing meanwhile. */

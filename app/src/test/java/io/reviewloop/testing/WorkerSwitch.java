@@ -3,6 +3,7 @@ package io.reviewloop.testing;
 import io.reviewloop.startup.SettingsReader;
 import io.reviewloop.worker.Worker;
 import io.reviewloop.worker.command.CommandWorker;
+import java.util.stream.Stream;
 import org.springframework.aop.framework.ProxyFactory;
 import org.springframework.aop.target.HotSwappableTargetSource;
 import org.springframework.beans.factory.config.BeanPostProcessor;
@@ -28,13 +29,14 @@ final class WorkerSwitch implements BeanPostProcessor {
         return ProxyFactory.getProxy(Worker.class, current);
     }
 
-    /** Creates another worker from the service's own bean definition, with this setting on top of the others. */
-    void change(ConfigurableApplicationContext service, String setting) {
+    /** Creates another worker from the service's own bean definition, with these settings on top of the others. */
+    void change(ConfigurableApplicationContext service, String... settings) {
         var environment = new StandardEnvironment();
         environment.merge(service.getEnvironment());
         environment
                 .getPropertySources()
-                .addFirst(new SimpleCommandLinePropertySource("changed", new String[] {"--" + setting}));
+                .addFirst(new SimpleCommandLinePropertySource(
+                        "changed", Stream.of(settings).map("--"::concat).toArray(String[]::new)));
         ConfigurationPropertySources.attach(environment);
         var beans = new DefaultListableBeanFactory(service.getBeanFactory());
         beans.registerSingleton(

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
-import io.reviewloop.guard.ToolCallGuard;
 import io.reviewloop.guard.policy.GuardPolicyParser;
 import io.reviewloop.platform.Problem;
 import io.reviewloop.startup.Settings;
@@ -88,12 +87,12 @@ class WorkerFactoryTest {
                 .map("reviewloop.worker."::concat)
                 .toArray(String[]::new);
         Settings read = SettingsTest.read(all);
-        return WorkerFactory.create(
+        return WorkerFactory.createStandalone(
                 read.worker(),
                 read.verify(),
+                GuardPolicyParser.BUILT_IN,
                 new HostMachine(service, folder, folder.resolve("data"), List.of(), null),
-                clock,
-                ToolCallGuard.standalone(GuardPolicyParser.BUILT_IN, clock));
+                clock);
     }
 
     private String triage(Worker worker) throws Worker.TaskFailedException {

@@ -1,8 +1,9 @@
 package io.reviewloop.sandbox;
 
-import tools.jackson.databind.JsonNode;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import tools.jackson.databind.JsonNode;
+
 /** Counts a request's tokens, at four characters each, and those that a provider would find in its prompt cache. */
 final class FakePromptCache {
     private static final int CHARACTERS_PER_TOKEN = 4;
@@ -11,7 +12,10 @@ final class FakePromptCache {
 
     ProviderFormat.Usage count(ScriptedModel.Request request, ScriptedModel.Message message) {
         JsonNode body = request.body();
-        var prefix = new StringBuilder().append(body.path("model")).append(body.path("tools")).append(body.path("system"));
+        var prefix = new StringBuilder()
+                .append(body.path("model"))
+                .append(body.path("tools"))
+                .append(body.path("system"));
         int cached = 0;
         int cacheable = 0;
         for (ProviderFormat.Part part : request.parts()) {

@@ -1,15 +1,16 @@
 package io.reviewloop.sandbox;
 
+import com.sun.net.httpserver.HttpExchange;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.Collectors;
-import java.util.Map;
-import java.util.List;
 import java.util.stream.Stream;
-import java.util.ArrayList;
 import tools.jackson.databind.JsonNode;
-import java.util.LinkedHashMap;
-import java.util.Optional;
-import com.sun.net.httpserver.HttpExchange;
+
 /** The wire formats of {@link ScriptedModel}: OpenAI's chat completions and Anthropic's messages, without streaming. */
 public enum ProviderFormat {
     OPENAI("/v1/chat/completions") {
@@ -23,9 +24,20 @@ public enum ProviderFormat {
             String role = message.path("role").asString();
             Part.Kind kind = role.equals("tool") ? Part.Kind.TOOL_RESULT : Part.Kind.TEXT;
             return Stream.concat(
-                            Stream.of(new Part(role, kind, message.path("tool_call_id").asString(""), textOf(message.path("content")), true)),
-                            message.path("tool_calls").valueStream()
-                                    .map(call -> new Part(role, Part.Kind.TOOL_CALL, call.path("id").asString(""), call.toString(), true)))
+                            Stream.of(new Part(
+                                    role,
+                                    kind,
+                                    message.path("tool_call_id").asString(""),
+                                    textOf(message.path("content")),
+                                    true)),
+                            message.path("tool_calls")
+                                    .valueStream()
+                                    .map(call -> new Part(
+                                            role,
+                                            Part.Kind.TOOL_CALL,
+                                            call.path("id").asString(""),
+                                            call.toString(),
+                                            true)))
                     .toList();
         }
 
@@ -36,16 +48,29 @@ public enum ProviderFormat {
                 content.put("content", message.text());
             }
             if (!message.calls().isEmpty()) {
-                content.put("tool_calls", message.calls().stream()
-                        .map(call -> Map.of("id", "call_" + UUID.randomUUID(), "type", call.type(), call.type(), call.call()))
-                        .toList());
+                content.put(
+                        "tool_calls",
+                        message.calls().stream()
+                                .map(call -> Map.of(
+                                        "id",
+                                        "call_" + UUID.randomUUID(),
+                                        "type",
+                                        call.type(),
+                                        call.type(),
+                                        call.call()))
+                                .toList());
             }
             return Map.of(
-                    "id", "chatcmpl-" + UUID.randomUUID(),
-                    "object", "chat.completion",
-                    "model", model,
-                    "choices", List.of(Map.of("index", 0, "message", content, "finish_reason", message.finishReason())),
-                    "usage", Map.of(
+                    "id",
+                    "chatcmpl-" + UUID.randomUUID(),
+                    "object",
+                    "chat.completion",
+                    "model",
+                    model,
+                    "choices",
+                    List.of(Map.of("index", 0, "message", content, "finish_reason", message.finishReason())),
+                    "usage",
+                    Map.of(
                             "prompt_tokens", usage.input(),
                             "completion_tokens", usage.output(),
                             "total_tokens", usage.input() + usage.output(),
@@ -71,22 +96,45 @@ public enum ProviderFormat {
             if (content.isString()) {
                 return List.of(new Part(role, Part.Kind.TEXT, "", content.asString(), false));
             }
-            return content.valueStream().map(block -> {
-                boolean cached = block.has("cache_control");
-                return switch (block.path("type").asString()) {
-                    case "tool_use" -> new Part(role, Part.Kind.TOOL_CALL, block.path("id").asString(), block.path("input").toString(), cached);
-                    case "tool_result" -> new Part(role, Part.Kind.TOOL_RESULT, block.path("tool_use_id").asString(), textOf(block.path("content")), cached);
-                    default -> new Part(role, Part.Kind.TEXT, "", block.path("text").asString(block.toString()), cached);
-                };
-            }).toList();
+            return content.valueStream()
+                    .map(block -> {
+                        boolean cached = block.has("cache_control");
+                        return switch (block.path("type").asString()) {
+                            case "tool_use" ->
+                                new Part(
+                                        role,
+                                        Part.Kind.TOOL_CALL,
+                                        block.path("id").asString(),
+                                        block.path("input").toString(),
+                                        cached);
+                            case "tool_result" ->
+                                new Part(
+                                        role,
+                                        Part.Kind.TOOL_RESULT,
+                                        block.path("tool_use_id").asString(),
+                                        textOf(block.path("content")),
+                                        cached);
+                            default ->
+                                new Part(
+                                        role,
+                                        Part.Kind.TEXT,
+                                        "",
+                                        block.path("text").asString(block.toString()),
+                                        cached);
+                        };
+                    })
+                    .toList();
         }
 
         @Override
         Optional<String> findInvalidPart(HttpExchange exchange, ScriptedModel.Request request) {
-            if (HttpExchanges.header(exchange, "anthropic-version").isEmpty() || !request.body().has("max_tokens")) {
+            if (HttpExchanges.header(exchange, "anthropic-version").isEmpty()
+                    || !request.body().has("max_tokens")) {
                 return Optional.of("The anthropic-version header and max_tokens are required.");
             }
-            if (request.parts().stream().anyMatch(part -> part.kind() == Part.Kind.TEXT && part.text().isBlank())) {
+            if (request.parts().stream()
+                    .anyMatch(
+                            part -> part.kind() == Part.Kind.TEXT && part.text().isBlank())) {
                 return Optional.of("messages: text content blocks must be non-empty");
             }
             return request.body().findValues("cache_control").size() > 4
@@ -100,11 +148,16 @@ public enum ProviderFormat {
             if (!message.text().isEmpty()) {
                 content.add(Map.of("type", "text", "text", message.text()));
             }
-            message.calls().forEach(call -> content.add(Map.of(
-                    "type", "tool_use",
-                    "id", "toolu_" + UUID.randomUUID(),
-                    "name", call.call().getOrDefault("name", ""),
-                    "input", HttpExchanges.JSON.readTree(call.call().getOrDefault("arguments", "{}")))));
+            message.calls()
+                    .forEach(call -> content.add(Map.of(
+                            "type",
+                            "tool_use",
+                            "id",
+                            "toolu_" + UUID.randomUUID(),
+                            "name",
+                            call.call().getOrDefault("name", ""),
+                            "input",
+                            HttpExchanges.JSON.readTree(call.call().getOrDefault("arguments", "{}")))));
             String stopReason = switch (message.finishReason()) {
                 case "stop" -> "end_turn";
                 case "tool_calls" -> "tool_use";
@@ -113,17 +166,28 @@ public enum ProviderFormat {
                 default -> message.finishReason();
             };
             return Map.of(
-                    "id", "msg_" + UUID.randomUUID(),
-                    "type", "message",
-                    "role", "assistant",
-                    "model", model,
-                    "content", content,
-                    "stop_reason", stopReason,
-                    "usage", Map.of(
-                            "input_tokens", usage.input() - usage.cacheable(),
-                            "cache_read_input_tokens", usage.cached(),
-                            "cache_creation_input_tokens", usage.cacheable() - usage.cached(),
-                            "output_tokens", usage.output()));
+                    "id",
+                    "msg_" + UUID.randomUUID(),
+                    "type",
+                    "message",
+                    "role",
+                    "assistant",
+                    "model",
+                    model,
+                    "content",
+                    content,
+                    "stop_reason",
+                    stopReason,
+                    "usage",
+                    Map.of(
+                            "input_tokens",
+                            usage.input() - usage.cacheable(),
+                            "cache_read_input_tokens",
+                            usage.cached(),
+                            "cache_creation_input_tokens",
+                            usage.cacheable() - usage.cached(),
+                            "output_tokens",
+                            usage.output()));
         }
 
         @Override
@@ -166,12 +230,18 @@ public enum ProviderFormat {
     }
 
     private static List<String> callIds(ScriptedModel.Request request, Part.Kind kind) {
-        return request.parts().stream().filter(part -> part.kind() == kind).map(Part::callId).sorted().toList();
+        return request.parts().stream()
+                .filter(part -> part.kind() == kind)
+                .map(Part::callId)
+                .sorted()
+                .toList();
     }
 
     private static String textOf(JsonNode content) {
         return content.isArray()
-                ? content.valueStream().map(block -> block.path("text").asString("")).collect(Collectors.joining())
+                ? content.valueStream()
+                        .map(block -> block.path("text").asString(""))
+                        .collect(Collectors.joining())
                 : content.asString("");
     }
 }

@@ -1,26 +1,23 @@
 package io.reviewloop.sandbox;
 
-import java.nio.charset.StandardCharsets;
-import java.util.concurrent.Executors;
-import java.util.stream.Collectors;
-import java.util.function.Predicate;
-import java.time.Duration;
-import org.jspecify.annotations.Nullable;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.atomic.AtomicInteger;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /**
@@ -32,25 +29,39 @@ public final class ScriptedModel implements AutoCloseable {
     public static final String SMOKE_RUN = "a check that your tools work";
 
     /** One request, which holds the whole conversation so far. */
-public record Request(ProviderFormat format, JsonNode body, String authorization) {
-    /** Returns the user's text before the model's first message. */
-    public String prompt() {
-        return parts().stream().takeWhile(part -> !part.role().equals("assistant")).filter(part -> part.role().equals("user")).map(ProviderFormat.Part::text).collect(Collectors.joining());
-    }
+    public record Request(ProviderFormat format, JsonNode body, String authorization) {
+        /** Returns the user's text before the model's first message. */
+        public String prompt() {
+            return parts().stream()
+                    .takeWhile(part -> !part.role().equals("assistant"))
+                    .filter(part -> part.role().equals("user"))
+                    .map(ProviderFormat.Part::text)
+                    .collect(Collectors.joining());
+        }
 
-    public String lastText() {
-        return parts().get(parts().size() - 1).text();
-    }
+        public String lastText() {
+            return parts().get(parts().size() - 1).text();
+        }
 
-    public List<String> toolResults() {
-        return parts().stream().filter(part -> part.kind() == ProviderFormat.Part.Kind.TOOL_RESULT).map(ProviderFormat.Part::text).toList();
-    }
+        public List<String> toolResults() {
+            return parts().stream()
+                    .filter(part -> part.kind() == ProviderFormat.Part.Kind.TOOL_RESULT)
+                    .map(ProviderFormat.Part::text)
+                    .toList();
+        }
 
-    public List<String> tools() {
-        return body.path("tools").valueStream().map(tool -> (tool.has("name") ? tool : tool.path(tool.path("type").asString())).path("name").asString()).toList();
-    }
+        public List<String> tools() {
+            return body.path("tools")
+                    .valueStream()
+                    .map(tool -> (tool.has("name")
+                                    ? tool
+                                    : tool.path(tool.path("type").asString()))
+                            .path("name")
+                            .asString())
+                    .toList();
+        }
 
-    public List<Long> findings() {
+        public List<Long> findings() {
             return Pattern.compile("(?m)^Finding (\\d+):$")
                     .matcher(prompt())
                     .results()
@@ -59,42 +70,49 @@ public record Request(ProviderFormat format, JsonNode body, String authorization
         }
 
         List<ProviderFormat.Part> parts() {
-        return body.path("messages").valueStream().flatMap(message -> format.partsOf(message).stream()).toList();
+            return body.path("messages")
+                    .valueStream()
+                    .flatMap(message -> format.partsOf(message).stream())
+                    .toList();
+        }
+
+        private long turnsTaken() {
+            return body.path("messages")
+                    .valueStream()
+                    .filter(message -> message.path("role").asString().equals("assistant"))
+                    .count();
+        }
     }
 
-    private long turnsTaken() {
-        return body.path("messages").valueStream().filter(message -> message.path("role").asString().equals("assistant")).count();
+    /** Gives the provider's next response. */
+    public interface Turn {
+        Reply reply(Request request);
     }
-}
 
-/** Gives the provider's next response. */
-public interface Turn {
-    Reply reply(Request request);
-}
+    public sealed interface Reply {}
 
-public sealed interface Reply {}
+    /** {@code finishReason} is in OpenAI's words, which are translated for Anthropic. */
+    record Message(String text, List<ToolCall> calls, String finishReason) implements Reply {}
 
-/** {@code finishReason} is in OpenAI's words, which are translated for Anthropic. */
-record Message(String text, List<ToolCall> calls, String finishReason) implements Reply {}
+    private record Failure(
+            ProviderFault.Body body, @Nullable Duration retryAfter) implements Reply {}
 
-private record Failure(ProviderFault.Body body, @Nullable Duration retryAfter) implements Reply {}
+    private record RawBody(String text) implements Reply {}
 
-private record RawBody(String text) implements Reply {}
-
-private record Conversation(String promptText, List<Turn> turns) {}
+    private record Conversation(String promptText, List<Turn> turns) {}
 
     private final HttpServer server;
-private final ExecutorService threads = Executors.newCachedThreadPool();
-private final FakePromptCache cache = new FakePromptCache();
+    private final ExecutorService threads = Executors.newCachedThreadPool();
+    private final FakePromptCache cache = new FakePromptCache();
     private final List<Conversation> scripts = new CopyOnWriteArrayList<>();
     private final List<Request> requests = new CopyOnWriteArrayList<>();
 
     public ScriptedModel() throws IOException {
         server = HttpServer.create(new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), 0), 0);
         for (ProviderFormat format : ProviderFormat.values()) {
-    server.createContext(format.path, exchange -> answer(format, exchange));
-}
-server.setExecutor(threads);
+            server.createContext(format.path, exchange -> answer(format, exchange));
+        }
+        server.setExecutor(threads);
         server.start();
         on(
                 SMOKE_RUN,
@@ -109,16 +127,20 @@ server.setExecutor(threads);
     }
 
     public String url() {
-    return "http://127.0.0.1:%d/v1".formatted(server.getAddress().getPort());
-}
+        return "http://127.0.0.1:%d/v1".formatted(server.getAddress().getPort());
+    }
 
-/** The settings, as {@code name=value}, that make the built-in worker use this model. */
-public List<String> settings(ProviderFormat format) {
-    return List.of("reviewloop.worker.model.provider=" + format, "reviewloop.worker.model.name=scripted", "reviewloop.worker.model.base-url=" + url(), "reviewloop.worker.model.api-key=" + KEY);
-}
+    /** The settings, as {@code name=value}, that make the built-in worker use this model. */
+    public List<String> settings(ProviderFormat format) {
+        return List.of(
+                "reviewloop.worker.model.provider=" + format,
+                "reviewloop.worker.model.name=scripted",
+                "reviewloop.worker.model.base-url=" + url(),
+                "reviewloop.worker.model.api-key=" + KEY);
+    }
 
-/**
- * The variables, as {@code NAME=value}, that point the CLI at this model and keep it away from every other host and
+    /**
+     * The variables, as {@code NAME=value}, that point the CLI at this model and keep it away from every other host and
      * account.
      */
     public List<String> environment() {
@@ -147,34 +169,34 @@ public List<String> settings(ProviderFormat format) {
 
     /** The provider truncates the message here, with the finish reason {@code length} or {@code content_filter}. */
     public static Turn breaksOff(String text, String finishReason, ToolCall... calls) {
-return request -> new Message(text, List.of(calls), finishReason);
-}
+        return request -> new Message(text, List.of(calls), finishReason);
+    }
 
     /** Responds with status 400, which some providers use for an empty credit balance. */
     public static Turn refuses(String message) {
         return request -> new Failure(ProviderFault.Body.invalidRequest(message), null);
-}
+    }
 
-/** {@code retryAfter} is sent as a header, in whole seconds. */
-public static Turn fails(ProviderFault fault, @Nullable Duration retryAfter) {
-    return request -> new Failure(fault.bodyIn(request.format()), retryAfter);
-}
+    /** {@code retryAfter} is sent as a header, in whole seconds. */
+    public static Turn fails(ProviderFault fault, @Nullable Duration retryAfter) {
+        return request -> new Failure(fault.bodyIn(request.format()), retryAfter);
+    }
 
-/** Responds with status 200 and exactly this body. */
-public static Turn sends(String body) {
-    return request -> new RawBody(body);
-}
+    /** Responds with status 200 and exactly this body. */
+    public static Turn sends(String body) {
+        return request -> new RawBody(body);
+    }
 
-/** Gives one turn to the requests that match, and the other to the rest. */
-public static Turn either(Predicate<Request> condition, Turn ifTrue, Turn otherwise) {
-    return request -> (condition.test(request) ? ifTrue : otherwise).reply(request);
-}
+    /** Gives one turn to the requests that match, and the other to the rest. */
+    public static Turn either(Predicate<Request> condition, Turn ifTrue, Turn otherwise) {
+        return request -> (condition.test(request) ? ifTrue : otherwise).reply(request);
+    }
 
-/** Gives one turn this many times, and the other from then on. */
-public static Turn first(int times, Turn turn, Turn afterwards) {
-    var seen = new AtomicInteger();
-    return either(request -> seen.incrementAndGet() <= times, turn, afterwards);
-}
+    /** Gives one turn this many times, and the other from then on. */
+    public static Turn first(int times, Turn turn, Turn afterwards) {
+        var seen = new AtomicInteger();
+        return either(request -> seen.incrementAndGet() <= times, turn, afterwards);
+    }
 
     public static Turn answers(Function<Request, Object> json) {
         return request ->
@@ -183,12 +205,12 @@ public static Turn first(int times, Turn turn, Turn afterwards) {
 
     public static Turn calls(ToolCall... calls) {
         return request -> new Message("", List.of(calls), "tool_calls");
-}
+    }
 
-/** A call in OpenAI's form. */
-public record ToolCall(String type, Map<String, String> call) {}
+    /** A call in OpenAI's form. */
+    public record ToolCall(String type, Map<String, String> call) {}
 
-public static ToolCall tool(String name, Map<String, ?> arguments) {
+    public static ToolCall tool(String name, Map<String, ?> arguments) {
         return new ToolCall(
                 "function", Map.of("name", name, "arguments", HttpExchanges.JSON.writeValueAsString(arguments)));
     }
@@ -210,36 +232,46 @@ public static ToolCall tool(String name, Map<String, ?> arguments) {
     }
 
     private void answer(ProviderFormat format, HttpExchange exchange) throws IOException {
-    var request = new Request(format, HttpExchanges.JSON.readTree(exchange.getRequestBody()), HttpExchanges.header(exchange, "Authorization"));
-    requests.add(request);
-    Turn turn = format.keyOf(exchange).equals(KEY)
-            ? format.findInvalidPart(exchange, request).map(ScriptedModel::refuses).orElseGet(() -> nextTurn(request))
-            : fails(ProviderFault.BAD_KEY, null);
-    Reply reply = turn.reply(request);
-    if (reply instanceof Message message) {
-        HttpExchanges.sendJson(exchange, 200, format.render(message, request.body().path("model").asString(""), cache.count(request, message)));
-    } else if (reply instanceof RawBody raw) {
-HttpExchanges.send(exchange, 200, "application/json", raw.text().getBytes(StandardCharsets.UTF_8));
-} else if (reply instanceof Failure failure) {
-        if (failure.retryAfter() != null) {
-            exchange.getResponseHeaders().set("Retry-After", String.valueOf(failure.retryAfter().toSeconds()));
+        var request = new Request(
+                format,
+                HttpExchanges.JSON.readTree(exchange.getRequestBody()),
+                HttpExchanges.header(exchange, "Authorization"));
+        requests.add(request);
+        Turn turn = format.keyOf(exchange).equals(KEY)
+                ? format.findInvalidPart(exchange, request)
+                        .map(ScriptedModel::refuses)
+                        .orElseGet(() -> nextTurn(request))
+                : fails(ProviderFault.BAD_KEY, null);
+        Reply reply = turn.reply(request);
+        if (reply instanceof Message message) {
+            HttpExchanges.sendJson(
+                    exchange,
+                    200,
+                    format.render(message, request.body().path("model").asString(""), cache.count(request, message)));
+        } else if (reply instanceof RawBody raw) {
+            HttpExchanges.send(exchange, 200, "application/json", raw.text().getBytes(StandardCharsets.UTF_8));
+        } else if (reply instanceof Failure failure) {
+            if (failure.retryAfter() != null) {
+                exchange.getResponseHeaders()
+                        .set("Retry-After", String.valueOf(failure.retryAfter().toSeconds()));
+            }
+            HttpExchanges.sendJson(exchange, failure.body().status(), format.render(failure.body()));
         }
-        HttpExchanges.sendJson(exchange, failure.body().status(), format.render(failure.body()));
     }
-}
 
-private Turn nextTurn(Request request) {
-    return scripts.stream()
-            .filter(script -> request.prompt().contains(script.promptText()))
-            .findFirst()
-            .map(script -> script.turns().get((int) Math.min(request.turnsTaken(), script.turns().size() - 1)))
-            // 400 is the only status that Copilot CLI does not retry.
-            .orElse(refuses("No script fits this prompt."));
-}
+    private Turn nextTurn(Request request) {
+        return scripts.stream()
+                .filter(script -> request.prompt().contains(script.promptText()))
+                .findFirst()
+                .map(script -> script.turns()
+                        .get((int) Math.min(request.turnsTaken(), script.turns().size() - 1)))
+                // 400 is the only status that Copilot CLI does not retry.
+                .orElse(refuses("No script fits this prompt."));
+    }
 
-@Override
-public void close() {
+    @Override
+    public void close() {
         server.stop(0);
-threads.shutdownNow();
+        threads.shutdownNow();
     }
 }

@@ -17,6 +17,7 @@ import io.reviewloop.platform.Problem;
 import io.reviewloop.review.Finding;
 import io.reviewloop.worker.PendingTask;
 import io.reviewloop.worker.Worker;
+import io.reviewloop.workspace.build.ChangeVerifier;
 import io.reviewloop.workspace.diffcheck.DiffCheck;
 import io.reviewloop.workspace.git.Worktree;
 import java.util.ArrayList;
@@ -46,6 +47,7 @@ record FixExecutor(
     Optional<PendingTask> fix(StepContext context, Worker.TaskContext taskContext, List<Finding> findings) {
         Loop loop = context.loop();
         requireNotQuarantined(loop);
+        ChangeVerifier verifier = verifiers.forChangesTo(context.snapshot().head(), context);
         var editProducer = new FixerRunner(
                 worker,
                 tasks,
@@ -55,16 +57,12 @@ record FixExecutor(
                 new UndoneFixDetector(ownCommitReader.findingDiffs(context.stored())),
                 fixerSlots,
                 new ParallelFixerRunner(loop.id(), () -> stillToFix(loop)),
-                new FixerEditCache(results, context, worker.name()));
+                new FixerEditCache(results, context, worker.name()),
+                verifier);
         VerifiedChangeBuilder.Result result;
         try (Worktree worktree =
                 context.base().mirror().checkOut(context.snapshot().head())) {
-            result = new VerifiedChangeBuilder(
-                            editProducer,
-                            verifiers.forChangesTo(context.snapshot().head(), context),
-                            worktree,
-                            context)
-                    .run(findings);
+            result = new VerifiedChangeBuilder(editProducer, verifier, worktree, context).run(findings);
         }
         if (editProducer.pending().isPresent()) {
             return editProducer.pending();

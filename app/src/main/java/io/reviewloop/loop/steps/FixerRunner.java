@@ -17,6 +17,7 @@ import io.reviewloop.workspace.ChangedFile;
 import io.reviewloop.workspace.FileStat;
 import io.reviewloop.workspace.Patch;
 import io.reviewloop.workspace.TreeDiff;
+import io.reviewloop.workspace.build.ChangeVerifier;
 import io.reviewloop.workspace.diffcheck.ByProductDetector;
 import io.reviewloop.workspace.diffcheck.DiffCheck;
 import io.reviewloop.workspace.git.GitMirror;
@@ -30,6 +31,8 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -80,6 +83,8 @@ final class FixerRunner {
     private final FairLimiter slots;
     private final ParallelFixerRunner pool;
     private final FixerEditCache saved;
+    private final ChangeVerifier verifier;
+    private final Lock buildLock = new ReentrantLock(true);
     private volatile Optional<PendingTask> pending = Optional.empty();
 
     FixerRunner(
@@ -91,7 +96,9 @@ final class FixerRunner {
             UndoneFixDetector undoneFixes,
             FairLimiter slots,
             ParallelFixerRunner pool,
-            FixerEditCache saved) {
+            FixerEditCache saved,
+            ChangeVerifier verifier) {
+        this.verifier = verifier;
         this.pool = pool;
         this.saved = saved;
         this.undoneFixes = undoneFixes;
@@ -164,7 +171,10 @@ final class FixerRunner {
                 worktree.restore(tree);
             }
             return worker.fix(
-                            attempt, findings.stream().map(context::assignment).toList(), failed, worktree)
+                            withVerifyTool(attempt, findings, tree, worktree),
+                            findings.stream().map(context::assignment).toList(),
+                            failed,
+                            worktree)
                     .map(results -> check(findings, results, tree, worktree));
         } catch (Worktree.NestedRepositoryException e) {
             return new WorkerResult.Answered<>(Edit.stopped(tree, findings, DiffCheck.nestedRepository()));
@@ -196,6 +206,20 @@ final class FixerRunner {
                         tree,
                         patch,
                         diff.entries().stream().map(TreeDiff.Entry::stat).toList()));
+    }
+
+    /** The task's context has no verify commands if nothing is built here. */
+    private Worker.TaskContext withVerifyTool(
+            Worker.TaskContext attempt, List<Finding> findings, TreeIsh tree, Worktree worktree) {
+        return attempt.repository().verify().isEmpty()
+                        || context.base().builds().cannotBuildReason() != null
+                ? attempt
+                : attempt.withVerifyTool(new FixerVerifyTool(
+                        verifier,
+                        buildLock,
+                        mirror,
+                        tree,
+                        () -> withoutLeftovers(tree, worktree.captureTree(), findings)));
     }
 
     /**

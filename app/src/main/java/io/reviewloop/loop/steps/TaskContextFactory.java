@@ -2,6 +2,7 @@ package io.reviewloop.loop.steps;
 
 import io.reviewloop.loop.repository.BaseBranchLoader;
 import io.reviewloop.worker.LoopStep;
+import io.reviewloop.worker.ModelSpend;
 import io.reviewloop.worker.RepositoryInstructions;
 import io.reviewloop.worker.Worker;
 import io.reviewloop.workspace.build.BuildCommands;
@@ -27,6 +28,8 @@ class TaskContextFactory {
                 RepositoryInstructions.loadAt(base.mirror(), base.commit()),
                 context.stored().findings(),
                 true,
+                ModelSpend.UNCOUNTED,
+                null,
                 null,
                 step);
     }

@@ -1,11 +1,10 @@
 package io.reviewloop.worker.copilot;
 
 import io.reviewloop.guard.GuardDenial;
-import io.reviewloop.guard.GuardPolicy;
-import io.reviewloop.platform.Problem;
 import io.reviewloop.platform.ids.TreeId;
 import io.reviewloop.review.FindingFixResult;
 import io.reviewloop.review.JudgeAnswer;
+import io.reviewloop.worker.GuardDenials;
 import io.reviewloop.worker.PromptRenderer;
 import io.reviewloop.worker.Recap;
 import io.reviewloop.worker.Worker;
@@ -55,46 +54,22 @@ public record CopilotCliWorker(CopilotCli cli, Models models) implements Worker 
         TreeId originalTree = worktree.captureTree();
         CopilotCli.Outcome outcome =
                 cli.run(prompt, ToolAccess.EDIT, models.fix(), worktree.folder(), taskContext.pullRequest());
-        outcome.denials().forEach(CopilotCliWorker::handOffIfQuarantined);
+        outcome.denials().forEach(GuardDenials::handOffIfQuarantined);
         List<FindingFixResult> results = read(outcome, WorkerAnswerParser::results);
         JsonNode answer = WorkerAnswerParser.parseLastObject(outcome.answer());
         Optional<GuardDenial> deniedMove = FileMoveApplier.asPatch(answer)
                 .flatMap(patch -> cli.checkPatch(patch, worktree.folder(), taskContext.pullRequest()));
         if (deniedMove.isPresent()) {
-            handOffIfQuarantined(deniedMove.get());
+            GuardDenials.handOffIfQuarantined(deniedMove.get());
             worktree.restore(originalTree);
         } else {
             FileMoveApplier.apply(answer, worktree.folder());
         }
         return deniedMove
                 .or(() -> outcome.denials().stream().reduce((earlier, later) -> later))
-                .map(denial ->
-                        explainDenial(results, denial, worktree.captureTree().equals(originalTree)))
+                .map(denial -> GuardDenials.explain(
+                        results, denial, worktree.captureTree().equals(originalTree)))
                 .orElse(results);
-    }
-
-    /** Does not throw a {@code CommandException}, so that the findings remain to be fixed. */
-    private static void handOffIfQuarantined(GuardDenial denial) {
-        if (denial.rule().equals(GuardPolicy.QUARANTINE)) {
-            throw Problem.conflict(denial.reason());
-        }
-    }
-
-    /** Adds the guard's denial to the result of each fix that it blocked, whatever the model reported. */
-    private static List<FindingFixResult> explainDenial(
-            List<FindingFixResult> results, GuardDenial denial, boolean unchanged) {
-        String explanation = denial.state() == GuardDenial.State.HELD
-                ? "The guard holds a call of the fixer (rule %s). To let it through, grant the decision %s, and then ask for the fix again."
-                        .formatted(denial.rule(), denial.id())
-                : "The guard denied a call of the fixer (rule %s, decision %s).".formatted(denial.rule(), denial.id());
-        return results.stream()
-                .map(result ->
-                        result.status() == FindingFixResult.Status.BLOCKED || (unchanged && result.rewording() == null)
-                                ? FindingFixResult.blocked(
-                                        result.findingId(),
-                                        result.claimsEdit() ? explanation : explanation + " " + result.summary())
-                                : result)
-                .toList();
     }
 
     @Override

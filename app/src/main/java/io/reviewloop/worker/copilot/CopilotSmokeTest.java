@@ -1,6 +1,7 @@
 package io.reviewloop.worker.copilot;
 
 import io.reviewloop.worker.PromptRenderer;
+import io.reviewloop.worker.SmokeTask;
 import io.reviewloop.worker.TemporaryFolderCleaner;
 import io.reviewloop.worker.Worker.TaskFailedException;
 import io.reviewloop.worker.WorkerAnswerParser;
@@ -66,22 +67,10 @@ public record CopilotSmokeTest(Model model, ToolAccess access) {
     }
 
     void runOrThrow(CopilotCli cli) throws TaskFailedException {
-        withTestFolder(cli, (folder, word) -> {
-            Path note = Files.writeString(folder.resolve("note.txt"), "The word is BLANK.\n");
-            String answer = cli.run(PromptRenderer.smokeTest(access == ToolAccess.EDIT), access, model, folder, null)
-                    .answer();
-            if (!WorkerAnswerParser.parseLastObject(answer)
-                    .path("word")
-                    .toString()
-                    .contains(word)) {
-                throw new TaskFailedException(
-                        "The model did not read a file when asked to. Choose one that can call tools.");
-            }
-            if (access == ToolAccess.EDIT
-                    && !(Files.exists(note) && Files.readString(note).contains(word))) {
-                throw new TaskFailedException(
-                        "The model did not edit a file when asked to. Choose one that can call tools.");
-            }
-        });
+        SmokeTask.run(
+                cli.runsFolder(),
+                access == ToolAccess.EDIT,
+                (folder, prompt) -> WorkerAnswerParser.parseLastObject(
+                        cli.run(prompt, access, model, folder, null).answer()));
     }
 }

@@ -1,13 +1,13 @@
 package io.reviewloop.worker.model;
 
-import java.nio.file.Path;
-import java.nio.file.Files;
-import java.io.IOException;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 
 /** The tools that edit, create, move and delete files. Each works on one file, so the guard sees every file. */
 record FileEditTools(WorktreeFiles files) {
@@ -15,7 +15,9 @@ record FileEditTools(WorktreeFiles files) {
         Path file = files.resolve(path);
         String text;
         try {
-            text = UTF_8.newDecoder().decode(ByteBuffer.wrap(files.readText(file))).toString();
+            text = UTF_8.newDecoder()
+                    .decode(ByteBuffer.wrap(files.readText(file)))
+                    .toString();
         } catch (CharacterCodingException e) {
             throw new ToolException("%s is not UTF-8, so an edit would damage it.".formatted(path));
         }
@@ -29,7 +31,8 @@ record FileEditTools(WorktreeFiles files) {
         String plainPassage = passage.replace("\r\n", "\n");
         int start = plainText.indexOf(plainPassage);
         if (start < 0) {
-            throw new ToolException("old_str is not in the file. View the file, and copy the passage without line numbers.");
+            throw new ToolException(
+                    "old_str is not in the file. View the file, and copy the passage without line numbers.");
         }
         if (start != plainText.lastIndexOf(plainPassage)) {
             throw new ToolException("old_str is empty or occurs more than once. Include more of the text around it.");

@@ -1,15 +1,16 @@
 package io.reviewloop.worker.model;
 
-import java.util.List;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.ArrayList;
-import io.reviewloop.workspace.git.FileTreeWalker;
 import io.reviewloop.platform.messages.TextFormat;
+import io.reviewloop.workspace.git.FileTreeWalker;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.function.Predicate;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collections;
+import java.util.List;
+import java.util.function.Predicate;
+
 /**
  * The tools that list, search and read files.
  *
@@ -54,7 +55,8 @@ record FileReadTools(WorktreeFiles files, Predicate<String> isGuarded) {
                         "(The file has %d lines. Go on with start_line %d.)".formatted(lines.size(), number));
             }
         }
-        return output.orElse("(There is nothing in this range. The file has %s.)".formatted(TextFormat.count(lines.size(), "line")));
+        return output.orElse(
+                "(There is nothing in this range. The file has %s.)".formatted(TextFormat.count(lines.size(), "line")));
     }
 
     String glob(String path, String pattern) throws ToolException, IOException {
@@ -77,13 +79,17 @@ record FileReadTools(WorktreeFiles files, Predicate<String> isGuarded) {
             List<String> lines = file.equals(start) ? files.readLines(file) : searchableLines(file);
             for (int index = 0; index < lines.size(); index++) {
                 if (pattern.isFoundIn(lines.get(index))
-                        && !output.add("%s:%d:%s".formatted(
-                                files.nameOf(file), index + 1, TextFormat.truncate(lines.get(index), MAX_MATCH_LENGTH)))) {
+                        && !output.add("%s:%d:%s"
+                                .formatted(
+                                        files.nameOf(file),
+                                        index + 1,
+                                        TextFormat.truncate(lines.get(index), MAX_MATCH_LENGTH)))) {
                     return output.endWith("(More lines match. Narrow the search.)");
                 }
             }
         }
-        return output.orElse("(No line matches. Links, and files that are binary, very large or guarded, are not searched.)");
+        return output.orElse(
+                "(No line matches. Links, and files that are binary, very large or guarded, are not searched.)");
     }
 
     private List<String> searchableLines(Path file) throws IOException {

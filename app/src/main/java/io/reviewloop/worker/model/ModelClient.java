@@ -1,20 +1,5 @@
 package io.reviewloop.worker.model;
 
-import java.time.Instant;
-import tools.jackson.databind.json.JsonMapper;
-import org.jspecify.annotations.Nullable;
-import io.reviewloop.workspace.confinement.CleanEnvironment;
-import java.util.concurrent.CancellationException;
-import java.util.concurrent.ConcurrentHashMap;
-import io.reviewloop.worker.ModelSpend;
-import java.util.Map;
-import java.time.Clock;
-import java.util.List;
-import io.reviewloop.platform.messages.TextFormat;
-import io.reviewloop.platform.http.HttpClientFactory;
-import tools.jackson.core.JacksonException;
-import tools.jackson.databind.JsonNode;
-import java.time.Duration;
 import dev.langchain4j.agent.tool.ToolSpecification;
 import dev.langchain4j.data.message.AiMessage;
 import dev.langchain4j.model.anthropic.AnthropicChatModel;
@@ -22,9 +7,24 @@ import dev.langchain4j.model.chat.ChatModel;
 import dev.langchain4j.model.chat.request.ChatRequest;
 import dev.langchain4j.model.chat.request.json.JsonObjectSchema;
 import dev.langchain4j.model.openai.OpenAiChatModel;
+import io.reviewloop.platform.http.HttpClientFactory;
+import io.reviewloop.platform.messages.TextFormat;
+import io.reviewloop.worker.ModelSpend;
 import io.reviewloop.worker.model.ModelSettings.Provider;
 import io.reviewloop.worker.model.ProviderError.Cause;
+import io.reviewloop.workspace.confinement.CleanEnvironment;
 import java.net.http.HttpClient;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
 
 /** Asks the provider for the model's next message. All tasks share one client. */
 final class ModelClient {
@@ -33,7 +33,8 @@ final class ModelClient {
     sealed interface Reply {}
 
     /** {@code message} is null if the response holds none that can be read. */
-    record Answered(@Nullable AiMessage message, ResponseMetadata.Ending ending, ModelSpend.Usage usage) implements Reply {}
+    record Answered(@Nullable AiMessage message, ResponseMetadata.Ending ending, ModelSpend.Usage usage)
+            implements Reply {}
 
     record Failed(ProviderError error) implements Reply {}
 
@@ -65,13 +66,18 @@ final class ModelClient {
         Pause pause = pausesByModel.get(model.name());
         Instant now = clock.instant();
         if (pause != null && pause.until().isAfter(now)) {
-            return new Failed(new ProviderError(pause.error().cause(), Duration.between(now, pause.until()), pause.error().output()));
+            return new Failed(new ProviderError(
+                    pause.error().cause(),
+                    Duration.between(now, pause.until()),
+                    pause.error().output()));
         }
         boolean sentMaxTokens = !usesMaxCompletionTokens;
         Reply reply = sendOnce(model, transcript, tools, timeout);
         if (reply instanceof Failed failed) {
             ProviderError error = failed.error();
-            if (sentMaxTokens && error.cause() == Cause.BAD_REQUEST && error.output().contains("'max_completion_tokens' instead")) {
+            if (sentMaxTokens
+                    && error.cause() == Cause.BAD_REQUEST
+                    && error.output().contains("'max_completion_tokens' instead")) {
                 usesMaxCompletionTokens = true;
                 return send(model, transcript, tools, timeout);
             }
@@ -85,8 +91,12 @@ final class ModelClient {
     private Reply sendOnce(ModelSettings.Model model, Transcript transcript, List<ModelTool> tools, Duration timeout) {
         var exchange = new ProviderExchange(factory, http, timeout);
         ChatRequest request = ChatRequest.builder()
-                .messages(settings.effectiveProvider() == Provider.ANTHROPIC ? transcript.withCacheMarks() : transcript.messages())
-                .toolSpecifications(tools.stream().map(ModelClient::specificationOf).toList())
+                .messages(
+                        settings.effectiveProvider() == Provider.ANTHROPIC
+                                ? transcript.withCacheMarks()
+                                : transcript.messages())
+                .toolSpecifications(
+                        tools.stream().map(ModelClient::specificationOf).toList())
                 .build();
         AiMessage message = null;
         try {
@@ -179,7 +189,14 @@ final class ModelClient {
                 schema.addStringProperty(parameter.name(), parameter.description());
             }
         }
-        schema.required(tool.parameters.stream().filter(ModelTool.Parameter::isRequired).map(ModelTool.Parameter::name).toList());
-        return ToolSpecification.builder().name(tool.toolName()).description(tool.description).parameters(schema.build()).build();
+        schema.required(tool.parameters.stream()
+                .filter(ModelTool.Parameter::isRequired)
+                .map(ModelTool.Parameter::name)
+                .toList());
+        return ToolSpecification.builder()
+                .name(tool.toolName())
+                .description(tool.description)
+                .parameters(schema.build())
+                .build();
     }
 }

@@ -1,17 +1,17 @@
 package io.reviewloop.worker.model;
 
-import java.util.List;
-import io.reviewloop.worker.WorkerAnswerParser;
-import io.reviewloop.worker.WorkerFailure;
-import io.reviewloop.platform.messages.TextFormat;
-import java.util.concurrent.CancellationException;
-import io.reviewloop.worker.ModelSpend;
-import java.util.Optional;
-import java.time.Duration;
-import java.util.Objects;
 import dev.langchain4j.agent.tool.ToolExecutionRequest;
 import dev.langchain4j.data.message.AiMessage;
+import io.reviewloop.platform.messages.TextFormat;
+import io.reviewloop.worker.ModelSpend;
 import io.reviewloop.worker.Worker.TaskFailedException;
+import io.reviewloop.worker.WorkerAnswerParser;
+import io.reviewloop.worker.WorkerFailure;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CancellationException;
 
 /** One task's conversation: calls the model and runs its tools, until it answers or reaches a limit. */
 final class ModelConversation {
@@ -34,7 +34,13 @@ final class ModelConversation {
     private boolean wasTruncated;
     private boolean wasCorrected;
 
-    ModelConversation(ModelClient client, ModelSettings.Model model, Limits limits, ToolRunner tools, ModelSpend spend, String prompt) {
+    ModelConversation(
+            ModelClient client,
+            ModelSettings.Model model,
+            Limits limits,
+            ToolRunner tools,
+            ModelSpend spend,
+            String prompt) {
         this.client = client;
         this.model = model;
         this.limits = limits;
@@ -65,14 +71,17 @@ final class ModelConversation {
     /** Neither the text nor the tool calls of an incomplete message are used, because either may be a draft or a part. */
     private void recoverFrom(ResponseMetadata.Ending ending, String text) throws TaskFailedException {
         if (ending == ResponseMetadata.Ending.REFUSED) {
-            throw new TaskFailedException("The model refused the task, or a content filter stopped its answer.").withOutput(text);
+            throw new TaskFailedException("The model refused the task, or a content filter stopped its answer.")
+                    .withOutput(text);
         }
         if (ending == ResponseMetadata.Ending.CONTEXT_FULL) {
             makeRoom(new ProviderError(ProviderError.Cause.CONTEXT_OVERFLOW, null, ""));
             return;
         }
         if (wasTruncated) {
-            throw new TaskFailedException("The model's message was cut off twice (reviewloop.worker.model.max-output-tokens).").withOutput(text);
+            throw new TaskFailedException(
+                            "The model's message was cut off twice (reviewloop.worker.model.max-output-tokens).")
+                    .withOutput(text);
         }
         wasTruncated = true;
         transcript.addCorrection(
@@ -86,7 +95,10 @@ final class ModelConversation {
             throw failure.withOutput(text);
         }
         wasCorrected = true;
-        transcript.addCorrection(text, "Your answer cannot be used. %s End with the JSON object, exactly as described.".formatted(failure.reason()));
+        transcript.addCorrection(
+                text,
+                "Your answer cannot be used. %s End with the JSON object, exactly as described."
+                        .formatted(failure.reason()));
     }
 
     private void runTools(AiMessage message) throws TaskFailedException {
@@ -99,9 +111,11 @@ final class ModelConversation {
             ToolExecutionRequest call = calls.get(i);
             ToolRunner.Result result = i < MAX_CALLS_PER_TURN
                     ? tools.run(call.name(), call.arguments())
-                    : new ToolRunner.Result("Not run: one message may make %d calls.".formatted(MAX_CALLS_PER_TURN), true);
+                    : new ToolRunner.Result(
+                            "Not run: one message may make %d calls.".formatted(MAX_CALLS_PER_TURN), true);
             boolean isLast = turns == limits.maxTurns() - 1 && i == calls.size() - 1;
-            transcript.addToolResult(call, isLast ? new ToolRunner.Result(result.text() + LAST_TURN, result.isError()) : result);
+            transcript.addToolResult(
+                    call, isLast ? new ToolRunner.Result(result.text() + LAST_TURN, result.isError()) : result);
         }
     }
 
@@ -172,6 +186,7 @@ final class ModelConversation {
     }
 
     private TaskFailedException timedOut() {
-        return new TaskFailedException("The model took longer than %s (reviewloop.worker.timeout).".formatted(TextFormat.duration(limits.timeout())));
+        return new TaskFailedException("The model took longer than %s (reviewloop.worker.timeout)."
+                .formatted(TextFormat.duration(limits.timeout())));
     }
 }

@@ -1,16 +1,17 @@
 package io.reviewloop.worker.model;
 
+import static io.reviewloop.platform.settings.SettingChecks.require;
+import static io.reviewloop.platform.settings.SettingChecks.requireHttpUrl;
+
 import io.reviewloop.platform.Problem;
+import io.reviewloop.platform.settings.SettingText;
+import jakarta.validation.constraints.Min;
 import java.net.URI;
 import java.util.Map;
-import io.reviewloop.platform.settings.SettingText;
-import org.springframework.boot.context.properties.bind.DefaultValue;
-import java.util.stream.Stream;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import static io.reviewloop.platform.settings.SettingChecks.require;
-import static io.reviewloop.platform.settings.SettingChecks.requireAtLeastOne;
-import static io.reviewloop.platform.settings.SettingChecks.requireHttpUrl;
+import org.springframework.boot.context.properties.bind.DefaultValue;
 
 /**
  * The {@code reviewloop.worker.model.*} settings.
@@ -24,9 +25,9 @@ public record ModelSettings(
         @DefaultValue("") String baseUrl,
         @DefaultValue("") String apiKey,
         @DefaultValue Price price,
-        int maxTurns,
-        int maxTokens,
-        int maxOutputTokens,
+        @Min(1) int maxTurns,
+        @Min(1) int maxTokens,
+        @Min(1) int maxOutputTokens,
         @DefaultValue Model triage,
         @DefaultValue Model fix,
         @DefaultValue Model recap) {
@@ -49,10 +50,15 @@ public record ModelSettings(
     }
 
     /** Dollars for a million tokens. */
-    public record Price(@Nullable Double input, @Nullable Double cachedInput, @Nullable Double output) {
+    public record Price(
+            @Nullable Double input,
+            @Nullable Double cachedInput,
+            @Nullable Double output) {
         void check(String setting) {
             require(
-                    Stream.of(input, cachedInput, output).filter(Objects::nonNull).allMatch(each -> each >= 0 && Double.isFinite(each)),
+                    Stream.of(input, cachedInput, output)
+                            .filter(Objects::nonNull)
+                            .allMatch(each -> each >= 0 && Double.isFinite(each)),
                     setting,
                     "has an amount below zero. Give US dollars for a million tokens.");
             require(
@@ -62,7 +68,8 @@ public record ModelSettings(
         }
     }
 
-    public record Model(@DefaultValue("") String name, @DefaultValue Price price) {}
+    public record Model(
+            @DefaultValue("") String name, @DefaultValue Price price) {}
 
     public boolean hasName() {
         return !name.isBlank();
@@ -87,7 +94,9 @@ public record ModelSettings(
             return effectiveProvider().defaultUrl;
         }
         String url = SettingText.stripTrailingSlashes(baseUrl.strip());
-        boolean lacksVersion = effectiveProvider() == Provider.ANTHROPIC ? !url.endsWith("/v1") : URI.create(url).getPath().isEmpty();
+        boolean lacksVersion = effectiveProvider() == Provider.ANTHROPIC
+                ? !url.endsWith("/v1")
+                : URI.create(url).getPath().isEmpty();
         return lacksVersion ? url + "/v1" : url;
     }
 
@@ -96,20 +105,24 @@ public record ModelSettings(
         String variable = effectiveProvider().keyVariable;
         String key = (apiKey.isBlank() ? environment.getOrDefault(variable, "") : apiKey).strip();
         if (key.isEmpty() && url().equals(effectiveProvider().defaultUrl)) {
-            throw Problem.invalid("The model worker has no API key. Set %s, or set reviewloop.worker.model.base-url to a server that needs none.".formatted(variable));
+            throw Problem.invalid(
+                    "The model worker has no API key. Set %s, or set reviewloop.worker.model.base-url to a server that needs none."
+                            .formatted(variable));
         }
         // Java's HTTP client would reject such a header with a message that quotes it.
         if (!key.matches("\\p{Graph}*")) {
-            throw Problem.invalid("The model's API key holds a space or an unusual character. Check %s and reviewloop.worker.model.api-key.".formatted(variable));
+            throw Problem.invalid(
+                    "The model's API key holds a space or an unusual character. Check %s and reviewloop.worker.model.api-key."
+                            .formatted(variable));
         }
         return key;
     }
 
     public void check(boolean needed) {
-        require(!needed || hasName(), "worker.model.name", "is not set, but the worker's kind is model. Name a model that can call tools.");
-        requireAtLeastOne("worker.model.max-turns", maxTurns);
-        requireAtLeastOne("worker.model.max-tokens", maxTokens);
-        requireAtLeastOne("worker.model.max-output-tokens", maxOutputTokens);
+        require(
+                !needed || hasName(),
+                "worker.model.name",
+                "is not set, but the worker's kind is model. Name a model that can call tools.");
         if (!baseUrl.isBlank()) {
             URI url = requireHttpUrl("worker.model.base-url", baseUrl);
             require(

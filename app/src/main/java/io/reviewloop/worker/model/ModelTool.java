@@ -1,8 +1,9 @@
 package io.reviewloop.worker.model;
 
+import io.reviewloop.worker.VerifyTool;
 import java.util.List;
 import java.util.Locale;
-import io.reviewloop.worker.VerifyTool;
+
 /**
  * The tools that the model can call. The guard recognises a tool and its files by these names, and existing guard
  * policies list {@code view}, {@code grep} and {@code glob} as the tools that only read.
@@ -12,7 +13,8 @@ enum ModelTool {
     GLOB(
             "Lists files, with their paths from the top of the working folder.",
             Parameter.optional("path", "The folder to list, with everything below it. The default is the top."),
-            Parameter.optional("pattern", "A glob such as *.md or src/**/*.{js,ts}. One without a slash matches at any depth.")),
+            Parameter.optional(
+                    "pattern", "A glob such as *.md or src/**/*.{js,ts}. One without a slash matches at any depth.")),
     GREP(
             "Searches text files, and returns each matching line as path:line:text.",
             Parameter.required("pattern", "A Java regular expression. Start it with (?i) to ignore case."),

@@ -1,17 +1,17 @@
 package io.reviewloop.worker.model;
 
-import java.util.regex.Pattern;
-import java.util.List;
-import java.util.Optional;
 import io.reviewloop.worker.WorkerFailure;
+import java.net.http.HttpHeaders;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Collections;
-import org.jspecify.annotations.Nullable;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeParseException;
-import java.net.http.HttpHeaders;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A request that the provider did not answer with a message.
@@ -24,8 +24,8 @@ record ProviderError(Cause cause, @Nullable Duration retryAfter, String output) 
     private static final Duration MAX_RETRY_AFTER = Duration.ofHours(1);
 
     /** OpenAI reports this with status 429 and Anthropic with 400 or 429, so the status does not identify it. */
-    private static final Pattern NO_CREDIT = Pattern.compile(
-            "(?i)insufficient_quota|credit_balance|credit balance|billing_(error|hard_limit|not_active)"
+    private static final Pattern NO_CREDIT =
+            Pattern.compile("(?i)insufficient_quota|credit_balance|credit balance|billing_(error|hard_limit|not_active)"
                     + "|(spend|usage)_limit_(exceeded|reached)|specified (workspace )?API usage limits");
 
     /** The wordings of OpenAI, Anthropic, vLLM, OpenRouter, llama.cpp and LM Studio. */
@@ -33,15 +33,27 @@ record ProviderError(Cause cause, @Nullable Duration retryAfter, String output) 
             "(?i)context[_ ](length|window|size|limit)|(prompt|input) is too long|request too large|maximum model length");
 
     enum Cause {
-        UNREACHABLE(WorkerFailure.Kind.OUTAGE, "The model's provider cannot be reached. Check reviewloop.worker.model.base-url and the network."),
+        UNREACHABLE(
+                WorkerFailure.Kind.OUTAGE,
+                "The model's provider cannot be reached. Check reviewloop.worker.model.base-url and the network."),
         UNAVAILABLE(WorkerFailure.Kind.OUTAGE, "The model's provider is down or overloaded."),
         RATE_LIMIT(WorkerFailure.Kind.OUTAGE, "The model's rate limit is reached."),
         NO_CREDIT(WorkerFailure.Kind.OUTAGE, "The model's quota is used up. Check the account with its provider."),
-        BAD_KEY(WorkerFailure.Kind.NOT_SET_UP, "The model's provider refused the API key. Check the key, and that it may use this model."),
-        NOT_FOUND(WorkerFailure.Kind.NOT_SET_UP, "The provider has no such model or address. Check reviewloop.worker.model.name and base-url."),
-        WRONG_FORMAT(WorkerFailure.Kind.NOT_SET_UP, "The server's response is not in the provider's format. Check reviewloop.worker.model.provider and base-url."),
-        BAD_REQUEST(WorkerFailure.Kind.NOT_SET_UP, "The model's provider rejected the request. Check that the model can call tools, and allows reviewloop.worker.model.max-output-tokens."),
-        CONTEXT_OVERFLOW(WorkerFailure.Kind.UNUSABLE, "The task does not fit into the model's context. Choose a model with a larger one, or lower reviewloop.worker.model.max-output-tokens.");
+        BAD_KEY(
+                WorkerFailure.Kind.NOT_SET_UP,
+                "The model's provider refused the API key. Check the key, and that it may use this model."),
+        NOT_FOUND(
+                WorkerFailure.Kind.NOT_SET_UP,
+                "The provider has no such model or address. Check reviewloop.worker.model.name and base-url."),
+        WRONG_FORMAT(
+                WorkerFailure.Kind.NOT_SET_UP,
+                "The server's response is not in the provider's format. Check reviewloop.worker.model.provider and base-url."),
+        BAD_REQUEST(
+                WorkerFailure.Kind.NOT_SET_UP,
+                "The model's provider rejected the request. Check that the model can call tools, and allows reviewloop.worker.model.max-output-tokens."),
+        CONTEXT_OVERFLOW(
+                WorkerFailure.Kind.UNUSABLE,
+                "The task does not fit into the model's context. Choose a model with a larger one, or lower reviewloop.worker.model.max-output-tokens.");
 
         private final WorkerFailure.Kind kind;
         private final String reason;
@@ -57,7 +69,8 @@ record ProviderError(Cause cause, @Nullable Duration retryAfter, String output) 
     }
 
     static ProviderError of(int status, HttpHeaders headers, String body, Instant now) {
-        return new ProviderError(causeOf(status, body), retryAfter(headers, now), "Status %d: %s".formatted(status, body));
+        return new ProviderError(
+                causeOf(status, body), retryAfter(headers, now), "Status %d: %s".formatted(status, body));
     }
 
     private static Cause causeOf(int status, String body) {
@@ -81,7 +94,8 @@ record ProviderError(Cause cause, @Nullable Duration retryAfter, String output) 
     private static @Nullable Duration retryAfter(HttpHeaders headers, Instant now) {
         return headers.firstValue("retry-after-ms")
                 .flatMap(value -> parseAmount(value, 1))
-                .or(() -> headers.firstValue("retry-after").flatMap(value -> parseAmount(value, 1000).or(() -> parseDate(value, now))))
+                .or(() -> headers.firstValue("retry-after")
+                        .flatMap(value -> parseAmount(value, 1000).or(() -> parseDate(value, now))))
                 .map(wait -> wait.isNegative() ? Duration.ZERO : Collections.min(List.of(wait, MAX_RETRY_AFTER)))
                 .orElse(null);
     }
@@ -106,7 +120,10 @@ record ProviderError(Cause cause, @Nullable Duration retryAfter, String output) 
      */
     WorkerFailure toFailure(boolean modelHasAnswered) {
         return modelHasAnswered && (cause == Cause.BAD_REQUEST || cause == Cause.WRONG_FORMAT)
-                ? new WorkerFailure(WorkerFailure.Kind.UNUSABLE, "The model's provider could not continue the conversation.", output)
+                ? new WorkerFailure(
+                        WorkerFailure.Kind.UNUSABLE,
+                        "The model's provider could not continue the conversation.",
+                        output)
                 : new WorkerFailure(cause.kind, cause.reason, output);
     }
 }

@@ -1,20 +1,20 @@
 package io.reviewloop.worker.model;
 
-import java.net.URI;
-import io.reviewloop.platform.http.HttpClientFactory;
-import java.util.Optional;
-import java.time.Duration;
-import java.util.concurrent.ExecutionException;
-import org.jspecify.annotations.Nullable;
-import java.util.concurrent.TimeUnit;
 import dev.langchain4j.http.client.HttpClient;
 import dev.langchain4j.http.client.HttpClientBuilder;
 import dev.langchain4j.http.client.HttpRequest;
 import dev.langchain4j.http.client.SuccessfulHttpResponse;
 import dev.langchain4j.http.client.sse.ServerSentEventListener;
 import dev.langchain4j.http.client.sse.ServerSentEventParser;
+import io.reviewloop.platform.http.HttpClientFactory;
+import java.net.URI;
 import java.net.http.HttpResponse;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Sends one request for LangChain4j, and keeps what came of it. LangChain4j's own client ignores the proxy variables,
@@ -51,7 +51,11 @@ final class ProviderExchange implements HttpClient, HttpClientBuilder {
     public SuccessfulHttpResponse execute(HttpRequest request) {
         outcome = send(request);
         if (outcome instanceof Response response && response.status() == 200) {
-            return SuccessfulHttpResponse.builder().statusCode(200).headers(response.headers().map()).body(response.body()).build();
+            return SuccessfulHttpResponse.builder()
+                    .statusCode(200)
+                    .headers(response.headers().map())
+                    .body(response.body())
+                    .build();
         }
         throw new IllegalStateException("The provider sent no message");
     }
@@ -63,14 +67,19 @@ final class ProviderExchange implements HttpClient, HttpClientBuilder {
 
     private Outcome send(HttpRequest request) {
         URI uri = URI.create(request.url());
-        var builder = java.net.http.HttpRequest.newBuilder(uri).POST(java.net.http.HttpRequest.BodyPublishers.ofString(request.body()));
+        var builder = java.net.http.HttpRequest.newBuilder(uri)
+                .POST(java.net.http.HttpRequest.BodyPublishers.ofString(request.body()));
         request.headers().forEach((name, values) -> values.forEach(value -> builder.header(name, value)));
         factory.proxyAuthorization(uri).ifPresent(value -> builder.header("Proxy-Authorization", value));
         // A request's own timeout ends with the response's headers, so it would not cover a body that stalls.
         var pending = client.sendAsync(builder.build(), HttpResponse.BodyHandlers.ofString());
         try {
             HttpResponse<String> response = pending.get(timeout.toMillis(), TimeUnit.MILLISECONDS);
-            return new Response(response.statusCode(), response.headers(), response.body(), request.body().length());
+            return new Response(
+                    response.statusCode(),
+                    response.headers(),
+                    response.body(),
+                    request.body().length());
         } catch (ExecutionException e) {
             return new Unreachable(String.valueOf(e.getCause()));
         } catch (TimeoutException e) {

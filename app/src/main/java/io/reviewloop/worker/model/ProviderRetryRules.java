@@ -1,9 +1,10 @@
 package io.reviewloop.worker.model;
 
 import io.reviewloop.platform.Backoff;
-import java.util.Optional;
 import java.time.Duration;
 import java.util.Objects;
+import java.util.Optional;
+
 /**
  * Decides whether a request is repeated within its task. A short wait keeps a conversation that is already paid for. A
  * long one is left to the loop, because a waiting task holds a work slot.
@@ -23,7 +24,9 @@ final class ProviderRetryRules {
      */
     static Optional<Duration> waitAfter(ProviderError error, int failures, Duration waited) {
         Duration wait = Objects.requireNonNullElse(error.retryAfter(), BACKOFF.after(failures));
-        boolean retries = error.cause().isTransient() && failures <= MAX_RETRIES && waited.plus(wait).compareTo(MAX_WAIT_PER_TASK) <= 0;
+        boolean retries = error.cause().isTransient()
+                && failures <= MAX_RETRIES
+                && waited.plus(wait).compareTo(MAX_WAIT_PER_TASK) <= 0;
         return retries ? Optional.of(wait) : Optional.empty();
     }
 }

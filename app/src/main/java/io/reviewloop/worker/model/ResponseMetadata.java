@@ -1,9 +1,10 @@
 package io.reviewloop.worker.model;
 
-import tools.jackson.databind.JsonNode;
-import org.jspecify.annotations.Nullable;
 import io.reviewloop.worker.ModelSpend;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
 /**
  * A response's token counts and the reason why the model stopped. They are read from the JSON, because LangChain4j
  * drops the counts of a refusal, and reports Anthropic's refusal and full context as the same finish reason.
@@ -11,7 +12,13 @@ import java.util.Objects;
  * @param input the input tokens that were neither read from the cache nor written to it
  * @param reportedCost the dollars that a gateway such as OpenRouter says the call cost
  */
-record ResponseMetadata(Ending ending, long input, long cacheRead, long cacheWrite, long output, @Nullable Double reportedCost) {
+record ResponseMetadata(
+        Ending ending,
+        long input,
+        long cacheRead,
+        long cacheWrite,
+        long output,
+        @Nullable Double reportedCost) {
     private static final double CACHE_WRITE_SHARE = 1.25;
     private static final int CHARACTERS_PER_TOKEN = 4;
 
@@ -26,7 +33,8 @@ record ResponseMetadata(Ending ending, long input, long cacheRead, long cacheWri
     static ResponseMetadata read(JsonNode response, int requestLength) {
         JsonNode usage = response.path("usage");
         Ending ending = endingOf(response);
-        Double cost = usage.path("cost").isNumber() ? Math.max(0, usage.path("cost").doubleValue()) : null;
+        Double cost =
+                usage.path("cost").isNumber() ? Math.max(0, usage.path("cost").doubleValue()) : null;
         if (count(usage, "/prompt_tokens") > 0) {
             long read = count(usage, "/prompt_tokens_details/cached_tokens");
             long written = count(usage, "/prompt_tokens_details/cache_write_tokens");
@@ -44,7 +52,12 @@ record ResponseMetadata(Ending ending, long input, long cacheRead, long cacheWri
                     cost);
         }
         return new ResponseMetadata(
-                ending, requestLength / CHARACTERS_PER_TOKEN, 0, 0, response.toString().length() / CHARACTERS_PER_TOKEN, cost);
+                ending,
+                requestLength / CHARACTERS_PER_TOKEN,
+                0,
+                0,
+                response.toString().length() / CHARACTERS_PER_TOKEN,
+                cost);
     }
 
     private static long count(JsonNode usage, String pointer) {
@@ -55,7 +68,8 @@ record ResponseMetadata(Ending ending, long input, long cacheRead, long cacheWri
         if (!response.at("/choices/0/message/refusal").stringValue("").isBlank()) {
             return Ending.REFUSED;
         }
-        return switch (response.path("stop_reason").stringValue(response.at("/choices/0/finish_reason").stringValue(""))) {
+        return switch (response.path("stop_reason")
+                .stringValue(response.at("/choices/0/finish_reason").stringValue(""))) {
             case "length", "max_tokens", "pause_turn" -> Ending.TRUNCATED;
             case "model_context_window_exceeded" -> Ending.CONTEXT_FULL;
             case "content_filter", "refusal" -> Ending.REFUSED;
@@ -64,7 +78,8 @@ record ResponseMetadata(Ending ending, long input, long cacheRead, long cacheWri
     }
 
     ModelSpend.Usage toUsage(ModelSettings.Model model, ModelSettings.Provider provider) {
-        return new ModelSpend.Usage(model.name(), input + cacheWrite, cacheRead, output, dollars(model.price(), provider));
+        return new ModelSpend.Usage(
+                model.name(), input + cacheWrite, cacheRead, output, dollars(model.price(), provider));
     }
 
     private @Nullable Double dollars(ModelSettings.Price price, ModelSettings.Provider provider) {
@@ -74,6 +89,7 @@ record ResponseMetadata(Ending ending, long input, long cacheRead, long cacheWri
             return reportedCost;
         }
         double cachedPrice = Objects.requireNonNullElse(price.cachedInput(), inputPrice * provider.cachedShare);
-        return ((input + cacheWrite * CACHE_WRITE_SHARE) * inputPrice + cacheRead * cachedPrice + output * outputPrice) / 1e6;
+        return ((input + cacheWrite * CACHE_WRITE_SHARE) * inputPrice + cacheRead * cachedPrice + output * outputPrice)
+                / 1e6;
     }
 }

@@ -1,9 +1,10 @@
 package io.reviewloop.worker.model;
 
-import java.util.regex.Pattern;
-import java.util.regex.PatternSyntaxException;
 import java.time.Duration;
 import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
+
 /** A pattern that the model wrote. Matching has a time limit, because a regular expression can run for years. */
 final class SearchPattern {
     private static final Pattern GLOB_TOKEN = Pattern.compile("(?s)\\*\\*/|\\*\\*|\\[[\\w-]+]|.");
@@ -31,7 +32,8 @@ final class SearchPattern {
         String whole = glob.isEmpty() ? "**" : glob.contains("/") ? glob.replaceFirst("^\\./", "") : "**/" + glob;
         var regex = new StringBuilder();
         int openBraces = 0;
-        for (String token : GLOB_TOKEN.matcher(whole).results().map(MatchResult::group).toList()) {
+        for (String token :
+                GLOB_TOKEN.matcher(whole).results().map(MatchResult::group).toList()) {
             openBraces += token.equals("{") ? 1 : token.equals("}") ? -1 : 0;
             regex.append(
                     switch (token) {
@@ -43,7 +45,10 @@ final class SearchPattern {
                         case "}" -> ")";
                         case "," -> openBraces > 0 ? "|" : ",";
                         // Brackets are a character class, or part of a name such as pages/[id].tsx.
-                        default -> token.matches("\\[.+]") ? "(?:%s|%s)".formatted(token, Pattern.quote(token)) : Pattern.quote(token);
+                        default ->
+                            token.matches("\\[.+]")
+                                    ? "(?:%s|%s)".formatted(token, Pattern.quote(token))
+                                    : Pattern.quote(token);
                     });
         }
         return ofRegex("(?s)\\A" + regex + "\\z", timeLimit);

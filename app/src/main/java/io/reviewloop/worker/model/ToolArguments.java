@@ -1,10 +1,11 @@
 package io.reviewloop.worker.model;
 
-import tools.jackson.databind.node.ObjectNode;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
-import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
+
 /** A call's arguments, checked against the tool's parameters. The guard and the tool both read these same values. */
 record ToolArguments(ObjectNode values) {
     static ToolArguments parse(ModelTool tool, @Nullable String json) throws ToolException {
@@ -19,7 +20,8 @@ record ToolArguments(ObjectNode values) {
             String name = parameter.name();
             JsonNode value = given.path(name);
             // Models send null or an empty string for an optional parameter that they do not want to set.
-            if (!parameter.isRequired() && (!given.hasNonNull(name) || value.stringValue("-").isEmpty())) {
+            if (!parameter.isRequired()
+                    && (!given.hasNonNull(name) || value.stringValue("-").isEmpty())) {
                 continue;
             }
             if (parameter.isNumber() && value.isValueNode() && value.asString().matches("-?\\d{1,9}")) {
@@ -27,8 +29,8 @@ record ToolArguments(ObjectNode values) {
             } else if (!parameter.isNumber() && value.isString()) {
                 values.set(name, value);
             } else {
-                throw new ToolException(
-                        "The argument %s must be %s.".formatted(name, parameter.isNumber() ? "a whole number" : "a string"));
+                throw new ToolException("The argument %s must be %s."
+                        .formatted(name, parameter.isNumber() ? "a whole number" : "a string"));
             }
         }
         return new ToolArguments(values);

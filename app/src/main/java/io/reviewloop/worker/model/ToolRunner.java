@@ -1,26 +1,26 @@
 package io.reviewloop.worker.model;
 
-import io.reviewloop.guard.ToolCallGuard;
-import java.util.List;
 import io.reviewloop.guard.GuardPolicy;
-import io.reviewloop.guard.ToolCaller;
-import java.util.stream.Stream;
-import java.util.ArrayList;
-import java.io.IOException;
-import io.reviewloop.guard.policy.HookPayload;
-import io.reviewloop.guard.policy.GuardRules;
-import io.reviewloop.platform.messages.TextFormat;
-import org.jspecify.annotations.Nullable;
-import io.reviewloop.worker.VerifyTool;
-import io.reviewloop.platform.Problem;
 import io.reviewloop.guard.Refusal;
-import java.nio.file.Path;
-import io.reviewloop.guard.policy.ToolCallEnvironment;
-import java.util.Optional;
-import java.time.Duration;
-import java.io.UncheckedIOException;
-import java.util.Objects;
 import io.reviewloop.guard.ToolCall;
+import io.reviewloop.guard.ToolCallGuard;
+import io.reviewloop.guard.ToolCaller;
+import io.reviewloop.guard.policy.GuardRules;
+import io.reviewloop.guard.policy.HookPayload;
+import io.reviewloop.guard.policy.ToolCallEnvironment;
+import io.reviewloop.platform.messages.TextFormat;
+import io.reviewloop.worker.GuardDenials;
+import io.reviewloop.worker.VerifyTool;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Runs the tool calls of one task, each after the guard has seen it. */
 final class ToolRunner {
@@ -40,7 +40,8 @@ final class ToolRunner {
 
     /** {@code fileTools} are offered to the model, together with the verify tool if there is one. */
     ToolRunner(List<ModelTool> fileTools, @Nullable VerifyTool verifyTool, Guard guard, ToolCaller caller) {
-        this.tools = Stream.concat(fileTools.stream(), Stream.ofNullable(verifyTool == null ? null : ModelTool.VERIFY)).toList();
+        this.tools = Stream.concat(fileTools.stream(), Stream.ofNullable(verifyTool == null ? null : ModelTool.VERIFY))
+                .toList();
         this.verifyTool = verifyTool;
         this.guard = guard;
         this.caller = caller;
@@ -65,7 +66,7 @@ final class ToolRunner {
         return verifyTool == null ? Duration.ZERO : verifyTool.timeSpent();
     }
 
-    /** Throws a {@link Problem} under a quarantine, so that the loop hands off with its findings still to be fixed. */
+    /** Throws a {@code Problem} under a quarantine, so that the loop hands off with its findings still to be fixed. */
     Result run(@Nullable String name, @Nullable String argumentsJson) {
         try {
             ModelTool tool = tools.stream()
@@ -75,39 +76,41 @@ final class ToolRunner {
                             .formatted(tools.stream().map(ModelTool::toolName).toList())));
             ToolArguments arguments = ToolArguments.parse(tool, argumentsJson);
             ToolCall call = new HookPayload(tool.toolName(), arguments.values(), "")
-        .inspect(new ToolCallEnvironment(files.root(), guard.home(), folder -> Optional.empty()));
-// A denial counts towards a quarantine, so the guard must see it. But a person must not be asked to grant a call that would fail anyway.
-if (objectionTo(call).filter(objection -> objection.effect() == GuardPolicy.Effect.DENY).isEmpty()) {
-    requireAllowedPaths(tool, arguments);
-}
-askGuard(call);
+                    .inspect(new ToolCallEnvironment(files.root(), guard.home(), folder -> Optional.empty()));
+            // A denial counts towards a quarantine, so the guard must see it. But a person must not be asked to grant a
+            // call that would fail anyway.
+            if (objectionTo(call)
+                    .filter(objection -> objection.effect() == GuardPolicy.Effect.DENY)
+                    .isEmpty()) {
+                requireAllowedPaths(tool, arguments);
+            }
+            askGuard(call);
             return new Result(execute(tool, arguments), false);
         } catch (ToolException e) {
             return new Result(TextFormat.truncate(String.valueOf(e.getMessage()), 2000), true);
         } catch (IOException e) {
             // The exception's message would show the worktree's location.
-            return new Result("The file system refused this (%s).".formatted(e.getClass().getSimpleName()), true);
+            return new Result(
+                    "The file system refused this (%s).".formatted(e.getClass().getSimpleName()), true);
         }
     }
 
     private void requireAllowedPaths(ModelTool tool, ToolArguments arguments) throws ToolException, IOException {
-    for (String name : List.of("path", "source", "destination")) {
-        if (tool == ModelTool.DELETE_FILE) {
-            files.resolveEntry(arguments.text(name));
-        } else {
-            files.resolve(arguments.text(name));
+        for (String name : List.of("path", "source", "destination")) {
+            if (tool == ModelTool.DELETE_FILE) {
+                files.resolveEntry(arguments.text(name));
+            } else {
+                files.resolve(arguments.text(name));
+            }
         }
     }
-}
 
-private void askGuard(ToolCall call) throws ToolException {
-Refusal denial = guard.calls().check(caller, call).orElse(null);
+    private void askGuard(ToolCall call) throws ToolException {
+        Refusal denial = guard.calls().check(caller, call).orElse(null);
         if (denial == null) {
             return;
         }
-        if (denial.rule().equals(GuardPolicy.QUARANTINE)) {
-            throw Problem.conflict(denial.reason());
-        }
+        GuardDenials.handOffIfQuarantined(denial);
         denials.add(denial);
         throw new ToolException(denial.message());
     }
@@ -115,12 +118,12 @@ Refusal denial = guard.calls().check(caller, call).orElse(null);
     private boolean isGuarded(String path) {
         var read = new ToolCall(ModelTool.GREP.toolName(), "", "", List.of(), List.of(), List.of(path), List.of());
         return objectionTo(read).isPresent();
-}
+    }
 
-/** Applies the policy alone, which records nothing and knows no grants. */
-private Optional<GuardRules.Objection> objectionTo(ToolCall call) {
-    return GuardRules.decide(guard.policy(), call, null);
-}
+    /** Applies the policy alone, which records nothing and knows no grants. */
+    private Optional<GuardRules.Objection> objectionTo(ToolCall call) {
+        return GuardRules.decide(guard.policy(), call, null);
+    }
 
     private String execute(ModelTool tool, ToolArguments arguments) throws ToolException, IOException {
         String path = arguments.text("path");

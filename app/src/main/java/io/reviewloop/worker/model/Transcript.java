@@ -1,24 +1,25 @@
 package io.reviewloop.worker.model;
 
-import java.util.regex.Pattern;
-import io.reviewloop.platform.messages.TemplateRenderer;
-import tools.jackson.core.JacksonException;
-import java.util.Map;
-import java.util.List;
-import java.util.regex.Matcher;
-import java.util.ArrayList;
-import tools.jackson.databind.json.JsonMapper;
-import org.jspecify.annotations.Nullable;
 import dev.langchain4j.agent.tool.ToolExecutionRequest;
 import dev.langchain4j.data.message.AiMessage;
 import dev.langchain4j.data.message.ChatMessage;
 import dev.langchain4j.data.message.SystemMessage;
 import dev.langchain4j.data.message.ToolExecutionResultMessage;
 import dev.langchain4j.data.message.UserMessage;
+import io.reviewloop.platform.messages.TemplateRenderer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.json.JsonMapper;
 
 /** The messages of one conversation. They are only appended to until the context is full, so a provider can cache them. */
 final class Transcript {
-    static final String DROPPED = "(This result was dropped to make room. Ask for a smaller part if you still need it.)";
+    static final String DROPPED =
+            "(This result was dropped to make room. Ask for a smaller part if you still need it.)";
 
     /** A prompt is the same for all tasks of one kind in a loop, up to the first of these headings. */
     private static final Pattern TASK_PART = Pattern.compile("\n(?=## (Earlier decisions|Findings))");
@@ -57,10 +58,13 @@ final class Transcript {
     }
 
     void addToolCalls(AiMessage message) {
-        // Some servers reject a conversation that holds arguments that are not JSON, even if their own model wrote them.
+        // Some servers reject a conversation that holds arguments that are not JSON, even if their own model wrote
+        // them.
         messages.add(message.toBuilder()
                 .toolExecutionRequests(message.toolExecutionRequests().stream()
-                        .map(call -> isJsonObject(call.arguments()) ? call : call.toBuilder().arguments("{}").build())
+                        .map(call -> isJsonObject(call.arguments())
+                                ? call
+                                : call.toBuilder().arguments("{}").build())
                         .toList())
                 .build());
     }
@@ -74,7 +78,12 @@ final class Transcript {
     }
 
     void addToolResult(ToolExecutionRequest call, ToolRunner.Result result) {
-        messages.add(ToolExecutionResultMessage.builder().id(call.id()).toolName(call.name()).text(result.text()).isError(result.isError()).build());
+        messages.add(ToolExecutionResultMessage.builder()
+                .id(call.id())
+                .toolName(call.name())
+                .text(result.text())
+                .isError(result.isError())
+                .build());
     }
 
     /** Adds a message of the model that could not be used, and what it should do instead. Providers reject empty text. */
@@ -97,6 +106,8 @@ final class Transcript {
     }
 
     private static int droppableLength(ChatMessage message) {
-        return message instanceof ToolExecutionResultMessage result ? Math.max(0, result.text().length() - DROPPED.length()) : 0;
+        return message instanceof ToolExecutionResultMessage result
+                ? Math.max(0, result.text().length() - DROPPED.length())
+                : 0;
     }
 }

@@ -1,17 +1,18 @@
 package io.reviewloop.worker.model;
 
-import java.util.regex.Pattern;
-import java.nio.file.Path;
-import java.util.List;
-import java.nio.file.Files;
-import java.io.File;
-import java.util.function.Predicate;
-import java.util.stream.StreamSupport;
-import java.io.IOException;
-import java.nio.file.InvalidPathException;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.util.Objects.requireNonNull;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.StreamSupport;
 
 /**
  * Resolves the paths that the model names, and reads its files. No path leads out of the worktree or into {@code .git}.
@@ -50,7 +51,8 @@ record WorktreeFiles(Path root) {
             throw new ToolException("A path may not hold control characters.");
         }
         if (path.getRoot() != null || path.startsWith("~") || hasName(path, ".."::equals)) {
-            throw new ToolException("Give the path from the top of the working folder, without a leading /, ~ or any \"..\".");
+            throw new ToolException(
+                    "Give the path from the top of the working folder, without a leading /, ~ or any \"..\".");
         }
         return requireAllowed(root.resolve(path).normalize(), given);
     }
@@ -78,7 +80,8 @@ record WorktreeFiles(Path root) {
     }
 
     private static ToolException outside(String given) {
-        return new ToolException("%s goes through a link that is broken or leaves the working folder.".formatted(given));
+        return new ToolException(
+                "%s goes through a link that is broken or leaves the working folder.".formatted(given));
     }
 
     boolean isInGitFolder(Path path) {
@@ -86,7 +89,9 @@ record WorktreeFiles(Path root) {
     }
 
     private static boolean hasName(Path path, Predicate<String> matches) {
-        return StreamSupport.stream(path.spliterator(), false).map(Path::toString).anyMatch(matches);
+        return StreamSupport.stream(path.spliterator(), false)
+                .map(Path::toString)
+                .anyMatch(matches);
     }
 
     /** Returns the path as the model sees it. */

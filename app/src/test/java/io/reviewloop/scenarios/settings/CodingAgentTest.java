@@ -1,5 +1,6 @@
 package io.reviewloop.scenarios.settings;
 
+import io.reviewloop.worker.ModelSpend;
 import static io.reviewloop.sandbox.FakeCodingAgent.edits;
 import static io.reviewloop.sandbox.InlineComment.on;
 import static io.reviewloop.testing.LoopHandle.eventually;
@@ -392,7 +393,7 @@ class CodingAgentTest extends ScenarioTestBase {
                         List.of(),
                         RepositoryInstructions.NONE,
                         List.of(),
-                        true,
+                        true, ModelSpend.UNCOUNTED, null,
                         null,
                         step);
                 WorkerResult<List<FindingFixResult>> results =

@@ -1,35 +1,5 @@
 package io.reviewloop.worker.model;
 
-import io.reviewloop.testing.TestClock;
-import org.junit.jupiter.params.ParameterizedTest;
-import io.reviewloop.sandbox.ProviderFault;
-import io.reviewloop.worker.VerifyTool;
-import io.reviewloop.worker.ModelSpend;
-import java.io.IOException;
-import org.junit.jupiter.api.io.TempDir;
-import java.nio.file.Path;
-import java.util.Collections;
-import io.reviewloop.startup.SettingsTest;
-import java.util.stream.Stream;
-import java.util.Optional;
-import org.junit.jupiter.api.BeforeEach;
-import java.util.concurrent.CancellationException;
-import io.reviewloop.guard.ToolCaller;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.util.ArrayList;
-import org.junit.jupiter.api.AfterEach;
-import java.util.concurrent.CompletableFuture;
-import io.reviewloop.sandbox.ProviderFormat;
-import io.reviewloop.sandbox.ScriptedModel;
-import java.nio.file.Files;
-import io.reviewloop.worker.WorkerFailure;
-import java.util.Map;
-import org.junit.jupiter.api.Test;
-import java.util.List;
-import java.time.Duration;
-import io.reviewloop.guard.policy.GuardPolicyParser;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static io.reviewloop.sandbox.ScriptedModel.breaksOff;
 import static io.reviewloop.sandbox.ScriptedModel.calls;
 import static io.reviewloop.sandbox.ScriptedModel.either;
@@ -38,11 +8,42 @@ import static io.reviewloop.sandbox.ScriptedModel.first;
 import static io.reviewloop.sandbox.ScriptedModel.refuses;
 import static io.reviewloop.sandbox.ScriptedModel.says;
 import static io.reviewloop.sandbox.ScriptedModel.tool;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
+
+import io.reviewloop.guard.ToolCaller;
+import io.reviewloop.guard.policy.GuardPolicyParser;
+import io.reviewloop.sandbox.ProviderFault;
+import io.reviewloop.sandbox.ProviderFormat;
+import io.reviewloop.sandbox.ScriptedModel;
 import io.reviewloop.sandbox.ScriptedModel.Turn;
+import io.reviewloop.startup.SettingsTest;
+import io.reviewloop.testing.TestClock;
+import io.reviewloop.worker.ModelSpend;
+import io.reviewloop.worker.VerifyTool;
 import io.reviewloop.worker.Worker.TaskFailedException;
+import io.reviewloop.worker.WorkerFailure;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Tests a conversation over HTTP, in each provider's format. */
@@ -81,13 +82,19 @@ class ModelConversationTest {
     }
 
     private void connect(Map<String, String> environment, String... overrides) throws IOException {
-        settings = SettingsTest.read(Stream.concat(provider.settings(format).stream(), Stream.of(overrides).map(each -> "reviewloop.worker.model." + each)).toArray(String[]::new)).worker().model();
+        settings = SettingsTest.read(Stream.concat(
+                                provider.settings(format).stream(),
+                                Stream.of(overrides).map(each -> "reviewloop.worker.model." + each))
+                        .toArray(String[]::new))
+                .worker()
+                .model();
         client = new ModelClient(settings, environment, clock);
     }
 
     private String run(String prompt) throws TaskFailedException {
         var guard = new ToolRunner.Guard((caller, call) -> Optional.empty(), GuardPolicyParser.BUILT_IN, worktree);
-        var tools = new ToolRunner(ModelTool.FILE_TOOLS, verifyTool, guard, new ToolCaller("model", worktree.toString(), null, null));
+        var tools = new ToolRunner(
+                ModelTool.FILE_TOOLS, verifyTool, guard, new ToolCaller("model", worktree.toString(), null, null));
         var spend = new ModelSpend() {
             @Override
             public Optional<String> reasonToStop() {
@@ -99,7 +106,8 @@ class ModelConversationTest {
                 usages.add(usage);
             }
         };
-        return new ModelConversation(client, settings.modelFor(settings.fix()), limits, tools, spend, prompt).run(answer -> answer.path("word").asString());
+        return new ModelConversation(client, settings.modelFor(settings.fix()), limits, tools, spend, prompt)
+                .run(answer -> answer.path("word").asString());
     }
 
     private String answerAfter(Turn... turns) throws TaskFailedException {
@@ -108,7 +116,8 @@ class ModelConversationTest {
     }
 
     private WorkerFailure failureAfter(Turn... turns) {
-        return catchThrowableOfType(TaskFailedException.class, () -> answerAfter(turns)).details();
+        return catchThrowableOfType(TaskFailedException.class, () -> answerAfter(turns))
+                .details();
     }
 
     private int requests() {
@@ -119,12 +128,21 @@ class ModelConversationTest {
     void toolResultsGoBackAndEachCallIsReportedWithItsCachedTokens() throws Exception {
         connect(Map.of(), "price.input=3", "price.output=15");
 
-        assertThat(answerAfter(calls(tool("view", Map.of("path", "word.txt", "end_line", 1)), tool("view", Map.of("path", "none"))), READ, ANSWER)).isEqualTo("ferry");
+        assertThat(answerAfter(
+                        calls(
+                                tool("view", Map.of("path", "word.txt", "end_line", 1)),
+                                tool("view", Map.of("path", "none"))),
+                        READ,
+                        ANSWER))
+                .isEqualTo("ferry");
 
         assertThat(provider.lastRequest(TASK).toolResults()).startsWith("1\tferry\n", "There is no regular file none.");
-        assertThat(usages).hasSize(3).allMatch(usage -> usage.model().equals("scripted") && usage.outputTokens() > 0 && usage.dollars() > 0);
+        assertThat(usages)
+                .hasSize(3)
+                .allMatch(usage -> usage.model().equals("scripted") && usage.outputTokens() > 0 && usage.dollars() > 0);
         assertThat(usages.get(0).cachedInputTokens()).isZero();
-        assertThat(usages.get(2).cachedInputTokens()).isEqualTo(usages.get(1).inputTokens() + usages.get(1).cachedInputTokens());
+        assertThat(usages.get(2).cachedInputTokens())
+                .isEqualTo(usages.get(1).inputTokens() + usages.get(1).cachedInputTokens());
     }
 
     @Test
@@ -137,7 +155,8 @@ class ModelConversationTest {
         assertThat(provider.lastRequest(TASK).prompt()).isEqualTo(TASK + "\n\n## Findings\nAnother.");
         assertThat(usages.get(1).cachedInputTokens()).isPositive();
         assertThat(usages.get(1).dollars()).isNull();
-        assertThat(provider.lastRequest(TASK).body().findValues("cache_control")).hasSize(format == ProviderFormat.ANTHROPIC ? 2 : 0);
+        assertThat(provider.lastRequest(TASK).body().findValues("cache_control"))
+                .hasSize(format == ProviderFormat.ANTHROPIC ? 2 : 0);
     }
 
     @ParameterizedTest
@@ -162,14 +181,17 @@ class ModelConversationTest {
 
     @Test
     void aShortOutageKeepsTheConversation() throws Exception {
-        assertThat(answerAfter(READ, first(2, fails(ProviderFault.OVERLOADED, Duration.ZERO), ANSWER))).isEqualTo("ferry");
+        assertThat(answerAfter(READ, first(2, fails(ProviderFault.OVERLOADED, Duration.ZERO), ANSWER)))
+                .isEqualTo("ferry");
         assertThat(requests()).isEqualTo(4);
         assertThat(usages).hasSize(2);
     }
 
     @Test
     void noTaskSendsARequestBeforeALongRetryAfterHasPassed() throws Exception {
-        assertThat(failureAfter(fails(ProviderFault.RATE_LIMIT, Duration.ofMinutes(10))).kind()).isEqualTo(WorkerFailure.Kind.OUTAGE);
+        assertThat(failureAfter(fails(ProviderFault.RATE_LIMIT, Duration.ofMinutes(10)))
+                        .kind())
+                .isEqualTo(WorkerFailure.Kind.OUTAGE);
         assertThat(failureAfter(ANSWER).reason()).contains("rate limit");
         assertThat(requests()).isEqualTo(1);
 
@@ -192,21 +214,27 @@ class ModelConversationTest {
         Turn overflows = fails(ProviderFault.CONTEXT_OVERFLOW, null);
 
         assertThat(answerAfter(READ, READ, first(1, overflows, ANSWER))).isEqualTo("ferry");
-        assertThat(provider.lastRequest(TASK).toolResults()).satisfiesExactly(
-                oldest -> assertThat(oldest).isEqualTo(Transcript.DROPPED), latest -> assertThat(latest).contains("ferry"));
-        assertThat(answerAfter(READ, first(1, breaksOff("", "model_context_window_exceeded"), ANSWER))).isEqualTo("ferry");
+        assertThat(provider.lastRequest(TASK).toolResults())
+                .satisfiesExactly(
+                        oldest -> assertThat(oldest).isEqualTo(Transcript.DROPPED),
+                        latest -> assertThat(latest).contains("ferry"));
+        assertThat(answerAfter(READ, first(1, breaksOff("", "model_context_window_exceeded"), ANSWER)))
+                .isEqualTo("ferry");
         assertThat(provider.lastRequest(TASK).toolResults()).containsExactly(Transcript.DROPPED);
         assertThat(failureAfter(READ, READ, overflows).reason()).contains("does not fit");
     }
 
     @Test
     void nothingOfATruncatedMessageIsUsed() throws Exception {
-        Turn truncated = breaksOff("{\"word\": \"draft\"}", "length", tool("create", Map.of("path", "half.txt", "file_text", "ha")));
+        Turn truncated = breaksOff(
+                "{\"word\": \"draft\"}", "length", tool("create", Map.of("path", "half.txt", "file_text", "ha")));
 
         assertThat(answerAfter(truncated, ANSWER)).isEqualTo("ferry");
         assertThat(provider.lastRequest(TASK).lastText()).contains("was cut off");
         assertThat(failureAfter(truncated).reason()).contains("cut off twice");
-        assertThat(failureAfter(breaksOff("{\"word\": \"draft\"}", "content_filter")).reason()).contains("content filter");
+        assertThat(failureAfter(breaksOff("{\"word\": \"draft\"}", "content_filter"))
+                        .reason())
+                .contains("content filter");
         assertThat(worktree.resolve("half.txt")).doesNotExist();
         assertThat(usages).hasSize(5);
     }
@@ -230,15 +258,20 @@ class ModelConversationTest {
 
         limits = new ModelConversation.Limits(Duration.ofMinutes(1), 10, 1_000_000);
         affordableCalls = 6;
-        assertThat(failureAfter(READ)).isEqualTo(new WorkerFailure(WorkerFailure.Kind.NOT_REPEATABLE, "The cap is reached.", ""));
+        assertThat(failureAfter(READ))
+                .isEqualTo(new WorkerFailure(WorkerFailure.Kind.NOT_REPEATABLE, "The cap is reached.", ""));
         assertThat(requests()).isEqualTo(6);
     }
 
     @Test
     void oneMessageMakesAtMostTwentyCalls() throws Exception {
-        answerAfter(calls(Collections.nCopies(21, tool("glob", Map.of())).toArray(ScriptedModel.ToolCall[]::new)), ANSWER);
+        answerAfter(
+                calls(Collections.nCopies(21, tool("glob", Map.of())).toArray(ScriptedModel.ToolCall[]::new)), ANSWER);
 
-        assertThat(provider.lastRequest(TASK).toolResults()).hasSize(21).filteredOn(result -> result.startsWith("Not run")).hasSize(1);
+        assertThat(provider.lastRequest(TASK).toolResults())
+                .hasSize(21)
+                .filteredOn(result -> result.startsWith("Not run"))
+                .hasSize(1);
     }
 
     @Test
@@ -254,9 +287,11 @@ class ModelConversationTest {
 
         limits = new ModelConversation.Limits(Duration.ofMillis(100), 10, 1_000_000);
         assertThat(failureAfter(request -> {
-            released.join();
-            return ANSWER.reply(request);
-        }).reason()).contains("took longer than 100 ms");
+                            released.join();
+                            return ANSWER.reply(request);
+                        })
+                        .reason())
+                .contains("took longer than 100 ms");
         released.complete(null);
     }
 
@@ -289,16 +324,25 @@ class ModelConversationTest {
 
     @Test
     void aServerThatRejectsMaxTokensGetsItsSuccessor() throws Exception {
-        Turn rejects = refuses("Unsupported parameter: 'max_tokens' is not supported with this model. Use 'max_completion_tokens' instead.");
-        Turn turn = either(request -> request.body().has("max_tokens") && format == ProviderFormat.OPENAI, rejects, ANSWER);
+        Turn rejects = refuses(
+                "Unsupported parameter: 'max_tokens' is not supported with this model. Use 'max_completion_tokens' instead.");
+        Turn turn =
+                either(request -> request.body().has("max_tokens") && format == ProviderFormat.OPENAI, rejects, ANSWER);
 
         assertThat(answerAfter(turn)).isEqualTo("ferry");
-        assertThat(provider.lastRequest(TASK).body().path(format == ProviderFormat.OPENAI ? "max_completion_tokens" : "max_tokens").intValue()).isEqualTo(16_000);
+        assertThat(provider.lastRequest(TASK)
+                        .body()
+                        .path(format == ProviderFormat.OPENAI ? "max_completion_tokens" : "max_tokens")
+                        .intValue())
+                .isEqualTo(16_000);
     }
 
     @Test
     void anErrorOrAWebPageInASuccessfulResponseIsNoAnswer() {
-        assertThat(failureAfter(ScriptedModel.sends("<html>Welcome</html>")).reason()).contains("not in the provider's format");
-        assertThat(failureAfter(ScriptedModel.sends("{\"error\": {\"code\": 402, \"message\": \"No money\"}}")).reason()).contains("quota is used up");
+        assertThat(failureAfter(ScriptedModel.sends("<html>Welcome</html>")).reason())
+                .contains("not in the provider's format");
+        assertThat(failureAfter(ScriptedModel.sends("{\"error\": {\"code\": 402, \"message\": \"No money\"}}"))
+                        .reason())
+                .contains("quota is used up");
     }
 }

@@ -1,23 +1,27 @@
 package io.reviewloop.worker.model;
 
-import java.util.stream.Stream;
-import java.io.IOException;
-import io.reviewloop.worker.ModelSpend;
-import org.junit.jupiter.params.provider.CsvSource;
-import io.reviewloop.worker.WorkerSettings;
-import java.util.Map;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import io.reviewloop.platform.Problem;
-import tools.jackson.databind.json.JsonMapper;
-import io.reviewloop.startup.SettingsTest;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.reviewloop.platform.Problem;
+import io.reviewloop.startup.SettingsTest;
+import io.reviewloop.worker.ModelSpend;
+import io.reviewloop.worker.WorkerSettings;
+import java.io.IOException;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import tools.jackson.databind.json.JsonMapper;
 
 class ModelSettingsTest {
     /** Reads settings below {@code reviewloop.worker}, separated by spaces. */
     private static WorkerSettings read(String settings) throws IOException {
-        return SettingsTest.read(Stream.of(settings.split(" +")).map(each -> "reviewloop.worker." + each).toArray(String[]::new)).worker();
+        return SettingsTest.read(Stream.of(settings.split(" +"))
+                        .map(each -> "reviewloop.worker." + each)
+                        .toArray(String[]::new))
+                .worker();
     }
 
     @ParameterizedTest
@@ -48,15 +52,20 @@ class ModelSettingsTest {
         ModelSettings model = read(settings).model();
 
         assertThat(model.url()).isEqualTo(url);
-        assertThat(model.keyFrom(Map.of("OPENAI_API_KEY", "from-openai\n", "ANTHROPIC_API_KEY", "from-anthropic"))).isEqualTo(key);
+        assertThat(model.keyFrom(Map.of("OPENAI_API_KEY", "from-openai\n", "ANTHROPIC_API_KEY", "from-anthropic")))
+                .isEqualTo(key);
     }
 
     @Test
     void onlyYourOwnServerMayGoWithoutAKey() throws IOException {
-        assertThat(read("model.base-url=http://localhost:8000").model().keyFrom(Map.of())).isEmpty();
+        assertThat(read("model.base-url=http://localhost:8000").model().keyFrom(Map.of()))
+                .isEmpty();
         ModelSettings model = read("model.name=claude-sonnet-5").model();
-        assertThatThrownBy(() -> model.keyFrom(Map.of("OPENAI_API_KEY", "key"))).hasMessageContaining("Set ANTHROPIC_API_KEY");
-        assertThatThrownBy(() -> model.keyFrom(Map.of("ANTHROPIC_API_KEY", "two\nlines"))).hasMessageContaining("unusual character").hasMessageNotContaining("lines");
+        assertThatThrownBy(() -> model.keyFrom(Map.of("OPENAI_API_KEY", "key")))
+                .hasMessageContaining("Set ANTHROPIC_API_KEY");
+        assertThatThrownBy(() -> model.keyFrom(Map.of("ANTHROPIC_API_KEY", "two\nlines")))
+                .hasMessageContaining("unusual character")
+                .hasMessageNotContaining("lines");
     }
 
     @ParameterizedTest
@@ -75,10 +84,13 @@ class ModelSettingsTest {
 
     @Test
     void aTaskWithItsOwnModelDoesNotGetTheGeneralPrice() throws IOException {
-        ModelSettings model = read("model.name=large model.price.input=3 model.price.output=15 model.triage.name=small").model();
+        ModelSettings model = read("model.name=large model.price.input=3 model.price.output=15 model.triage.name=small")
+                .model();
 
-        assertThat(model.modelFor(model.fix())).isEqualTo(new ModelSettings.Model("large", new ModelSettings.Price(3.0, null, 15.0)));
-        assertThat(model.modelFor(model.triage())).isEqualTo(new ModelSettings.Model("small", new ModelSettings.Price(null, null, null)));
+        assertThat(model.modelFor(model.fix()))
+                .isEqualTo(new ModelSettings.Model("large", new ModelSettings.Price(3.0, null, 15.0)));
+        assertThat(model.modelFor(model.triage()))
+                .isEqualTo(new ModelSettings.Model("small", new ModelSettings.Price(null, null, null)));
     }
 
     @ParameterizedTest
@@ -89,10 +101,12 @@ class ModelSettingsTest {
             ANTHROPIC | {"input_tokens": 100, "output_tokens": 100, "cache_read_input_tokens": 1000, "cache_creation_input_tokens": 400} | 500 | 1000 | 100 | 0.0024
             OPENAI    | null | 1000 | 0 | 3 | 0.00203
             """)
-    void usageIsPricedAndEstimatedIfItIsMissing(ModelSettings.Provider provider, String usage, long input, long cached, long output, double dollars) {
+    void usageIsPricedAndEstimatedIfItIsMissing(
+            ModelSettings.Provider provider, String usage, long input, long cached, long output, double dollars) {
         var model = new ModelSettings.Model("m", new ModelSettings.Price(2.0, null, 10.0));
 
-        assertThat(ResponseMetadata.read(JsonMapper.shared().readTree("{\"usage\":" + usage + "}"), 4000).toUsage(model, provider))
+        assertThat(ResponseMetadata.read(JsonMapper.shared().readTree("{\"usage\":" + usage + "}"), 4000)
+                        .toUsage(model, provider))
                 .isEqualTo(new ModelSpend.Usage("m", input, cached, output, dollars));
     }
 }

@@ -1,14 +1,15 @@
 package io.reviewloop.worker.model;
 
-import java.util.Optional;
-import java.util.Map;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.net.http.HttpHeaders;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import org.junit.jupiter.params.provider.CsvSource;
+import java.util.Map;
+import java.util.Optional;
 import org.junit.jupiter.params.ParameterizedTest;
-import java.time.Duration;
-import static org.assertj.core.api.Assertions.assertThat;
-import java.net.http.HttpHeaders;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ProviderErrorTest {
     private static final Instant NOW = Instant.parse("2026-03-02T10:00:00Z");
@@ -64,7 +65,9 @@ class ProviderErrorTest {
             NO_CREDIT   | PT1S        | 1        | PT0S    |
             BAD_KEY     |             | 1        | PT0S    |
             """)
-    void onlyAShortWaitIsMadeWithinTheTask(ProviderError.Cause cause, Duration retryAfter, int failures, Duration waited, Duration wait) {
-        assertThat(ProviderRetryRules.waitAfter(new ProviderError(cause, retryAfter, ""), failures, waited)).isEqualTo(Optional.ofNullable(wait));
+    void onlyAShortWaitIsMadeWithinTheTask(
+            ProviderError.Cause cause, Duration retryAfter, int failures, Duration waited, Duration wait) {
+        assertThat(ProviderRetryRules.waitAfter(new ProviderError(cause, retryAfter, ""), failures, waited))
+                .isEqualTo(Optional.ofNullable(wait));
     }
 }

@@ -1,38 +1,39 @@
 package io.reviewloop.worker.model;
 
-import java.time.Clock;
-import java.time.Instant;
-import org.junit.jupiter.params.ParameterizedTest;
-import io.reviewloop.platform.Problem;
-import java.io.IOException;
-import org.junit.jupiter.api.io.TempDir;
-import java.nio.file.Path;
-import tools.jackson.databind.json.JsonMapper;
-import io.reviewloop.guard.policy.GuardRules;
-import java.util.HashMap;
-import java.util.UUID;
-import java.util.stream.Stream;
-import java.util.Optional;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.params.provider.Arguments;
-import io.reviewloop.guard.ToolCaller;
-import org.junit.jupiter.params.provider.ValueSource;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.util.ArrayList;
-import io.reviewloop.guard.Refusal;
-import java.nio.file.Files;
-import java.util.Map;
-import org.junit.jupiter.api.Test;
-import java.util.List;
-import io.reviewloop.guard.Quarantine;
-import org.junit.jupiter.params.provider.MethodSource;
-import io.reviewloop.guard.ToolCallGuard;
-import java.time.Duration;
-import io.reviewloop.guard.policy.GuardPolicyParser;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import io.reviewloop.guard.Quarantine;
+import io.reviewloop.guard.Refusal;
 import io.reviewloop.guard.ToolCall;
+import io.reviewloop.guard.ToolCallGuard;
+import io.reviewloop.guard.ToolCaller;
+import io.reviewloop.guard.policy.GuardPolicyParser;
+import io.reviewloop.guard.policy.GuardRules;
+import io.reviewloop.platform.Problem;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import tools.jackson.databind.json.JsonMapper;
 
 class ToolRunnerTest {
     @TempDir
@@ -70,7 +71,11 @@ class ToolRunnerTest {
     }
 
     private ToolRunner runner(List<ModelTool> offered, ToolCallGuard guard) {
-        return new ToolRunner(offered, null, new ToolRunner.Guard(guard, GuardPolicyParser.BUILT_IN, folder.resolve("home")), new ToolCaller("model", worktree.toString(), null, null));
+        return new ToolRunner(
+                offered,
+                null,
+                new ToolRunner.Guard(guard, GuardPolicyParser.BUILT_IN, folder.resolve("home")),
+                new ToolCaller("model", worktree.toString(), null, null));
     }
 
     private void write(String path, String text) throws IOException {
@@ -103,24 +108,41 @@ class ToolRunnerTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "../outside/secret.txt", "src/../../outside/secret.txt", "code/../../env-link", "FOLDER/outside/secret.txt", "~/notes.txt",
-        "out/secret.txt", "out/new/file.txt", "broken/file.txt", "loop/file.txt",
-        ".git", "./.git", ".GIT/config", ".git./config", "vendor/.git/config", "src/.git/config", "git-link/config", "git-link/hooks/new",
-        "a\n.txt", "a\0.txt"})
+    @ValueSource(
+            strings = {
+                "../outside/secret.txt",
+                "src/../../outside/secret.txt",
+                "code/../../env-link",
+                "FOLDER/outside/secret.txt",
+                "~/notes.txt",
+                "out/secret.txt",
+                "out/new/file.txt",
+                "broken/file.txt",
+                "loop/file.txt",
+                ".git",
+                "./.git",
+                ".GIT/config",
+                ".git./config",
+                "vendor/.git/config",
+                "src/.git/config",
+                "git-link/config",
+                "git-link/hooks/new",
+                "a\n.txt",
+                "a\0.txt"
+            })
     void noToolUsesAPathOutsideTheWorktreeOrInGit(String template) throws IOException {
         String path = template.replace("FOLDER", folder.toString());
         Map<Path, String> before = everything();
 
         assertThat(List.of(
-                call("view", Map.of("path", path)),
-                call("glob", Map.of("path", path)),
-                call("grep", Map.of("path", path, "pattern", ".")),
-                edit(path, "hidden", "changed"),
-                call("create", Map.of("path", path, "file_text", "new")),
-                call("move_file", Map.of("source", path, "destination", "moved.txt")),
-                call("move_file", Map.of("source", "a.txt", "destination", path)),
-                call("delete_file", Map.of("path", path))))
+                        call("view", Map.of("path", path)),
+                        call("glob", Map.of("path", path)),
+                        call("grep", Map.of("path", path, "pattern", ".")),
+                        edit(path, "hidden", "changed"),
+                        call("create", Map.of("path", path, "file_text", "new")),
+                        call("move_file", Map.of("source", path, "destination", "moved.txt")),
+                        call("move_file", Map.of("source", "a.txt", "destination", path)),
+                        call("delete_file", Map.of("path", path))))
                 .allSatisfy(result -> {
                     assertThat(result.isError()).as(result.text()).isTrue();
                     assertThat(result.text()).doesNotContain("hidden", folder.toString());
@@ -136,11 +158,11 @@ class ToolRunnerTest {
         expected.remove(worktree.resolve(link));
 
         assertThat(List.of(
-                call("view", Map.of("path", link)),
-                call("grep", Map.of("path", link, "pattern", ".")),
-                edit(link, "hidden", "changed"),
-                call("create", Map.of("path", link, "file_text", "new")),
-                call("move_file", Map.of("source", link, "destination", "moved"))))
+                        call("view", Map.of("path", link)),
+                        call("grep", Map.of("path", link, "pattern", ".")),
+                        edit(link, "hidden", "changed"),
+                        call("create", Map.of("path", link, "file_text", "new")),
+                        call("move_file", Map.of("source", link, "destination", "moved"))))
                 .allMatch(ToolRunner.Result::isError);
         assertThat(call("delete_file", Map.of("path", link)).isError()).isFalse();
         assertThat(everything()).isEqualTo(expected);
@@ -243,7 +265,9 @@ class ToolRunnerTest {
         assertThat(worktree.resolve("bin/a.sh")).isExecutable().content().startsWith("1\n");
         assertThat(worktree.resolve("src/main/new/B.java")).hasContent("class B {}");
         assertThat(worktree.resolve("logo.png")).doesNotExist();
-        assertThat(guardedCalls).extracting(ToolCall::tool).containsExactly("edit", "move_file", "create", "delete_file");
+        assertThat(guardedCalls)
+                .extracting(ToolCall::tool)
+                .containsExactly("edit", "move_file", "create", "delete_file");
         assertThat(guardedCalls.toString()).doesNotContain("class B");
     }
 
@@ -263,8 +287,13 @@ class ToolRunnerTest {
 
         assertThat(call("view", Map.of("path", "huge.txt")).text()).contains("larger than 4 MiB");
         assertThat(edit("huge.txt", "x", "y").text()).contains("larger than 4 MiB");
-        assertThat(call("view", Map.of("path", "long.txt")).text()).hasSizeLessThan(limit).contains("x…\n2\t", "has 10001 lines. Go on with start_line");
-        assertThat(call("grep", Map.of("pattern", "xxx")).text()).hasSizeLessThan(limit).contains("More lines match").doesNotContain("huge.txt");
+        assertThat(call("view", Map.of("path", "long.txt")).text())
+                .hasSizeLessThan(limit)
+                .contains("x…\n2\t", "has 10001 lines. Go on with start_line");
+        assertThat(call("grep", Map.of("pattern", "xxx")).text())
+                .hasSizeLessThan(limit)
+                .contains("More lines match")
+                .doesNotContain("huge.txt");
     }
 
     @Test
@@ -292,7 +321,8 @@ class ToolRunnerTest {
         ToolRunner.Result result = tools.run(tool, arguments);
 
         assertThat(tools.denials()).extracting(Refusal::state).containsExactly(state);
-        assertThat(result).isEqualTo(new ToolRunner.Result(tools.denials().get(0).message(), true));
+        assertThat(result)
+                .isEqualTo(new ToolRunner.Result(tools.denials().get(0).message(), true));
         assertThat(everything()).isEqualTo(before);
     }
 
@@ -302,25 +332,34 @@ class ToolRunnerTest {
         assertThat(tools.denials()).isEmpty();
 
         tools = runner(ModelTool.READ_ONLY, (caller, call) -> Optional.empty());
-        assertThat(call("grep", Map.of("pattern", "hidden", "path", ".env")).text()).isEqualTo(".env:1:PORT=hidden\n");
+        assertThat(call("grep", Map.of("pattern", "hidden", "path", ".env")).text())
+                .isEqualTo(".env:1:PORT=hidden\n");
     }
 
     @Test
     void aJudgeCannotEdit() {
         tools = runner(ModelTool.READ_ONLY, (caller, call) -> Optional.empty());
 
-        assertThat(edit("a.txt", "one", "1").text()).isEqualTo("There is no such tool. The tools are [glob, grep, view].");
+        assertThat(edit("a.txt", "one", "1").text())
+                .isEqualTo("There is no such tool. The tools are [glob, grep, view].");
     }
 
     @Test
     void aQuarantineAllowsReadingAndEndsTheTaskAtTheFirstEdit() {
         var quarantine = new Quarantine(Quarantine.Kind.WORKER, "model", "Too many denials.", Instant.EPOCH);
-        tools = runner(ModelTool.FILE_TOOLS, (caller, call) -> GuardRules.decide(GuardPolicyParser.BUILT_IN, call, quarantine)
-                .map(objection -> objection.toDenial(caller, call, null, UUID.randomUUID(), Instant.EPOCH)));
+        tools = runner(
+                ModelTool.FILE_TOOLS,
+                (caller, call) -> GuardRules.decide(GuardPolicyParser.BUILT_IN, call, quarantine)
+                        .map(objection -> objection.toDenial(caller, call, null, UUID.randomUUID(), Instant.EPOCH)));
 
-        assertThat(List.of(call("glob", Map.of()), call("grep", Map.of("pattern", "one")), call("view", Map.of("path", "a.txt"))))
+        assertThat(List.of(
+                        call("glob", Map.of()),
+                        call("grep", Map.of("pattern", "one")),
+                        call("view", Map.of("path", "a.txt"))))
                 .noneMatch(ToolRunner.Result::isError);
-        assertThatThrownBy(() -> call("delete_file", Map.of("path", "a.txt"))).isInstanceOf(Problem.class).hasMessageContaining("in quarantine");
+        assertThatThrownBy(() -> call("delete_file", Map.of("path", "a.txt")))
+                .isInstanceOf(Problem.class)
+                .hasMessageContaining("in quarantine");
         assertThat(worktree.resolve("a.txt")).exists();
     }
 }

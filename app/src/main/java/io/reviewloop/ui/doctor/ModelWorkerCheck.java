@@ -1,0 +1,36 @@
+package io.reviewloop.ui.doctor;
+
+import io.reviewloop.platform.Diagnosis;
+import io.reviewloop.platform.messages.TextFormat;
+import io.reviewloop.worker.Worker;
+import io.reviewloop.worker.model.ModelWorker;
+import java.nio.file.Path;
+import java.util.List;
+
+/** Makes a smoke run with each of the {@code model} worker's models. */
+public final class ModelWorkerCheck {
+    private static final String NAME = "worker";
+
+    private ModelWorkerCheck() {}
+
+    public static List<Diagnosis> run(ModelWorker worker, Path scratch) {
+        return worker.modelNames().stream()
+                .map(model -> check(worker, model, scratch))
+                .toList();
+    }
+
+    private static Diagnosis check(ModelWorker worker, String model, Path scratch) {
+        try {
+            worker.runSmokeTest(model, scratch);
+            return Diagnosis.ok(NAME, "The model %s passed its smoke run.".formatted(model));
+        } catch (Worker.TaskFailedException e) {
+            // The operator runs this command, and needs the provider's own words to correct the set-up.
+            String output = TextFormat.truncate(TextFormat.oneLine(e.details().output()), 500);
+            String failure = "The model %s failed its smoke run%s."
+                    .formatted(model, output.isEmpty() ? "" : " (%s)".formatted(output));
+            return e.reason().contains(". ")
+                    ? Diagnosis.from(NAME, Diagnosis.Level.FAILURE, failure + " " + e.reason())
+                    : Diagnosis.failure(NAME, failure + " " + e.reason(), "Try again, or choose another model.");
+        }
+    }
+}
