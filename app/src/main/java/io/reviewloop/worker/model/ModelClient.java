@@ -10,7 +10,6 @@ import dev.langchain4j.model.openai.OpenAiChatModel;
 import io.reviewloop.platform.http.HttpClientFactory;
 import io.reviewloop.platform.messages.TextFormat;
 import io.reviewloop.worker.ModelSpend;
-import io.reviewloop.worker.model.ModelSettings.Provider;
 import io.reviewloop.worker.model.ProviderError.Cause;
 import io.reviewloop.workspace.confinement.CleanEnvironment;
 import java.net.http.HttpClient;
@@ -19,8 +18,10 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
@@ -40,6 +41,22 @@ final class ModelClient {
 
     record TimedOut() implements Reply {}
 
+    /** An option of OpenAI's format that some models need and others reject, and the error with which a model asks for it. */
+    private enum Option {
+        /** OpenAI's reasoning models reject {@code max_tokens}, and servers such as Ollama ignore its successor. */
+        MAX_COMPLETION_TOKENS("'max_completion_tokens' instead"),
+        /** Some of OpenAI's models reason by default, but call tools in chat completions only without reasoning. */
+        NO_REASONING("tools with reasoning_effort are not supported");
+
+        private final String errorText;
+
+        Option(String errorText) {
+            this.errorText = errorText;
+        }
+    }
+
+    private record LearnedOption(String model, Option option) {}
+
     private record Pause(ProviderError error, Instant until) {}
 
     private final ModelSettings settings;
@@ -49,8 +66,7 @@ final class ModelClient {
     private final Clock clock;
     private final Map<String, Pause> pausesByModel = new ConcurrentHashMap<>();
 
-    /** OpenAI's reasoning models reject {@code max_tokens}, and servers such as Ollama ignore its successor. */
-    private volatile boolean usesMaxCompletionTokens;
+    private final Set<LearnedOption> learnedOptions = ConcurrentHashMap.newKeySet();
 
     ModelClient(ModelSettings settings, Map<String, String> environment, Clock clock) {
         this.settings = settings;
@@ -58,7 +74,6 @@ final class ModelClient {
         this.factory = new HttpClientFactory(environment);
         this.http = factory.builder(CONNECT_TIMEOUT).build();
         this.clock = clock;
-        this.usesMaxCompletionTokens = settings.url().equals(Provider.OPENAI.defaultUrl);
     }
 
     /** Sends nothing while a {@code Retry-After} runs, whichever task received it, and reports the time that is left. */
@@ -71,15 +86,17 @@ final class ModelClient {
                     Duration.between(now, pause.until()),
                     pause.error().output()));
         }
-        boolean sentMaxTokens = !usesMaxCompletionTokens;
-        Reply reply = sendOnce(model, transcript, tools, timeout);
+        List<Option> options = Stream.of(Option.values())
+                .filter(option -> learnedOptions.contains(new LearnedOption(model.name(), option)))
+                .toList();
+        Reply reply = sendOnce(model, options, transcript, tools, timeout);
         if (reply instanceof Failed failed) {
             ProviderError error = failed.error();
-            if (sentMaxTokens
-                    && error.cause() == Cause.BAD_REQUEST
-                    && error.output().contains("'max_completion_tokens' instead")) {
-                usesMaxCompletionTokens = true;
-                return send(model, transcript, tools, timeout);
+            for (Option option : Option.values()) {
+                if (!options.contains(option) && error.output().contains(option.errorText)) {
+                    learnedOptions.add(new LearnedOption(model.name(), option));
+                    return send(model, transcript, tools, timeout);
+                }
             }
             if (error.retryAfter() != null && error.cause().isTransient()) {
                 pausesByModel.put(model.name(), new Pause(error, clock.instant().plus(error.retryAfter())));
@@ -88,11 +105,16 @@ final class ModelClient {
         return reply;
     }
 
-    private Reply sendOnce(ModelSettings.Model model, Transcript transcript, List<ModelTool> tools, Duration timeout) {
+    private Reply sendOnce(
+            ModelSettings.Model model,
+            List<Option> options,
+            Transcript transcript,
+            List<ModelTool> tools,
+            Duration timeout) {
         var exchange = new ProviderExchange(factory, http, timeout);
         ChatRequest request = ChatRequest.builder()
                 .messages(
-                        settings.effectiveProvider() == Provider.ANTHROPIC
+                        settings.effectiveProvider() == ModelSettings.Provider.ANTHROPIC
                                 ? transcript.withCacheMarks()
                                 : transcript.messages())
                 .toolSpecifications(
@@ -100,7 +122,7 @@ final class ModelClient {
                 .build();
         AiMessage message = null;
         try {
-            message = chatModel(model.name(), exchange).chat(request).aiMessage();
+            message = chatModel(model.name(), options, exchange).chat(request).aiMessage();
         } catch (RuntimeException e) {
             // Once a request was sent, the exchange knows more about the failure than the exception does.
             if (exchange.outcome().isEmpty()) {
@@ -129,7 +151,7 @@ final class ModelClient {
             String text = response.status() == 200 ? error.toString() : response.body();
             return new Failed(ProviderError.of(status, response.headers(), forOperators(text), clock.instant()));
         }
-        if (!body.has(settings.effectiveProvider() == Provider.ANTHROPIC ? "content" : "choices")) {
+        if (!body.has(settings.effectiveProvider() == ModelSettings.Provider.ANTHROPIC ? "content" : "choices")) {
             return new Failed(new ProviderError(Cause.WRONG_FORMAT, null, forOperators(response.body())));
         }
         ResponseMetadata metadata = ResponseMetadata.read(body, response.requestLength());
@@ -150,7 +172,9 @@ final class ModelClient {
     }
 
     /** A reasoning model expects its thinking back with the results of its tool calls. */
-    private ChatModel chatModel(String name, ProviderExchange exchange) {
+    private ChatModel chatModel(String name, List<Option> options, ProviderExchange exchange) {
+        boolean usesMaxCompletionTokens = options.contains(Option.MAX_COMPLETION_TOKENS)
+                || settings.url().equals(ModelSettings.Provider.OPENAI.defaultUrl);
         int limit = settings.maxOutputTokens();
         return switch (settings.effectiveProvider()) {
             case OPENAI ->
@@ -161,6 +185,7 @@ final class ModelClient {
                         .modelName(name)
                         .maxTokens(usesMaxCompletionTokens ? null : limit)
                         .maxCompletionTokens(usesMaxCompletionTokens ? limit : null)
+                        .reasoningEffort(options.contains(Option.NO_REASONING) ? "none" : null)
                         .returnThinking(true)
                         .sendThinking(true)
                         .maxRetries(0)

@@ -1,6 +1,5 @@
 package io.reviewloop.scenarios.settings;
 
-import io.reviewloop.worker.ModelSpend;
 import static io.reviewloop.sandbox.FakeCodingAgent.edits;
 import static io.reviewloop.sandbox.InlineComment.on;
 import static io.reviewloop.testing.LoopHandle.eventually;
@@ -37,6 +36,7 @@ import io.reviewloop.testing.SampleData;
 import io.reviewloop.testing.TestClock;
 import io.reviewloop.testing.TestThreads;
 import io.reviewloop.worker.LoopStep;
+import io.reviewloop.worker.ModelSpend;
 import io.reviewloop.worker.PendingTask;
 import io.reviewloop.worker.RepositoryInstructions;
 import io.reviewloop.worker.Worker;
@@ -393,7 +393,9 @@ class CodingAgentTest extends ScenarioTestBase {
                         List.of(),
                         RepositoryInstructions.NONE,
                         List.of(),
-                        true, ModelSpend.UNCOUNTED, null,
+                        true,
+                        ModelSpend.UNCOUNTED,
+                        null,
                         null,
                         step);
                 WorkerResult<List<FindingFixResult>> results =

@@ -323,18 +323,27 @@ class ModelConversationTest {
     }
 
     @Test
-    void aServerThatRejectsMaxTokensGetsItsSuccessor() throws Exception {
-        Turn rejects = refuses(
+    void anOptionThatAnOpenAiModelAsksForIsSentFromThenOn() throws Exception {
+        Turn wantsItsLimit = refuses(
                 "Unsupported parameter: 'max_tokens' is not supported with this model. Use 'max_completion_tokens' instead.");
-        Turn turn =
-                either(request -> request.body().has("max_tokens") && format == ProviderFormat.OPENAI, rejects, ANSWER);
+        Turn wantsNoReasoning = refuses(
+                "Function tools with reasoning_effort are not supported for this model in /v1/chat/completions.");
+        Turn openAi = either(
+                request -> request.body().path("max_completion_tokens").intValue(0) == 16_000,
+                either(
+                        request -> request.body()
+                                .path("reasoning_effort")
+                                .asString("")
+                                .equals("none"),
+                        ANSWER,
+                        wantsNoReasoning),
+                wantsItsLimit);
 
-        assertThat(answerAfter(turn)).isEqualTo("ferry");
-        assertThat(provider.lastRequest(TASK)
-                        .body()
-                        .path(format == ProviderFormat.OPENAI ? "max_completion_tokens" : "max_tokens")
-                        .intValue())
-                .isEqualTo(16_000);
+        assertThat(answerAfter(format == ProviderFormat.OPENAI ? openAi : ANSWER))
+                .isEqualTo("ferry");
+        assertThat(run(TASK)).isEqualTo("ferry");
+        assertThat(requests()).isEqualTo(format == ProviderFormat.OPENAI ? 4 : 2);
+        assertThat(failureAfter(wantsItsLimit).reason()).contains("rejected the request");
     }
 
     @Test
