@@ -205,7 +205,9 @@ public enum ProviderFormat {
         }
     }
 
-    /** Of the input tokens, the first {@code cached} came from the cache, and the first {@code cacheable} are in it now. */
+    /**
+     * Of the input tokens, the first {@code cached} came from the cache, and the first {@code cacheable} are in it now.
+     */
     record Usage(int input, int cached, int cacheable, int output) {}
 
     final String path;

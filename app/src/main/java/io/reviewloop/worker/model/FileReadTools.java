@@ -100,7 +100,9 @@ record FileReadTools(WorktreeFiles files, Predicate<String> isGuarded) {
         }
     }
 
-    /** Finds files and links, and follows no link. The glob may start at the top of the worktree or at {@code start}. */
+    /**
+     * Finds files and links, and follows no link. The glob may start at the top of the worktree or at {@code start}.
+     */
     private List<Path> find(Path start, String glob) throws ToolException {
         if (!Files.exists(start)) {
             throw new ToolException("There is no file or folder %s.".formatted(files.nameOf(start)));

@@ -41,7 +41,10 @@ final class ModelClient {
 
     record TimedOut() implements Reply {}
 
-    /** An option of OpenAI's format that some models need and others reject, and the error with which a model asks for it. */
+    /**
+     * An option of OpenAI's format that some models need and others reject, and the error with which a model asks for
+     * it.
+     */
     private enum Option {
         /** OpenAI's reasoning models reject {@code max_tokens}, and servers such as Ollama ignore its successor. */
         MAX_COMPLETION_TOKENS("'max_completion_tokens' instead"),
@@ -76,7 +79,9 @@ final class ModelClient {
         this.clock = clock;
     }
 
-    /** Sends nothing while a {@code Retry-After} runs, whichever task received it, and reports the time that is left. */
+    /**
+     * Sends nothing while a {@code Retry-After} runs, whichever task received it, and reports the time that is left.
+     */
     Reply send(ModelSettings.Model model, Transcript transcript, List<ModelTool> tools, Duration timeout) {
         Pause pause = pausesByModel.get(model.name());
         Instant now = clock.instant();

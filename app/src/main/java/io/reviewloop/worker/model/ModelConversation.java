@@ -68,7 +68,9 @@ final class ModelConversation {
         }
     }
 
-    /** Neither the text nor the tool calls of an incomplete message are used, because either may be a draft or a part. */
+    /**
+     * Neither the text nor the tool calls of an incomplete message are used, because either may be a draft or a part.
+     */
     private void recoverFrom(ResponseMetadata.Ending ending, String text) throws TaskFailedException {
         if (ending == ResponseMetadata.Ending.REFUSED) {
             throw new TaskFailedException("The model refused the task, or a content filter stopped its answer.")

@@ -24,7 +24,9 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A worker that calls a model's API. It judges with tools that only read, and fixes with tools that edit and verify. */
+/**
+ * A worker that calls a model's API. It judges with tools that only read, and fixes with tools that edit and verify.
+ */
 public final class ModelWorker implements Worker {
     private static final String NAME = "model";
 

@@ -16,7 +16,9 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.json.JsonMapper;
 
-/** The messages of one conversation. They are only appended to until the context is full, so a provider can cache them. */
+/**
+ * The messages of one conversation. They are only appended to until the context is full, so a provider can cache them.
+ */
 final class Transcript {
     static final String DROPPED =
             "(This result was dropped to make room. Ask for a smaller part if you still need it.)";
@@ -86,7 +88,9 @@ final class Transcript {
                 .build());
     }
 
-    /** Adds a message of the model that could not be used, and what it should do instead. Providers reject empty text. */
+    /**
+     * Adds a message of the model that could not be used, and what it should do instead. Providers reject empty text.
+     */
     void addCorrection(String modelText, String correction) {
         messages.add(AiMessage.from(modelText.isBlank() ? "(No text.)" : modelText));
         messages.add(UserMessage.from(correction));
