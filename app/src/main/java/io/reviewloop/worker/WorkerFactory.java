@@ -10,7 +10,6 @@ import io.reviewloop.worker.copilot.CopilotCliWorker;
 import io.reviewloop.worker.copilot.CopilotEnvironment;
 import io.reviewloop.worker.copilot.CopilotQualification;
 import io.reviewloop.worker.copilot.CopilotSettings;
-import io.reviewloop.worker.copilot.CopilotCliWorker;
 import io.reviewloop.worker.copilot.QualifiedCopilotCliWorker;
 import io.reviewloop.worker.fallback.NoModelWorker;
 import io.reviewloop.worker.model.ModelWorker;

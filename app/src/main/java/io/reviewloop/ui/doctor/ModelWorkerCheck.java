@@ -1,6 +1,6 @@
 package io.reviewloop.ui.doctor;
 
-import io.reviewloop.platform.Diagnosis;
+import io.reviewloop.platform.DoctorResult;
 import io.reviewloop.platform.messages.TextFormat;
 import io.reviewloop.worker.Worker;
 import io.reviewloop.worker.model.ModelWorker;
@@ -13,24 +13,24 @@ public final class ModelWorkerCheck {
 
     private ModelWorkerCheck() {}
 
-    public static List<Diagnosis> run(ModelWorker worker, Path scratch) {
+    public static List<DoctorResult> run(ModelWorker worker, Path scratch) {
         return worker.modelNames().stream()
                 .map(model -> check(worker, model, scratch))
                 .toList();
     }
 
-    private static Diagnosis check(ModelWorker worker, String model, Path scratch) {
+    private static DoctorResult check(ModelWorker worker, String model, Path scratch) {
         try {
             worker.runSmokeTest(model, scratch);
-            return Diagnosis.ok(NAME, "The model %s passed its smoke run.".formatted(model));
+            return DoctorResult.ok(NAME, "The model %s passed its smoke run.".formatted(model));
         } catch (Worker.TaskFailedException e) {
             // The operator runs this command, and needs the provider's own words to correct the set-up.
             String output = TextFormat.truncate(TextFormat.oneLine(e.details().output()), 500);
             String failure = "The model %s failed its smoke run%s."
                     .formatted(model, output.isEmpty() ? "" : " (%s)".formatted(output));
             return e.reason().contains(". ")
-                    ? Diagnosis.from(NAME, Diagnosis.Level.FAILURE, failure + " " + e.reason())
-                    : Diagnosis.failure(NAME, failure + " " + e.reason(), "Try again, or choose another model.");
+                    ? DoctorResult.from(NAME, DoctorResult.Level.FAILURE, failure + " " + e.reason())
+                    : DoctorResult.failure(NAME, failure + " " + e.reason(), "Try again, or choose another model.");
         }
     }
 }

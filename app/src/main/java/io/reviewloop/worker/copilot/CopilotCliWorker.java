@@ -4,7 +4,7 @@ import io.reviewloop.guard.GuardDenial;
 import io.reviewloop.platform.ids.TreeId;
 import io.reviewloop.review.FindingFixResult;
 import io.reviewloop.review.JudgeAnswer;
-import io.reviewloop.worker.GuardDenials;
+import io.reviewloop.worker.GuardDenialHandler;
 import io.reviewloop.worker.PromptRenderer;
 import io.reviewloop.worker.Recap;
 import io.reviewloop.worker.Worker;
@@ -54,20 +54,20 @@ public record CopilotCliWorker(CopilotCli cli, Models models) implements Worker 
         TreeId originalTree = worktree.captureTree();
         CopilotCli.Outcome outcome =
                 cli.run(prompt, ToolAccess.EDIT, models.fix(), worktree.folder(), taskContext.pullRequest());
-        outcome.denials().forEach(GuardDenials::handOffIfQuarantined);
+        outcome.denials().forEach(GuardDenialHandler::handOffIfQuarantined);
         List<FindingFixResult> results = read(outcome, WorkerAnswerParser::results);
         JsonNode answer = WorkerAnswerParser.parseLastObject(outcome.answer());
         Optional<GuardDenial> deniedMove = FileMoveApplier.asPatch(answer)
                 .flatMap(patch -> cli.checkPatch(patch, worktree.folder(), taskContext.pullRequest()));
         if (deniedMove.isPresent()) {
-            GuardDenials.handOffIfQuarantined(deniedMove.get());
+            GuardDenialHandler.handOffIfQuarantined(deniedMove.get());
             worktree.restore(originalTree);
         } else {
             FileMoveApplier.apply(answer, worktree.folder());
         }
         return deniedMove
                 .or(() -> outcome.denials().stream().reduce((earlier, later) -> later))
-                .map(denial -> GuardDenials.explain(
+                .map(denial -> GuardDenialHandler.explain(
                         results, denial, worktree.captureTree().equals(originalTree)))
                 .orElse(results);
     }

@@ -7,7 +7,7 @@ import io.reviewloop.guard.ToolCaller;
 import io.reviewloop.platform.ids.TreeId;
 import io.reviewloop.review.FindingFixResult;
 import io.reviewloop.review.JudgeAnswer;
-import io.reviewloop.worker.GuardDenials;
+import io.reviewloop.worker.GuardDenialHandler;
 import io.reviewloop.worker.ModelSpend;
 import io.reviewloop.worker.PromptRenderer;
 import io.reviewloop.worker.Recap;
@@ -78,7 +78,7 @@ public final class ModelWorker implements Worker {
                         WorkerAnswerParser::results)
                 .map(results -> tools.denials().stream()
                         .reduce((earlier, later) -> later)
-                        .map(denial -> GuardDenials.explain(
+                        .map(denial -> GuardDenialHandler.explain(
                                 results, denial, worktree.captureTree().equals(original)))
                         .orElse(results));
     }

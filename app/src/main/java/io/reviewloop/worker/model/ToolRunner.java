@@ -1,7 +1,7 @@
 package io.reviewloop.worker.model;
 
+import io.reviewloop.guard.GuardDenial;
 import io.reviewloop.guard.GuardPolicy;
-import io.reviewloop.guard.Refusal;
 import io.reviewloop.guard.ToolCall;
 import io.reviewloop.guard.ToolCallGuard;
 import io.reviewloop.guard.ToolCaller;
@@ -9,7 +9,7 @@ import io.reviewloop.guard.policy.GuardRules;
 import io.reviewloop.guard.policy.HookPayload;
 import io.reviewloop.guard.policy.ToolCallEnvironment;
 import io.reviewloop.platform.messages.TextFormat;
-import io.reviewloop.worker.GuardDenials;
+import io.reviewloop.worker.GuardDenialHandler;
 import io.reviewloop.worker.VerifyTool;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -36,7 +36,7 @@ final class ToolRunner {
     private final WorktreeFiles files;
     private final FileReadTools reader;
     private final FileEditTools editor;
-    private final List<Refusal> denials = new ArrayList<>();
+    private final List<GuardDenial> denials = new ArrayList<>();
 
     /** {@code fileTools} are offered to the model, together with the verify tool if there is one. */
     ToolRunner(List<ModelTool> fileTools, @Nullable VerifyTool verifyTool, Guard guard, ToolCaller caller) {
@@ -58,7 +58,7 @@ final class ToolRunner {
         return tools;
     }
 
-    List<Refusal> denials() {
+    List<GuardDenial> denials() {
         return List.copyOf(denials);
     }
 
@@ -106,11 +106,11 @@ final class ToolRunner {
     }
 
     private void askGuard(ToolCall call) throws ToolException {
-        Refusal denial = guard.calls().check(caller, call).orElse(null);
+        GuardDenial denial = guard.calls().check(caller, call).orElse(null);
         if (denial == null) {
             return;
         }
-        GuardDenials.handOffIfQuarantined(denial);
+        GuardDenialHandler.handOffIfQuarantined(denial);
         denials.add(denial);
         throw new ToolException(denial.message());
     }

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.reviewloop.guard.GuardDenial;
 import io.reviewloop.guard.Quarantine;
-import io.reviewloop.guard.Refusal;
 import io.reviewloop.guard.ToolCall;
 import io.reviewloop.guard.ToolCallGuard;
 import io.reviewloop.guard.ToolCaller;
@@ -315,12 +315,12 @@ class ToolRunnerTest {
             move_file   | {"source": "a.txt", "destination": "a.pem"}              | HELD
             delete_file | {"path": "keys/.netrc"}                                  | DENIED
             """)
-    void theGuardDeniesOrHolds(String tool, String arguments, Refusal.State state) throws IOException {
+    void theGuardDeniesOrHolds(String tool, String arguments, GuardDenial.State state) throws IOException {
         Map<Path, String> before = everything();
 
         ToolRunner.Result result = tools.run(tool, arguments);
 
-        assertThat(tools.denials()).extracting(Refusal::state).containsExactly(state);
+        assertThat(tools.denials()).extracting(GuardDenial::state).containsExactly(state);
         assertThat(result)
                 .isEqualTo(new ToolRunner.Result(tools.denials().get(0).message(), true));
         assertThat(everything()).isEqualTo(before);
