@@ -138,7 +138,7 @@ public final class DoctorRunner {
         } catch (Problem | GitException | DiskSpace.DiskFullException e) {
             report.accept(DoctorResult.failure("checkout", e));
         }
-        if (settings.worker().usesCommand()) {
+        if (settings.worker().uses(WorkerSettings.Kind.COMMAND)) {
             checkWorker(null);
         }
     }
@@ -223,12 +223,12 @@ public final class DoctorRunner {
                         "worker", "An external agent claims the tasks, so there is no worker to check here."));
                 return;
             }
-            if (settings.worker().usesModel()) {
+            if (settings.worker().uses(WorkerSettings.Kind.MODEL)) {
                 ModelWorkerCheck.run((ModelWorker) createWorker(policy, "worker"), scratch)
                         .forEach(report);
                 return;
             }
-            if (settings.worker().usesCommand()) {
+            if (settings.worker().uses(WorkerSettings.Kind.COMMAND)) {
                 report.accept(
                         CommandWorkerCheck.run(createWorker(policy, "worker"), pullRequest, scratch.resolve("trial")));
                 return;
@@ -243,10 +243,12 @@ public final class DoctorRunner {
     }
 
     private Worker createWorker(GuardPolicy policy, String folder) {
-        return WorkerFactory.createStandalone(
-                settings.worker(),
-                settings.verify(),
-                policy,
-                CoreConfiguration.createMachine(scratch.resolve(folder), settings, environment));
+        return WorkerFactory.standalone(
+                        settings.worker(),
+                        settings.verify(),
+                        policy,
+                        CoreConfiguration.createMachine(scratch.resolve(folder), settings, environment),
+                        Clock.systemUTC())
+                .create();
     }
 }

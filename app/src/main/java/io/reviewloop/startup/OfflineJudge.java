@@ -4,6 +4,7 @@ import io.reviewloop.platform.settings.SettingSources;
 import io.reviewloop.worker.Worker;
 import io.reviewloop.worker.WorkerFactory;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.util.List;
 import org.springframework.core.env.ConfigurableEnvironment;
 
@@ -14,10 +15,12 @@ public final class OfflineJudge {
     public static Worker open(List<String> arguments, Path folder) {
         ConfigurableEnvironment environment = SettingSources.loadEnvironment(arguments);
         Settings settings = SettingsReader.read(environment);
-        return WorkerFactory.createStandalone(
-                settings.worker(),
-                settings.verify(),
-                settings.guard().readPolicy(),
-                CoreConfiguration.createMachine(folder, settings, environment));
+        return WorkerFactory.standalone(
+                        settings.worker(),
+                        settings.verify(),
+                        settings.guard().readPolicy(),
+                        CoreConfiguration.createMachine(folder, settings, environment),
+                        Clock.systemUTC())
+                .create();
     }
 }

@@ -35,7 +35,7 @@ class WorkerConfiguration implements DisposableBean {
             VerifyProfileNames names) {
         return settings.kind() == WorkerSettings.Kind.EXTERNAL
                 ? new ExternalWorker(tasks, clock)
-                : WorkerFactory.create(settings, verify, machine, clock, guard, policy, names::profileNameOf);
+                : new WorkerFactory(settings, verify, machine, clock, guard, policy, names::profileNameOf).create();
     }
 
     @EventListener

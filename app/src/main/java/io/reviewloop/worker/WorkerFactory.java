@@ -11,8 +11,8 @@ import io.reviewloop.worker.copilot.CopilotEnvironment;
 import io.reviewloop.worker.copilot.CopilotQualification;
 import io.reviewloop.worker.copilot.CopilotSettings;
 import io.reviewloop.worker.copilot.QualifiedCopilotCliWorker;
-import io.reviewloop.worker.fallback.NoModelWorker;
 import io.reviewloop.worker.model.ModelWorker;
+import io.reviewloop.worker.rules.NoModelWorker;
 import io.reviewloop.workspace.build.VerifySettings;
 import io.reviewloop.workspace.confinement.CleanEnvironment;
 import io.reviewloop.workspace.confinement.HostMachine;
@@ -29,20 +29,38 @@ import java.util.stream.Stream;
 
 /** Creates the worker that the settings ask for. It starts no process, so it never delays the service's startup. */
 public final class WorkerFactory {
-    private WorkerFactory() {}
+    private final WorkerSettings settings;
+    private final HostMachine machine;
+    private final Function<String, ResourceLimits> limits;
+    private final Clock clock;
+    private final ToolCallGuard guard;
+    private final GuardPolicy policy;
 
-    /** Creates a worker for use without the service. The guard checks its tool calls, but does not record them. */
-    public static Worker createStandalone(
-            WorkerSettings settings, VerifySettings verify, GuardPolicy policy, HostMachine machine) {
-        return createStandalone(settings, verify, policy, machine, Clock.systemUTC());
+    /** {@code profileNames} maps a repository's current name to the name that selects its verify profile. */
+    WorkerFactory(
+            WorkerSettings settings,
+            VerifySettings verify,
+            HostMachine machine,
+            Clock clock,
+            ToolCallGuard guard,
+            GuardPolicy policy,
+            UnaryOperator<String> profileNames) {
+        this.settings = settings;
+        this.machine = machine;
+        this.limits =
+                repository -> verify.policyFor(profileNames.apply(repository)).limits();
+        this.clock = clock;
+        this.guard = guard;
+        this.policy = policy;
     }
 
     /**
-     * The worker keeps its files in the machine's data folder, so the caller must have exclusive use of that folder.
+     * Returns a factory for use without the service. The guard checks its workers' tool calls, but does not record
+     * them. They keep their files in the machine's data folder, so the caller must have exclusive use of that folder.
      */
-    static Worker createStandalone(
+    public static WorkerFactory standalone(
             WorkerSettings settings, VerifySettings verify, GuardPolicy policy, HostMachine machine, Clock clock) {
-        return create(
+        return new WorkerFactory(
                 settings,
                 verify,
                 machine,
@@ -52,36 +70,28 @@ public final class WorkerFactory {
                 UnaryOperator.identity());
     }
 
-    /** {@code profileNames} maps a repository's current name to the name that selects its verify profile. */
-    static Worker create(
-            WorkerSettings settings,
-            VerifySettings verify,
-            HostMachine machine,
-            Clock clock,
-            ToolCallGuard guard,
-            GuardPolicy policy,
-            UnaryOperator<String> profileNames) {
-
-        Function<String, ResourceLimits> limits =
-                repository -> verify.policyFor(profileNames.apply(repository)).limits();
-        if (settings.kind() == WorkerSettings.Kind.EXTERNAL) {
-            throw Problem.invalid(
-                    "The external worker's tasks are claimed from a running service. Here, choose another with --reviewloop.worker.kind.");
-        }
-        if (settings.usesModel()) {
-            return new ModelWorker(settings.model(), settings.timeout(), machine, clock, guard, policy);
-        }
-        if (settings.usesCommand()) {
-            return createCommandWorker(settings, machine, limits);
-        }
-        return settings.kind() == WorkerSettings.Kind.RULES
-                ? new NoModelWorker(
-                        "To have findings judged and fixed, set reviewloop.worker.kind to auto, with Copilot CLI installed, or with reviewloop.worker.model.name or reviewloop.worker.command set.")
-                : copilot(settings, machine, limits, clock, guard);
+    /** Creates the worker that the settings ask for. */
+    public Worker create() {
+        return create(settings.effectiveKind());
     }
 
-    private static Worker createCommandWorker(
-            WorkerSettings settings, HostMachine machine, Function<String, ResourceLimits> limits) {
+    /** Creates the worker of one kind. Throws a {@link Problem} if it is not set up. */
+    public Worker create(WorkerSettings.Kind kind) {
+        return switch (kind) {
+            case MODEL -> new ModelWorker(settings.model(), settings.timeout(), machine, clock, guard, policy);
+            case COMMAND -> command();
+            case COPILOT_CLI -> copilot(false);
+            case AUTO, CODING_AGENT -> copilot(true);
+            case RULES ->
+                new NoModelWorker(
+                        "To have findings judged and fixed, set reviewloop.worker.kind to auto, with Copilot CLI installed, or with reviewloop.worker.model.name or reviewloop.worker.command set.");
+            case EXTERNAL ->
+                throw Problem.invalid(
+                        "The external worker's tasks are claimed from a running service. Here, choose another with --reviewloop.worker.kind.");
+        };
+    }
+
+    private Worker command() {
         List<String> inheritedVariables = Stream.concat(Stream.of("COPILOT_GITHUB_TOKEN"), settings.env().stream())
                 .toList();
         return new CommandWorker(
@@ -92,14 +102,8 @@ public final class WorkerFactory {
                 new WorkerLauncher(machine, settings.policy(), limits));
     }
 
-    private static Worker copilot(
-            WorkerSettings settings,
-            HostMachine machine,
-            Function<String, ResourceLimits> limits,
-            Clock clock,
-            ToolCallGuard guard) {
+    private Worker copilot(boolean fallsBackToRules) {
         Path folder = machine.dataFolder().resolve("copilot");
-        boolean fallsBackToRules = settings.kind() != WorkerSettings.Kind.COPILOT_CLI;
         CopilotSettings copilot = settings.copilot();
         CopilotEnvironment environment = CopilotEnvironment.of(machine.environment(), settings.env());
         Optional<Path> program = copilot.findProgram();

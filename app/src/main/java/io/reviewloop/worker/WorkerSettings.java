@@ -1,8 +1,6 @@
 package io.reviewloop.worker;
 
 import static io.reviewloop.platform.settings.SettingChecks.require;
-import static io.reviewloop.platform.settings.SettingChecks.requireAtLeastOne;
-import static io.reviewloop.platform.settings.SettingChecks.requirePositive;
 import static io.reviewloop.platform.settings.SettingChecks.requireVariables;
 import static java.util.Objects.requireNonNullElse;
 
@@ -12,6 +10,7 @@ import io.reviewloop.worker.copilot.CopilotSettings;
 import io.reviewloop.worker.model.ModelSettings;
 import io.reviewloop.workspace.confinement.WorkerPolicy;
 import jakarta.validation.Valid;
+import jakarta.validation.constraints.Min;
 import java.io.File;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -19,6 +18,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.hibernate.validator.constraints.Range;
+import org.hibernate.validator.constraints.time.DurationMin;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 
 /** The {@code reviewloop.worker.*} settings. */
@@ -26,15 +27,15 @@ public record WorkerSettings(
         Kind kind,
         @DefaultValue List<String> command,
         Input input,
-        Duration timeout,
-        Duration claimTimeout,
-        int slots,
-        int fixers,
+        @DurationMin(millis = 1) Duration timeout,
+        @DurationMin(millis = 1) Duration claimTimeout,
+        @Range(min = 1, max = MAX_SLOTS) int slots,
+        @Min(1) int fixers,
         @DefaultValue List<String> env,
         boolean confined,
         @DefaultValue List<String> files,
         @DefaultValue List<String> hosts,
-        CopilotSettings copilot,
+        @Valid CopilotSettings copilot,
         @Valid ModelSettings model) {
     /** Leaves the rest of the scheduler's sixteen threads free for polling and replies. */
     private static final int MAX_SLOTS = 12;
@@ -54,18 +55,24 @@ public record WorkerSettings(
         PROMPT
     }
 
-    /** With the coding agent, which only fixes, the judge is the worker that {@code auto} would pick. */
-    private boolean choosesAutomatically() {
-        return kind == Kind.AUTO || kind == Kind.CODING_AGENT;
+    /**
+     * Returns the kind that {@code auto} picks from the settings, or the kind that was set. It stays {@code AUTO} if
+     * the choice depends on whether Copilot CLI works. The coding agent only fixes, so its judge is picked the same way.
+     */
+    public Kind effectiveKind() {
+        if (kind != Kind.AUTO && kind != Kind.CODING_AGENT) {
+            return kind;
+        }
+        // Only a name selects the model. A key that lies in the environment must not send anyone's code anywhere.
+        if (model.hasName()) {
+            return Kind.MODEL;
+        }
+        return command.isEmpty() ? Kind.AUTO : Kind.COMMAND;
     }
 
-    /** Only a name selects the model. A key that lies in the environment must not send anyone's code anywhere. */
-    public boolean usesModel() {
-        return kind == Kind.MODEL || (choosesAutomatically() && model.hasName());
-    }
-
-    public boolean usesCommand() {
-        return kind == Kind.COMMAND || (choosesAutomatically() && !model.hasName() && !command.isEmpty());
+    /** Returns whether a worker of this kind may be given tasks. */
+    public boolean uses(Kind other) {
+        return effectiveKind() == other;
     }
 
     public WorkerPolicy policy() {
@@ -73,19 +80,12 @@ public record WorkerSettings(
     }
 
     public void check() {
-        requireAtLeastOne("worker.fixers", fixers);
-        requirePositive("worker.timeout", timeout);
-        requirePositive("worker.claim-timeout", claimTimeout);
-        require(
-                slots >= 1 && slots <= MAX_SLOTS,
-                "worker.slots",
-                "is %d. Set it between 1 and %d.".formatted(slots, MAX_SLOTS));
         requireVariables("worker.env", env);
         SettingChecks.requirePaths("worker.files", files);
         SettingChecks.requireHosts("worker.hosts", hosts);
-        copilot.check(kind == Kind.COPILOT_CLI);
-        model.check(kind == Kind.MODEL);
-        if (usesCommand()) {
+        copilot.check(uses(Kind.COPILOT_CLI));
+        model.check(uses(Kind.MODEL));
+        if (uses(Kind.COMMAND)) {
             require(
                     !command.isEmpty(),
                     "worker.command",

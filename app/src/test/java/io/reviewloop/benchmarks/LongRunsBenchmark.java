@@ -17,7 +17,7 @@ import io.reviewloop.testing.LoopHandle;
 import io.reviewloop.testing.TestRig;
 import io.reviewloop.worker.Recap;
 import io.reviewloop.worker.WorkerResult;
-import io.reviewloop.worker.fallback.NoModelWorker;
+import io.reviewloop.worker.rules.NoModelWorker;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;

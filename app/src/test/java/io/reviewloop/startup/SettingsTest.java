@@ -9,6 +9,7 @@ import io.reviewloop.loop.LoopPolicy;
 import io.reviewloop.loop.PrivacyPolicy;
 import io.reviewloop.platform.Backoff;
 import io.reviewloop.platform.Problem;
+import io.reviewloop.worker.WorkerSettings;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -79,7 +80,7 @@ public class SettingsTest {
                         new GitHubAppSettings("", ""),
                         null));
         assertThat(settings.dataFolder()).isEqualTo(Path.of("/home/someone/.reviewloop"));
-        assertThat(settings.worker().usesCommand()).isFalse();
+        assertThat(settings.worker().uses(WorkerSettings.Kind.COMMAND)).isFalse();
     }
 
     @ParameterizedTest

@@ -22,6 +22,7 @@ import io.reviewloop.workspace.repository.Rubric;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -81,11 +82,13 @@ class ConfinedWorkerTest {
         Settings all = SettingsTest.read(Stream.concat(Stream.of(command), Stream.of(settings))
                 .map("reviewloop."::concat)
                 .toArray(String[]::new));
-        return WorkerFactory.createStandalone(
-                all.worker(),
-                all.verify(),
-                GuardPolicyParser.BUILT_IN,
-                new HostMachine(environment, home, data, List.of(), null));
+        return WorkerFactory.standalone(
+                        all.worker(),
+                        all.verify(),
+                        GuardPolicyParser.BUILT_IN,
+                        new HostMachine(environment, home, data, List.of(), null),
+                        Clock.systemUTC())
+                .create();
     }
 
     private static Worker.TaskContext taskContext(boolean fork) {

@@ -87,12 +87,13 @@ class WorkerFactoryTest {
                 .map("reviewloop.worker."::concat)
                 .toArray(String[]::new);
         Settings read = SettingsTest.read(all);
-        return WorkerFactory.createStandalone(
-                read.worker(),
-                read.verify(),
-                GuardPolicyParser.BUILT_IN,
-                new HostMachine(service, folder, folder.resolve("data"), List.of(), null),
-                clock);
+        return WorkerFactory.standalone(
+                        read.worker(),
+                        read.verify(),
+                        GuardPolicyParser.BUILT_IN,
+                        new HostMachine(service, folder, folder.resolve("data"), List.of(), null),
+                        clock)
+                .create();
     }
 
     private String triage(Worker worker) throws Worker.TaskFailedException {

@@ -4,7 +4,6 @@ import io.reviewloop.platform.Problem;
 import io.reviewloop.platform.http.AllowedHost;
 import java.net.URI;
 import java.net.URISyntaxException;
-import java.time.Duration;
 import java.util.List;
 import java.util.regex.Pattern;
 
@@ -69,14 +68,6 @@ public final class SettingChecks {
         } catch (URISyntaxException e) {
             throw invalid(setting, remedy);
         }
-    }
-
-    public static void requireAtLeastOne(String setting, int value) {
-        require(value >= 1, setting, "is %d. Set it to 1 or more.".formatted(value));
-    }
-
-    public static void requirePositive(String setting, Duration value) {
-        require(value.toMillis() > 0, setting, "must be longer than zero.");
     }
 
     public static void require(boolean condition, String setting, String message) {

@@ -1,9 +1,9 @@
 package io.reviewloop.worker.copilot;
 
 import static io.reviewloop.platform.settings.SettingChecks.require;
-import static io.reviewloop.platform.settings.SettingChecks.requireAtLeastOne;
 
 import io.reviewloop.worker.WorkerSettings;
+import jakarta.validation.constraints.Min;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -13,7 +13,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
 /** The {@code reviewloop.worker.copilot.*} settings. */
 public record CopilotSettings(
         String program,
-        int maxTurns,
+        @Min(1) int maxTurns,
         @Nullable String model,
         @Nullable Reasoning reasoning,
         @DefaultValue TaskModel triage,
@@ -52,7 +52,6 @@ public record CopilotSettings(
     }
 
     public void check(boolean needed) {
-        requireAtLeastOne("worker.copilot.max-turns", maxTurns);
         require(
                 !needed || findProgram().isPresent(),
                 "worker.copilot.program",

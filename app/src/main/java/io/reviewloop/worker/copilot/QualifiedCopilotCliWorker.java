@@ -8,7 +8,7 @@ import io.reviewloop.worker.Recap;
 import io.reviewloop.worker.Worker;
 import io.reviewloop.worker.WorkerFailure;
 import io.reviewloop.worker.WorkerResult;
-import io.reviewloop.worker.fallback.NoModelWorker;
+import io.reviewloop.worker.rules.NoModelWorker;
 import io.reviewloop.workspace.git.Worktree;
 import java.util.List;
 import java.util.Optional;

@@ -42,7 +42,7 @@ import io.reviewloop.worker.RepositoryInstructions;
 import io.reviewloop.worker.Worker;
 import io.reviewloop.worker.WorkerResult;
 import io.reviewloop.worker.external.ExternalTask;
-import io.reviewloop.worker.fallback.NoModelWorker;
+import io.reviewloop.worker.rules.NoModelWorker;
 import io.reviewloop.workspace.FileStat;
 import io.reviewloop.workspace.git.GitMirror;
 import io.reviewloop.workspace.git.GitMirrorManager;

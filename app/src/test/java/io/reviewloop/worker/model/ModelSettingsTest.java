@@ -35,8 +35,8 @@ class ModelSettingsTest {
             model.name=m kind=rules         | false
             """)
     void onlyANameSelectsTheModel(String settings, boolean usesModel) throws IOException {
-        assertThat(read(settings).usesModel()).isEqualTo(usesModel);
-        assertThat(read(settings).usesCommand()).isFalse();
+        assertThat(read(settings).uses(WorkerSettings.Kind.MODEL)).isEqualTo(usesModel);
+        assertThat(read(settings).uses(WorkerSettings.Kind.COMMAND)).isFalse();
     }
 
     @ParameterizedTest

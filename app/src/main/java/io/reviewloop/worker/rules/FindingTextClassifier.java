@@ -1,4 +1,4 @@
-package io.reviewloop.worker.fallback;
+package io.reviewloop.worker.rules;
 
 import io.reviewloop.platform.messages.TextFormat;
 import java.util.regex.Pattern;

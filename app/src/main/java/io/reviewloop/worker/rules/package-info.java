@@ -1,5 +1,5 @@
 /** The worker that needs no model. */
 @NullMarked
-package io.reviewloop.worker.fallback;
+package io.reviewloop.worker.rules;
 
 import org.jspecify.annotations.NullMarked;

@@ -1,4 +1,4 @@
-package io.reviewloop.worker.fallback;
+package io.reviewloop.worker.rules;
 
 import static java.util.stream.Collectors.joining;
 
@@ -20,7 +20,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The fallback worker, which needs no model. It decides only what is safe to decide without understanding the code. */
+/** The {@code rules} worker, which needs no model. It decides only what is safe to decide without understanding the code. */
 public final class NoModelWorker implements Worker {
     public static final String NAME = "rules";
 

@@ -1,4 +1,4 @@
-package io.reviewloop.worker.fallback;
+package io.reviewloop.worker.rules;
 
 import io.reviewloop.workspace.suggestion.Suggestion;
 import java.util.ArrayList;

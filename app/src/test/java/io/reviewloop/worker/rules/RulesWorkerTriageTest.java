@@ -1,4 +1,4 @@
-package io.reviewloop.worker.fallback;
+package io.reviewloop.worker.rules;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
