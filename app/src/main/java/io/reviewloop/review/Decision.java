@@ -1,5 +1,7 @@
 package io.reviewloop.review;
 
+import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,12 +16,22 @@ public record Decision(
         String rule,
         String rationale,
         @Nullable String log,
-        @Nullable Offer offer) {
+        @Nullable Offer offer,
+        Grounds grounds) {
     /** The rule id of a decision that an agent made over MCP. */
     public static final String AGENT_RULE = "rail.agent";
 
     /** A suggested fix: replacements for the commented lines, or a diff if the fix goes beyond those lines. */
     public record Offer(boolean inPlace, String text) {}
+
+    /** Decisions that were stored as JSON by an earlier release have no grounds. */
+    public Decision {
+        grounds = Objects.requireNonNullElse(grounds, Grounds.NONE);
+    }
+
+    public Decision(Action action, String rule, String rationale, @Nullable String log, @Nullable Offer offer) {
+        this(action, rule, rationale, log, offer, Grounds.NONE);
+    }
 
     public Decision(Action action, String rule, String rationale, @Nullable String log) {
         this(action, rule, rationale, log, null);
@@ -40,5 +52,50 @@ public record Decision(
 
     public boolean madeByAgent() {
         return rule.equals(AGENT_RULE);
+    }
+
+    /** Whether the finding claims wrong behaviour, as the judge said. Null if nobody has said. */
+    public @Nullable Boolean defect() {
+        return grounds.defect();
+    }
+
+    public List<Evidence> evidence() {
+        return grounds.evidence();
+    }
+
+    /** Whether the judge said that the finding claims wrong behaviour, or cited a rule that is only for such claims. */
+    public boolean claimsDefect() {
+        return Boolean.TRUE.equals(defect())
+                || restsOn("fix.defect")
+                || restsOn("decline.hypothetical")
+                || saysClaimIsFalse();
+    }
+
+    /** Whether this declines the finding as untrue of the code, which always needs evidence. */
+    public boolean saysClaimIsFalse() {
+        return restsOn("decline.incorrect") || restsOn("decline.already-handled");
+    }
+
+    /** Whether this declines a valid point that belongs in another pull request. */
+    public boolean leavesForLater() {
+        return action == Action.DECLINE && restsOn("decline.out-of-scope");
+    }
+
+    /** The rule that this decision cites or, if it repeats or escalates a decline, the rule of that decline. */
+    public String originalRule() {
+        return Objects.requireNonNullElse(grounds.originalRule(), rule);
+    }
+
+    /** A repository can narrow a rule by extending its id, as in {@code fix.defect.billing}. */
+    private boolean restsOn(String id) {
+        return (originalRule() + ".").startsWith(id + ".");
+    }
+
+    public Decision withGrounds(Grounds grounds) {
+        return new Decision(action, rule, rationale, log, offer, grounds);
+    }
+
+    public Decision withRationale(String rationale) {
+        return new Decision(action, rule, rationale, log, offer, grounds);
     }
 }

@@ -33,6 +33,7 @@ public record Finding(
      *
      * @param key the thread's id or, for a finding in a review's body, its position in that review
      * @param code the commented lines as a diff hunk; empty if they are not known
+     * @param severity null if the reviewer gave none
      */
     public record Remark(
             Source source,
@@ -44,7 +45,22 @@ public record Finding(
             String body,
             String url,
             String author,
-            String code) {
+            String code,
+            @Nullable Severity severity) {
+        public Remark(
+                Source source,
+                String key,
+                @Nullable NodeId reviewId,
+                int round,
+                String path,
+                @Nullable Integer line,
+                String body,
+                String url,
+                String author,
+                String code) {
+            this(source, key, reviewId, round, path, line, body, url, author, code, null);
+        }
+
         public String location() {
             if (path.isEmpty()) {
                 return source == Source.CHECK ? "checks" : "the pull request";
@@ -146,9 +162,17 @@ public record Finding(
                 && (decision.citesRule(BuiltInRule.FIX_DROPPED) || decision.citesRule(BuiltInRule.FIX_REVERTED));
     }
 
-    /** Returns the person's claim on the thread if there is one, and otherwise our own decision. */
+    /**
+     * Returns the person's claim on the thread if there is one, and otherwise our own decision. A decline that awaits
+     * its second opinion is not a decision yet, so nothing acts on it.
+     */
     public Optional<Decision> effectiveDecision() {
-        return Optional.ofNullable(threadState.claim() != null ? threadState.claim() : decision);
+        return Optional.ofNullable(threadState.claim() != null ? threadState.claim() : decision)
+                .filter(effective -> !effective.grounds().secondOpinionDue());
+    }
+
+    public Optional<Decision> declineAwaitingSecondOpinion() {
+        return Optional.ofNullable(decision).filter(own -> own.grounds().secondOpinionDue());
     }
 
     /** A pushed fix is reported as a fix, even if a person has taken the thread over since. */
@@ -157,7 +181,9 @@ public record Finding(
     }
 
     public boolean is(Action action) {
-        return effectiveDecision().filter(effective -> effective.action() == action).isPresent();
+        return effectiveDecision()
+                .filter(effective -> effective.action() == action)
+                .isPresent();
     }
 
     public boolean isDecidedByRule(BuiltInRule builtInRule) {
@@ -180,13 +206,19 @@ public record Finding(
         return remark.source() == Source.DOUBT || remark.source() == Source.SUMMARY;
     }
 
-    public boolean isFailedCheck() { return remark.source() == Source.CHECK; }
+    public boolean isFailedCheck() {
+        return remark.source() == Source.CHECK;
+    }
 
-public boolean isOpen() { return threadState.open(); }
+    public boolean isOpen() {
+        return threadState.open();
+    }
 
-public boolean isManuallyDecided() { return priorState.manuallyDecided(); }
+    public boolean isManuallyDecided() {
+        return priorState.manuallyDecided();
+    }
 
-public boolean isAccepted() {
+    public boolean isAccepted() {
         return isAboutWholeReview() && is(Action.DECLINE) && isDecidedByRule(BuiltInRule.PERSON);
     }
 
@@ -201,9 +233,11 @@ public boolean isAccepted() {
         return new Finding(id, remark, threadState, next, null, null, null);
     }
 
-    public Finding nextRevision() { return nextRevision(isManuallyDecided(), priorState.reopened()); }
+    public Finding nextRevision() {
+        return nextRevision(isManuallyDecided(), priorState.reopened());
+    }
 
-public Finding withThreadState(ThreadState threadState) {
+    public Finding withThreadState(ThreadState threadState) {
         return new Finding(id, remark, threadState, priorState, decision, fix, answer);
     }
 
@@ -240,7 +274,8 @@ public Finding withThreadState(ThreadState threadState) {
                 remark.body(),
                 remark.url(),
                 remark.author(),
-                code);
+                code,
+                remark.severity());
         return new Finding(id, withCode, threadState, priorState, decision, fix, answer);
     }
 

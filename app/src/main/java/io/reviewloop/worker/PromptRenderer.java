@@ -8,9 +8,11 @@ import io.reviewloop.platform.messages.TextFormat;
 import io.reviewloop.review.BuiltInRule;
 import io.reviewloop.review.Decision;
 import io.reviewloop.review.Finding;
+import io.reviewloop.review.Severity;
 import io.reviewloop.worker.Worker.Assignment;
 import io.reviewloop.worker.Worker.TaskContext;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -37,6 +39,8 @@ public final class PromptRenderer {
                         context(taskContext, assignments),
                         "withCode",
                         taskContext.withCode(),
+                        "diff",
+                        diff(taskContext),
                         "anyCandidates",
                         assignments.stream()
                                 .anyMatch(assignment -> !assignment.candidates().isEmpty()),
@@ -48,6 +52,41 @@ public final class PromptRenderer {
                         "findings",
                         assignments.stream().map(PromptRenderer::finding).toList()));
         return withRetryReason(taskContext, prompt);
+    }
+
+    /** Leaves out the earlier decisions, which would lead the second run to agree with the judge. */
+    public static String secondOpinion(TaskContext taskContext, List<Assignment> assignments) {
+        String prompt = TemplateRenderer.render(
+                "prompts/second-opinion.md",
+                Map.of(
+                        "context", context(taskContext, assignments, false),
+                        "withCode", taskContext.withCode(),
+                        "diff", diff(taskContext),
+                        "findings",
+                                assignments.stream()
+                                        .map(PromptRenderer::declinedFinding)
+                                        .toList()));
+        return withRetryReason(taskContext, prompt);
+    }
+
+    private static Map<String, Object> declinedFinding(Assignment assignment) {
+        Decision decline = assignment.finding().declineAwaitingSecondOpinion().orElseThrow();
+        Map<String, Object> values = new HashMap<>(finding(assignment));
+        values.put("rule", decline.rule());
+        values.put("rationale", escapeData(decline.rationale()));
+        values.put(
+                "evidence",
+                decline.evidence().stream()
+                        .map(cited -> Map.of("lines", escapeData(cited.location()), "quote", escapeData(cited.quote())))
+                        .toList());
+        return values;
+    }
+
+    /** The diff has been shortened already, to a limit of its own. */
+    private static String diff(TaskContext taskContext) {
+        return taskContext.diff().isEmpty()
+                ? ""
+                : TemplateRenderer.render("prompts/diff.md", Map.of("diff", escapeDataTags(taskContext.diff())));
     }
 
     public static String fix(
@@ -115,12 +154,16 @@ public final class PromptRenderer {
     }
 
     private static String context(TaskContext taskContext, List<Assignment> assignments) {
+        return context(taskContext, assignments, true);
+    }
+
+    private static String context(TaskContext taskContext, List<Assignment> assignments, boolean withEarlier) {
         List<String> paths = assignments.stream()
                 .map(assignment -> assignment.finding().remark().path())
                 .toList();
         RepositoryInstructions.Selection instructions =
                 taskContext.instructions().selectFor(paths);
-        List<Map<String, String>> earlier = earlier(taskContext, assignments, paths);
+        List<Map<String, String>> earlier = withEarlier ? earlier(taskContext, assignments, paths) : List.of();
         return TemplateRenderer.render(
                 "prompts/context.md",
                 Map.of(
@@ -191,7 +234,8 @@ public final class PromptRenderer {
 
     private static Map<String, Object> finding(Assignment assignment) {
         Finding finding = assignment.finding();
-        return Map.of(
+        Severity severity = finding.remark().severity();
+        Map<String, Object> values = new HashMap<>(Map.of(
                 "id", finding.id(),
                 "location", location(finding.remark().path(), assignment.line()),
                 "body", escapeData(assignment.discussion()),
@@ -207,7 +251,9 @@ public final class PromptRenderer {
                 "rationale",
                         escapeData(finding.effectiveDecision()
                                 .map(Decision::rationale)
-                                .orElse("")));
+                                .orElse(""))));
+        values.put("severity", severity == null ? "" : severity.label());
+        return values;
     }
 
     private static Map<String, Object> candidate(Finding finding) {
@@ -254,7 +300,10 @@ public final class PromptRenderer {
 
     /** Truncates and escapes untrusted text, so that it cannot close the block that marks it as data. */
     private static String escapeData(String text) {
-        return TextFormat.truncate(text, MAX_DATA_LENGTH)
-                .replaceAll("(?i)<(?=\\s*+(/\\s*+data\\b|data\\s*+>))", "&lt;");
+        return escapeDataTags(TextFormat.truncate(text, MAX_DATA_LENGTH));
+    }
+
+    private static String escapeDataTags(String text) {
+        return text.replaceAll("(?i)<(?=\\s*+(/\\s*+data\\b|data\\s*+>))", "&lt;");
     }
 }

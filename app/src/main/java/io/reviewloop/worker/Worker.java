@@ -10,6 +10,7 @@ import io.reviewloop.review.Finding;
 import io.reviewloop.review.FindingFixResult;
 import io.reviewloop.review.JudgeAnswer;
 import io.reviewloop.review.RubricRule;
+import io.reviewloop.review.SecondOpinion;
 import io.reviewloop.workspace.Patch;
 import io.reviewloop.workspace.git.Worktree;
 import io.reviewloop.workspace.repository.RepositorySettings;
@@ -30,6 +31,7 @@ public interface Worker {
      * @param verifyTool null unless this is a fix, and the repository's verify commands can run here
      * @param retryReason why the first attempt was unusable, if this is the second attempt
      * @param step null if the task is not for a loop
+     * @param diff the pull request's diff, shortened for a prompt; empty unless the task judges findings
      */
     record TaskContext(
             PullRequest pullRequest,
@@ -41,7 +43,8 @@ public interface Worker {
             ModelSpend spend,
             @Nullable VerifyTool verifyTool,
             @Nullable String retryReason,
-            @Nullable LoopStep step) {
+            @Nullable LoopStep step,
+            String diff) {
         public TaskContext(
                 PullRequest pullRequest,
                 RepositorySettings repository,
@@ -59,17 +62,53 @@ public interface Worker {
                     ModelSpend.UNCOUNTED,
                     null,
                     null,
-                    null);
+                    null,
+                    "");
         }
 
         public TaskContext withVerifyTool(VerifyTool tool) {
             return new TaskContext(
-                    pullRequest, repository, rubric, instructions, history, withCode, spend, tool, retryReason, step);
+                    pullRequest,
+                    repository,
+                    rubric,
+                    instructions,
+                    history,
+                    withCode,
+                    spend,
+                    tool,
+                    retryReason,
+                    step,
+                    diff);
         }
 
         public TaskContext forRetry(String reason) {
             return new TaskContext(
-                    pullRequest, repository, rubric, instructions, history, withCode, spend, verifyTool, reason, step);
+                    pullRequest,
+                    repository,
+                    rubric,
+                    instructions,
+                    history,
+                    withCode,
+                    spend,
+                    verifyTool,
+                    reason,
+                    step,
+                    diff);
+        }
+
+        public TaskContext withDiff(String diff) {
+            return new TaskContext(
+                    pullRequest,
+                    repository,
+                    rubric,
+                    instructions,
+                    history,
+                    withCode,
+                    spend,
+                    verifyTool,
+                    retryReason,
+                    step,
+                    diff);
         }
     }
 
@@ -212,6 +251,13 @@ public interface Worker {
     default void afterStep(LoopStep step) {}
 
     WorkerResult<List<JudgeAnswer>> triage(TaskContext taskContext, List<Assignment> assignments, Worktree worktree);
+
+    /**
+     * Tries to show that declined defects are real, in a run that shares nothing with the judge's. Each finding's
+     * {@link Finding#decision} is the decline to test.
+     */
+    WorkerResult<List<SecondOpinion.Answer>> secondOpinion(
+            TaskContext taskContext, List<Assignment> assignments, Worktree worktree);
 
     WorkerResult<List<FindingFixResult>> fix(
             TaskContext taskContext, List<Assignment> assignments, @Nullable FailedAttempt failed, Worktree worktree);

@@ -6,8 +6,11 @@ import io.reviewloop.platform.messages.TextFormat;
 import io.reviewloop.review.Action;
 import io.reviewloop.review.Decision;
 import io.reviewloop.review.DescriptionEdit;
+import io.reviewloop.review.Evidence;
 import io.reviewloop.review.FindingFixResult;
+import io.reviewloop.review.Grounds;
 import io.reviewloop.review.JudgeAnswer;
+import io.reviewloop.review.SecondOpinion;
 import io.reviewloop.worker.Worker.TaskFailedException;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -28,7 +31,8 @@ public final class WorkerAnswerParser {
             .build();
 
     private static final int MAX_TEXT_LENGTH = 4000;
-    private static final Pattern ANSWER_START = Pattern.compile("\\{\\s*+\"(decisions|results|verdict)\"");
+    private static final int MAX_CITATIONS = 10;
+    private static final Pattern ANSWER_START = Pattern.compile("\\{\\s*+\"(decisions|opinions|results|verdict)\"");
 
     /** Parses the answer to one kind of task. */
     public interface Reader<T> {
@@ -95,19 +99,69 @@ public final class WorkerAnswerParser {
         for (JsonNode item : requireArray(answer, "decisions")) {
             judgements.add(new JudgeAnswer(
                     number(item.path("id"), "id"),
-                    new Decision(parseEnum(item, "action", Action.class), text(item, "rule"), text(item, "rationale")),
+                    new Decision(parseEnum(item, "action", Action.class), text(item, "rule"), text(item, "rationale"))
+                            .withGrounds(new Grounds(defect(item), evidence(item))),
                     repeatOf(item)));
         }
         return judgements;
     }
 
+    public static List<SecondOpinion.Answer> parseSecondOpinions(JsonNode answer) throws TaskFailedException {
+        List<SecondOpinion.Answer> opinions = new ArrayList<>();
+        for (JsonNode item : requireArray(answer, "opinions")) {
+            opinions.add(new SecondOpinion.Answer(
+                    number(item.path("id"), "id"),
+                    new SecondOpinion(
+                            parseEnum(item, "verdict", SecondOpinion.Verdict.class),
+                            text(item, "rationale"),
+                            evidence(item))));
+        }
+        return opinions;
+    }
+
     /** Treats null and an empty string as absent, because models use both for an optional member. */
+    private static boolean isAbsent(JsonNode value) {
+        return value.isMissingNode() || value.isNull() || value.stringValue("-").isBlank();
+    }
+
     private static @Nullable Long repeatOf(JsonNode decision) throws TaskFailedException {
         JsonNode value = decision.path("repeatOf");
-        boolean absent = value.isMissingNode()
-                || value.isNull()
-                || value.stringValue("-").isBlank();
-        return absent ? null : number(value, "repeatOf");
+        return isAbsent(value) ? null : number(value, "repeatOf");
+    }
+
+    private static @Nullable Boolean defect(JsonNode decision) throws TaskFailedException {
+        JsonNode value = decision.path("defect");
+        if (isAbsent(value)) {
+            return null;
+        }
+        if (!value.isValueNode() || !value.asString().matches("(?i)true|false")) {
+            throw new TaskFailedException("In the worker's answer, `defect` is neither true nor false.");
+        }
+        return Boolean.valueOf(value.asString());
+    }
+
+    /** A citation that lacks a member fails the check of its quote, which escalates only its own finding. */
+    private static List<Evidence> evidence(JsonNode item) throws TaskFailedException {
+        JsonNode list = item.path("evidence");
+        if (isAbsent(list)) {
+            return List.of();
+        }
+        if (!list.isArray() || list.size() > MAX_CITATIONS) {
+            throw new TaskFailedException(
+                    "In the worker's answer, `evidence` must be a list of at most %d objects, each with `path`, `startLine`, `line` and `quote`."
+                            .formatted(MAX_CITATIONS));
+        }
+        return list.valueStream()
+                .map(cited -> {
+                    int line = lineNumber(cited.path("line"), lineNumber(cited.path("startLine"), 0));
+                    return new Evidence(
+                            text(cited, "path"), lineNumber(cited.path("startLine"), line), line, text(cited, "quote"));
+                })
+                .toList();
+    }
+
+    private static int lineNumber(JsonNode value, int ifAbsent) {
+        return isAbsent(value) ? ifAbsent : value.asInt(0);
     }
 
     public static List<FindingFixResult> results(JsonNode answer) throws TaskFailedException {

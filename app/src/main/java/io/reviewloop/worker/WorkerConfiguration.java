@@ -12,6 +12,7 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import org.springframework.beans.factory.DisposableBean;
 import org.springframework.boot.context.event.ApplicationReadyEvent;
 import org.springframework.context.annotation.Bean;
@@ -36,6 +37,11 @@ class WorkerConfiguration implements DisposableBean {
         return settings.kind() == WorkerSettings.Kind.EXTERNAL
                 ? new ExternalWorker(tasks, clock)
                 : new WorkerFactory(settings, verify, machine, clock, guard, policy, names::profileNameOf).create();
+    }
+
+    @Bean
+    Supplier<DeclineChecks> declineChecks(WorkerSettings settings) {
+        return settings::declineChecks;
     }
 
     @EventListener

@@ -128,7 +128,8 @@ public final class WorkerFactory {
                 new CopilotCliWorker.Models(
                         modelForTask(copilot, copilot.triage()),
                         modelForTask(copilot, copilot.fix()),
-                        modelForTask(copilot, copilot.recap())));
+                        modelForTask(copilot, copilot.recap()),
+                        modelForTask(copilot, copilot.secondOpinionOrTriage())));
         return new QualifiedCopilotCliWorker(
                 worker, new CopilotQualification(worker, folder.resolve("qualified"), clock), fallsBackToRules);
     }

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.reviewloop.platform.http.AllowedHost;
 import io.reviewloop.platform.settings.SettingChecks;
+import io.reviewloop.worker.DeclineChecks.EvidenceRequirement;
 import io.reviewloop.worker.copilot.CopilotSettings;
 import io.reviewloop.worker.model.ModelSettings;
 import io.reviewloop.workspace.confinement.WorkerPolicy;
@@ -20,6 +21,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.hibernate.validator.constraints.Range;
 import org.hibernate.validator.constraints.time.DurationMin;
+import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 
 /** The {@code reviewloop.worker.*} settings. */
@@ -35,6 +37,8 @@ public record WorkerSettings(
         boolean confined,
         @DefaultValue List<String> files,
         @DefaultValue List<String> hosts,
+        @Nullable Boolean requireEvidence,
+        @Nullable Boolean secondOpinion,
         @Valid CopilotSettings copilot,
         @Valid ModelSettings model) {
     /** Leaves the rest of the scheduler's sixteen threads free for polling and replies. */
@@ -73,6 +77,15 @@ public record WorkerSettings(
     /** Returns whether a worker of this kind may be given tasks. */
     public boolean uses(Kind other) {
         return effectiveKind() == other;
+    }
+
+    /** The operator's own program or agent may know only the triage, fix and recap tasks, so the checks are opt-in there. */
+    public DeclineChecks declineChecks() {
+        boolean builtIn = effectiveKind() != Kind.EXTERNAL && effectiveKind() != Kind.COMMAND;
+        EvidenceRequirement evidence = requireNonNullElse(requireEvidence, builtIn)
+                ? EvidenceRequirement.ALWAYS
+                : requireEvidence == null ? EvidenceRequirement.IF_DEFECT_IS_GIVEN : EvidenceRequirement.NEVER;
+        return new DeclineChecks(evidence, requireNonNullElse(secondOpinion, builtIn));
     }
 
     public WorkerPolicy policy() {

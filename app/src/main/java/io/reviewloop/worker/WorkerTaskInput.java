@@ -3,7 +3,9 @@ package io.reviewloop.worker;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import io.reviewloop.review.Action;
 import io.reviewloop.review.Decision;
+import io.reviewloop.review.Evidence;
 import io.reviewloop.review.Finding;
+import io.reviewloop.review.Severity;
 import io.reviewloop.worker.Worker.Assignment;
 import io.reviewloop.worker.Worker.PastRound;
 import io.reviewloop.worker.Worker.TaskContext;
@@ -39,6 +41,7 @@ public record WorkerTaskInput(
      * @param code the lines that the finding is about
      * @param summary whether this is the opening text of a review that lists no findings
      * @param earlier the findings that {@code repeatOf} may refer to
+     * @param decline the decision that a second opinion is to test
      */
     public record FindingItem(
             long id,
@@ -49,7 +52,13 @@ public record WorkerTaskInput(
             @JsonInclude(JsonInclude.Include.NON_EMPTY) String history,
             @JsonInclude(JsonInclude.Include.NON_EMPTY) String code,
             @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean summary,
-            @JsonInclude(JsonInclude.Include.NON_EMPTY) List<PastFindingItem> earlier) {
+            @JsonInclude(JsonInclude.Include.NON_EMPTY) List<PastFindingItem> earlier,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            Severity severity,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            DeclineItem decline) {
         public static FindingItem of(Assignment assignment) {
             Finding finding = assignment.finding();
             return new FindingItem(
@@ -63,7 +72,9 @@ public record WorkerTaskInput(
                     assignment.isSummary(),
                     assignment.candidates().stream()
                             .map(earlier -> PastFindingItem.of(earlier, PromptRenderer.candidateText(earlier)))
-                            .toList());
+                            .toList(),
+                    finding.remark().severity(),
+                    finding.declineAwaitingSecondOpinion().map(DeclineItem::of).orElse(null));
         }
 
         /**
@@ -73,6 +84,12 @@ public record WorkerTaskInput(
         public String identity() {
             return "Item[id=%s, path=%s, line=%s, body=%s, instruction=%s, history=%s]"
                     .formatted(id, path, line, body, instruction, history);
+        }
+    }
+
+    record DeclineItem(String rule, String rationale, List<Evidence> evidence) {
+        static DeclineItem of(Decision decline) {
+            return new DeclineItem(decline.rule(), decline.rationale(), decline.evidence());
         }
     }
 
@@ -110,6 +127,17 @@ public record WorkerTaskInput(
                 "triage",
                 PullRequestInfo.of(taskContext),
                 PromptRenderer.triage(taskContext, assignments),
+                assignments.stream().map(FindingItem::of).toList(),
+                null,
+                null,
+                null);
+    }
+
+    public static WorkerTaskInput secondOpinion(TaskContext taskContext, List<Assignment> assignments) {
+        return new WorkerTaskInput(
+                "second-opinion",
+                PullRequestInfo.of(taskContext),
+                PromptRenderer.secondOpinion(taskContext, assignments),
                 assignments.stream().map(FindingItem::of).toList(),
                 null,
                 null,

@@ -15,6 +15,7 @@ import io.reviewloop.platform.messages.TemplateRenderer;
 import io.reviewloop.review.BuiltInRule;
 import io.reviewloop.review.FindingFixResult;
 import io.reviewloop.review.JudgeAnswer;
+import io.reviewloop.review.SecondOpinion;
 import io.reviewloop.worker.LoopStep;
 import io.reviewloop.worker.PendingTask;
 import io.reviewloop.worker.PromptRenderer;
@@ -84,6 +85,12 @@ public record CodingAgentWorker(
     public WorkerResult<List<JudgeAnswer>> triage(
             TaskContext taskContext, List<Assignment> assignments, Worktree worktree) {
         return localWorker.triage(taskContext, assignments, worktree);
+    }
+
+    @Override
+    public WorkerResult<List<SecondOpinion.Answer>> secondOpinion(
+            TaskContext taskContext, List<Assignment> assignments, Worktree worktree) {
+        return localWorker.secondOpinion(taskContext, assignments, worktree);
     }
 
     @Override

@@ -168,8 +168,15 @@ public final class LoopUpdate {
 
     /** Returns the finding with this decision and without a fix, and notes the decision for the audit record. */
     Finding decide(Finding finding, Decision decision) {
-        Finding result = finding.withDecision(decision).withFix(null);
-        decided.add(result);
+        // What the finding claims does not change when a built-in rule replaces the judge's decision.
+        Decision replaced = finding.decision();
+        Decision next = replaced == null || decision.defect() != null
+                ? decision
+                : decision.withGrounds(decision.grounds().withDefect(replaced.defect()));
+        Finding result = finding.withDecision(next).withFix(null);
+        if (!next.grounds().secondOpinionDue()) {
+            decided.add(result);
+        }
         return result;
     }
 

@@ -31,6 +31,7 @@ class TaskContextFactory {
                 ModelSpend.UNCOUNTED,
                 null,
                 null,
-                step);
+                step,
+                "");
     }
 }

@@ -1,11 +1,15 @@
 package io.reviewloop.loop.store;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.reviewloop.platform.database.ResultRow;
 import io.reviewloop.platform.database.SqlClient;
 import io.reviewloop.review.Action;
 import io.reviewloop.review.Decision;
 import io.reviewloop.review.DescriptionEdit;
 import io.reviewloop.review.Finding;
+import io.reviewloop.review.Grounds;
+import io.reviewloop.review.Severity;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
@@ -18,7 +22,7 @@ public record FindingStore(SqlClient sql) {
     private static final String MUTABLE_COLUMNS = """
             code, standing, revision, ruled, reopened, note, undone_change, to_reopen, handed_off,
             action, rule, rationale, log, offer, change_id, fix_complete, fix_summary, commit_oid, rewording,
-            answered_at, answer_url, resolved_at, adopted""";
+            answered_at, answer_url, resolved_at, adopted, grounds, severity""";
 
     /** A new revision has to be announced again, unless its answer was found on GitHub. */
     void save(long loopId, Finding finding) {
@@ -32,7 +36,8 @@ public record FindingStore(SqlClient sql) {
                         INSERT INTO finding (id, loop_id, source, key, review_id, round, path, line, body, url, author, %s)
                         OVERRIDING SYSTEM VALUE
                         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?,
-                            ?, ?::jsonb, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?::jsonb, ?, ?, ?, ?, ?::jsonb, ?, ?, ?, ?)
+                            ?, ?::jsonb, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?::jsonb, ?, ?, ?, ?, ?::jsonb, ?, ?, ?, ?,
+                            ?::jsonb, ?)
                         ON CONFLICT (id) DO UPDATE SET %s,
                             announced = finding.announced AND (finding.revision = excluded.revision OR excluded.adopted)""".formatted(MUTABLE_COLUMNS, MUTABLE_COLUMNS.replaceAll("\\w+", "$0 = excluded.$0")),
                         finding.id(),
@@ -68,7 +73,9 @@ public record FindingStore(SqlClient sql) {
                         answer == null ? null : answer.at(),
                         answer == null ? null : answer.url(),
                         answer == null ? null : answer.resolvedAt(),
-                        answer != null && answer.adopted())
+                        answer != null && answer.adopted(),
+                        decision == null ? null : ResultRow.toJson(decision.grounds()),
+                        remark.severity())
                 .update();
     }
 
@@ -125,7 +132,8 @@ public record FindingStore(SqlClient sql) {
                         row.text("body"),
                         row.text("url"),
                         row.text("author"),
-                        row.text("code")),
+                        row.text("code"),
+                        row.textOrNull("severity") == null ? null : row.enumValue("severity", Severity.class)),
                 row.json("standing", Finding.ThreadState.class),
                 new Finding.PriorState(
                         row.intValue("revision"),
@@ -142,7 +150,8 @@ public record FindingStore(SqlClient sql) {
                                 row.text("rule"),
                                 row.text("rationale"),
                                 row.textOrNull("log"),
-                                row.jsonOrNull("offer", Decision.Offer.class)),
+                                row.jsonOrNull("offer", Decision.Offer.class),
+                                requireNonNullElse(row.jsonOrNull("grounds", Grounds.class), Grounds.NONE)),
                 summary == null
                         ? null
                         : new Finding.Fix(

@@ -5,6 +5,7 @@ import io.reviewloop.platform.messages.TextFormat;
 import io.reviewloop.platform.process.ChildProcess;
 import io.reviewloop.review.FindingFixResult;
 import io.reviewloop.review.JudgeAnswer;
+import io.reviewloop.review.SecondOpinion;
 import io.reviewloop.worker.Recap;
 import io.reviewloop.worker.Worker;
 import io.reviewloop.worker.WorkerAnswerParser;
@@ -89,6 +90,16 @@ public final class CommandWorker implements Worker {
                 taskContext,
                 worktree,
                 WorkerAnswerParser::results);
+    }
+
+    @Override
+    public WorkerResult<List<SecondOpinion.Answer>> secondOpinion(
+            TaskContext taskContext, List<Assignment> assignments, Worktree worktree) {
+        return run(
+                WorkerTaskInput.secondOpinion(taskContext, assignments),
+                taskContext,
+                worktree,
+                WorkerAnswerParser::parseSecondOpinions);
     }
 
     @Override

@@ -4,6 +4,7 @@ import io.reviewloop.guard.GuardDenial;
 import io.reviewloop.platform.ids.TreeId;
 import io.reviewloop.review.FindingFixResult;
 import io.reviewloop.review.JudgeAnswer;
+import io.reviewloop.review.SecondOpinion;
 import io.reviewloop.worker.GuardDenialHandler;
 import io.reviewloop.worker.PromptRenderer;
 import io.reviewloop.worker.Recap;
@@ -24,7 +25,7 @@ import tools.jackson.databind.JsonNode;
 public record CopilotCliWorker(CopilotCli cli, Models models) implements Worker {
     static final String NAME = "copilot-cli";
 
-    public record Models(Model triage, Model fix, Model recap) {}
+    public record Models(Model triage, Model fix, Model recap, Model secondOpinion) {}
 
     @Override
     public String name() {
@@ -70,6 +71,17 @@ public record CopilotCliWorker(CopilotCli cli, Models models) implements Worker 
                 .map(denial -> GuardDenialHandler.explain(
                         results, denial, worktree.captureTree().equals(originalTree)))
                 .orElse(results);
+    }
+
+    @Override
+    public WorkerResult<List<SecondOpinion.Answer>> secondOpinion(
+            TaskContext taskContext, List<Assignment> assignments, Worktree worktree) {
+        return ask(
+                taskContext,
+                PromptRenderer.secondOpinion(taskContext, assignments),
+                models.secondOpinion(),
+                worktree,
+                WorkerAnswerParser::parseSecondOpinions);
     }
 
     @Override

@@ -18,7 +18,8 @@ public record CopilotSettings(
         @Nullable Reasoning reasoning,
         @DefaultValue TaskModel triage,
         @DefaultValue TaskModel fix,
-        @DefaultValue TaskModel recap) {
+        @DefaultValue TaskModel recap,
+        @DefaultValue TaskModel secondOpinion) {
     public enum Reasoning {
         NONE,
         MINIMAL,
@@ -35,6 +36,15 @@ public record CopilotSettings(
      */
     public record TaskModel(
             @Nullable String model, @Nullable Reasoning reasoning) {}
+
+    /** Without a model of its own, the second opinion uses the judge's. */
+    public TaskModel secondOpinionOrTriage() {
+        return secondOpinion.model() != null && !secondOpinion.model().isBlank()
+                ? secondOpinion
+                : new TaskModel(
+                        triage.model(),
+                        secondOpinion.reasoning() != null ? secondOpinion.reasoning() : triage.reasoning());
+    }
 
     public Optional<String> modelFor(TaskModel task) {
         return Stream.of(task.model(), model)

@@ -4,6 +4,7 @@ import io.reviewloop.platform.Problem;
 import io.reviewloop.review.Finding;
 import io.reviewloop.review.FindingFixResult;
 import io.reviewloop.review.JudgeAnswer;
+import io.reviewloop.review.SecondOpinion;
 import io.reviewloop.worker.Recap;
 import io.reviewloop.worker.Worker;
 import io.reviewloop.worker.WorkerFailure;
@@ -58,6 +59,12 @@ public record QualifiedCopilotCliWorker(CopilotCliWorker copilot, CopilotQualifi
     public WorkerResult<List<FindingFixResult>> fix(
             TaskContext taskContext, List<Assignment> assignments, @Nullable FailedAttempt failed, Worktree worktree) {
         return call(worker -> worker.fix(taskContext, assignments, failed, worktree));
+    }
+
+    @Override
+    public WorkerResult<List<SecondOpinion.Answer>> secondOpinion(
+            TaskContext taskContext, List<Assignment> assignments, Worktree worktree) {
+        return call(worker -> worker.secondOpinion(taskContext, assignments, worktree));
     }
 
     @Override

@@ -20,10 +20,11 @@ public record ExternalTask(
     public enum Kind {
         TRIAGE,
         FIX,
-        RECAP;
+        RECAP,
+        SECOND_OPINION;
 
         public String label() {
-            return name().toLowerCase(Locale.ROOT);
+            return name().toLowerCase(Locale.ROOT).replace('_', '-');
         }
     }
 

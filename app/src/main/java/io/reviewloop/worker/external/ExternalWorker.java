@@ -8,6 +8,7 @@ import io.reviewloop.platform.messages.TextFormat;
 import io.reviewloop.review.Finding;
 import io.reviewloop.review.FindingFixResult;
 import io.reviewloop.review.JudgeAnswer;
+import io.reviewloop.review.SecondOpinion;
 import io.reviewloop.worker.LoopStep;
 import io.reviewloop.worker.PendingTask;
 import io.reviewloop.worker.PendingTask.Awaited;
@@ -118,6 +119,18 @@ public record ExternalWorker(ExternalTaskStore tasks, Clock clock) implements Wo
     }
 
     @Override
+    public WorkerResult<List<SecondOpinion.Answer>> secondOpinion(
+            TaskContext taskContext, List<Assignment> assignments, Worktree worktree) {
+        return ask(
+                        ExternalTask.Kind.SECOND_OPINION,
+                        taskContext,
+                        assignments,
+                        "",
+                        WorkerTaskInput.secondOpinion(taskContext, assignments))
+                .map(answer -> WorkerAnswerParser.parseSecondOpinions(read(answer)));
+    }
+
+    @Override
     public WorkerResult<Recap.Advice> recap(
             TaskContext taskContext, List<PastRound> rounds, List<Recap.Signal> signals, Worktree worktree) {
         WorkerTaskInput input = WorkerTaskInput.recap(taskContext, rounds, signals);
@@ -174,6 +187,10 @@ public record ExternalWorker(ExternalTaskStore tasks, Clock clock) implements Wo
             case FIX ->
                 requireEntryForEachFinding(
                         question, WorkerAnswerParser.results(answer).stream().map(FindingFixResult::findingId));
+            case SECOND_OPINION ->
+                requireEntryForEachFinding(
+                        question,
+                        WorkerAnswerParser.parseSecondOpinions(answer).stream().map(SecondOpinion.Answer::findingId));
             case RECAP -> WorkerAnswerParser.parseRecapAdvice(answer);
         }
     }

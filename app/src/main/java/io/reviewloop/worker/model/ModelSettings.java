@@ -30,7 +30,8 @@ public record ModelSettings(
         @Min(1) int maxOutputTokens,
         @DefaultValue Model triage,
         @DefaultValue Model fix,
-        @DefaultValue Model recap) {
+        @DefaultValue Model recap,
+        @DefaultValue Model secondOpinion) {
 
     public enum Provider {
         OPENAI("https://api.openai.com/v1", "OPENAI_API_KEY", 1),
@@ -79,6 +80,11 @@ public record ModelSettings(
     Model modelFor(Model task) {
         String chosen = (task.name().isBlank() ? name : task.name()).strip();
         return new Model(chosen, task.price().input() == null && chosen.equals(name.strip()) ? price : task.price());
+    }
+
+    /** Without a model of its own, the second opinion uses the judge's. */
+    Model secondOpinionOrTriage() {
+        return secondOpinion.name().isBlank() ? triage : secondOpinion;
     }
 
     Provider effectiveProvider() {
@@ -134,6 +140,7 @@ public record ModelSettings(
         triage.price().check("worker.model.triage.price");
         fix.price().check("worker.model.fix.price");
         recap.price().check("worker.model.recap.price");
+        secondOpinion.price().check("worker.model.second-opinion.price");
     }
 
     @Override

@@ -7,6 +7,7 @@ import io.reviewloop.guard.ToolCaller;
 import io.reviewloop.platform.ids.TreeId;
 import io.reviewloop.review.FindingFixResult;
 import io.reviewloop.review.JudgeAnswer;
+import io.reviewloop.review.SecondOpinion;
 import io.reviewloop.worker.GuardDenialHandler;
 import io.reviewloop.worker.ModelSpend;
 import io.reviewloop.worker.PromptRenderer;
@@ -84,6 +85,17 @@ public final class ModelWorker implements Worker {
     }
 
     @Override
+    public WorkerResult<List<SecondOpinion.Answer>> secondOpinion(
+            TaskContext context, List<Assignment> assignments, Worktree worktree) {
+        return ask(
+                settings.secondOpinionOrTriage(),
+                context,
+                PromptRenderer.secondOpinion(context, assignments),
+                toolsForJudge(context, worktree),
+                WorkerAnswerParser::parseSecondOpinions);
+    }
+
+    @Override
     public WorkerResult<Recap.Advice> recap(
             TaskContext context, List<PastRound> rounds, List<Recap.Signal> signals, Worktree worktree) {
         return ask(
@@ -117,7 +129,7 @@ public final class ModelWorker implements Worker {
 
     /** Returns the names of the models, starting with the fixer's. */
     public List<String> modelNames() {
-        return Stream.of(settings.fix(), settings.triage(), settings.recap())
+        return Stream.of(settings.fix(), settings.triage(), settings.recap(), settings.secondOpinionOrTriage())
                 .map(task -> settings.modelFor(task).name())
                 .distinct()
                 .toList();

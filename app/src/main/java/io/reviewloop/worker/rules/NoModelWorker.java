@@ -7,7 +7,9 @@ import io.reviewloop.review.BuiltInRule;
 import io.reviewloop.review.Decision;
 import io.reviewloop.review.Finding;
 import io.reviewloop.review.FindingFixResult;
+import io.reviewloop.review.Grounds;
 import io.reviewloop.review.JudgeAnswer;
+import io.reviewloop.review.SecondOpinion;
 import io.reviewloop.worker.Recap;
 import io.reviewloop.worker.Worker;
 import io.reviewloop.worker.WorkerResult;
@@ -23,6 +25,8 @@ import org.jspecify.annotations.Nullable;
 /** The {@code rules} worker, which needs no model. It decides only what is safe to decide without understanding the code. */
 public final class NoModelWorker implements Worker {
     public static final String NAME = "rules";
+
+    private static final Grounds NO_DEFECT = new Grounds(false, List.of());
 
     private final String noModelReason;
 
@@ -71,13 +75,15 @@ public final class NoModelWorker implements Worker {
                 .filter(found -> FindingTextClassifier.mentionsSpelling(comment)
                         && SpellingChangeRules.changesOnlySpelling(found))
                 .isPresent()) {
-            return new Decision(Action.FIX, "fix.local", "The suggestion only corrects spelling or grammar.");
+            return new Decision(Action.FIX, "fix.local", "The suggestion only corrects spelling or grammar.")
+                    .withGrounds(NO_DEFECT);
         }
         if (FindingTextClassifier.isPlainStyle(comment)) {
             return new Decision(
-                    Action.DECLINE,
-                    "decline.style",
-                    "This is a matter of style or naming, and the comment names no defect.");
+                            Action.DECLINE,
+                            "decline.style",
+                            "This is a matter of style or naming, and the comment names no defect.")
+                    .withGrounds(NO_DEFECT);
         }
         if (suggestion.isPresent() && repository.suggestions() == RepositorySettings.Suggestions.VERIFIED) {
             return repository.verify().isEmpty()
@@ -146,6 +152,16 @@ public final class NoModelWorker implements Worker {
         return discussed
                 ? new Placement.Rejected("Someone has replied to the comment, and may want something else.")
                 : Suggestion.place(remark.body(), remark.path(), assignment.anchor(), worktree);
+    }
+
+    @Override
+    public WorkerResult<List<SecondOpinion.Answer>> secondOpinion(
+            TaskContext taskContext, List<Assignment> assignments, Worktree worktree) {
+        return new WorkerResult.Answered<>(assignments.stream()
+                .map(assignment -> new SecondOpinion.Answer(
+                        assignment.finding().id(),
+                        SecondOpinion.unsure("A second opinion takes a model, and none is set up.")))
+                .toList());
     }
 
     @Override

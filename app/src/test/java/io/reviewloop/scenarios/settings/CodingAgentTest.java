@@ -397,7 +397,8 @@ class CodingAgentTest extends ScenarioTestBase {
                         ModelSpend.UNCOUNTED,
                         null,
                         null,
-                        step);
+                        step,
+                        "");
                 WorkerResult<List<FindingFixResult>> results =
                         worker.fix(taskContext, List.of(new Worker.Assignment(finding, null)), null, worktree);
                 changed = mirror.stats(now.headOid(), worktree.captureTree()).stream()

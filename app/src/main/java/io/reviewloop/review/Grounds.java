@@ -1,0 +1,44 @@
+package io.reviewloop.review;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What backs a decision, besides its rationale.
+ *
+ * @param defect whether the finding claims wrong behaviour, truly or not; null if nobody has said
+ * @param secondOpinionDue whether this is a decline that takes effect only once a second opinion agrees
+ * @param originalRule the rule of the decline that a built-in rule repeats or escalates
+ */
+public record Grounds(
+        @Nullable Boolean defect,
+        List<Evidence> evidence,
+        boolean secondOpinionDue,
+        @Nullable SecondOpinion secondOpinion,
+        @Nullable String originalRule) {
+    public static final Grounds NONE = new Grounds(null, List.of());
+
+    public Grounds(@Nullable Boolean defect, List<Evidence> evidence) {
+        this(defect, evidence, false, null, null);
+    }
+
+    public Grounds withDefect(@Nullable Boolean defect) {
+        return new Grounds(defect, evidence, secondOpinionDue, secondOpinion, originalRule);
+    }
+
+    public Grounds withEvidence(List<Evidence> evidence) {
+        return new Grounds(defect, evidence, secondOpinionDue, secondOpinion, originalRule);
+    }
+
+    public Grounds withSecondOpinionDue(boolean due) {
+        return new Grounds(defect, evidence, due, secondOpinion, originalRule);
+    }
+
+    public Grounds withSecondOpinion(SecondOpinion opinion) {
+        return new Grounds(defect, evidence, false, opinion, originalRule);
+    }
+
+    public Grounds withOriginalRule(String rule) {
+        return new Grounds(defect, evidence, secondOpinionDue, secondOpinion, rule);
+    }
+}
