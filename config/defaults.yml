@@ -56,6 +56,12 @@ reviewloop:
     copilot:
       program: copilot
       max-turns: 60
+    claude-code:
+      program: claude
+      max-turns: 60
+    codex:
+      program: codex
+      max-turns: 60
     model:
       max-turns: 60
       max-tokens: 2000000

@@ -81,6 +81,7 @@ public final class WorkerFactory {
             case MODEL -> new ModelWorker(settings.model(), settings.timeout(), machine, clock, guard, policy);
             case COMMAND -> command();
             case COPILOT_CLI -> copilot(false);
+            case CLAUDE_CODE, CODEX -> throw Problem.invalid("This build cannot run Claude Code or Codex.");
             case AUTO, CODING_AGENT -> copilot(true);
             case RULES ->
                 new NoModelWorker(

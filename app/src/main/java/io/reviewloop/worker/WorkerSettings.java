@@ -40,6 +40,8 @@ public record WorkerSettings(
         @Nullable Boolean requireEvidence,
         @Nullable Boolean secondOpinion,
         @Valid CopilotSettings copilot,
+        @Valid CopilotSettings claudeCode,
+        @Valid CopilotSettings codex,
         @Valid ModelSettings model) {
     /** Leaves the rest of the scheduler's sixteen threads free for polling and replies. */
     private static final int MAX_SLOTS = 12;
@@ -50,6 +52,8 @@ public record WorkerSettings(
         COMMAND,
         CODING_AGENT,
         COPILOT_CLI,
+        CLAUDE_CODE,
+        CODEX,
         EXTERNAL,
         MODEL
     }
