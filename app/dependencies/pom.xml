@@ -49,7 +49,7 @@
       <groupId>org.springframework.boot</groupId>
       <artifactId>spring-boot-starter-session-jdbc</artifactId>
     </dependency>
-    <!-- Keeps GitHub's word on memberships and permissions for a few minutes. -->
+    <!-- Caches GitHub's answers about memberships and permissions for a few minutes. -->
     <dependency>
       <groupId>com.github.ben-manes.caffeine</groupId>
       <artifactId>caffeine</artifactId>
@@ -74,7 +74,7 @@
       <version>1.24.1</version>
     </dependency>
 
-    <!-- The ledger, its migrations, and one job per loop across nodes. -->
+    <!-- The database, its migrations, and one job per loop across nodes. -->
     <dependency>
       <groupId>org.springframework.boot</groupId>
       <artifactId>spring-boot-starter-jdbc</artifactId>
@@ -149,6 +149,21 @@
       <artifactId>commons-text</artifactId>
       <version>1.15.0</version>
     </dependency>
+    <!-- Reads enums and booleans in upper or lower case, and walks an exception's causes. -->
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-lang3</artifactId>
+    </dependency>
+    <!-- SHA-256 digests, and the HMAC of a webhook's signature. -->
+    <dependency>
+      <groupId>commons-codec</groupId>
+      <artifactId>commons-codec</artifactId>
+    </dependency>
+    <!-- Checks the ranges of settings. The settings also use Hibernate Validator's own constraints on durations. -->
+    <dependency>
+      <groupId>org.hibernate.validator</groupId>
+      <artifactId>hibernate-validator</artifactId>
+    </dependency>
     <!-- Reads pyproject.toml and Cargo.toml, to discover a repository's test commands. -->
     <dependency>
       <groupId>tools.jackson.dataformat</groupId>
@@ -190,14 +205,14 @@
         </exclusion>
       </exclusions>
     </dependency>
-    <!-- Holds the package arrows. -->
+    <!-- Checks the dependencies between packages. -->
     <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
       <version>1.5.1</version>
       <scope>test</scope>
     </dependency>
-    <!-- A real SMTP server for the tests of e-mail. Jakarta Mail is here already, and JUnit 4 is not wanted. -->
+    <!-- A real SMTP server for the tests of e-mail. The exclusions avoid a second Jakarta Mail, and JUnit 4. -->
     <dependency>
       <groupId>com.icegreen</groupId>
       <artifactId>greenmail</artifactId>
@@ -223,7 +238,7 @@
       <version>1.9.3</version>
       <scope>test</scope>
     </dependency>
-    <!-- PostgreSQL for tests where Docker answers. -->
+    <!-- PostgreSQL for the tests, where Docker is available. -->
     <dependency>
       <groupId>org.testcontainers</groupId>
       <artifactId>testcontainers-postgresql</artifactId>

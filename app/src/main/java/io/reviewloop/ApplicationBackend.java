@@ -3,13 +3,18 @@ package io.reviewloop;
 import io.reviewloop.loop.service.LoopService;
 import io.reviewloop.platform.DoctorResult;
 import io.reviewloop.platform.OperatorPrompt;
+import io.reviewloop.platform.settings.SettingSources;
 import io.reviewloop.startup.BackupRunner;
+import io.reviewloop.startup.CoreConfiguration;
 import io.reviewloop.startup.DoctorRunner;
-import io.reviewloop.startup.OfflineJudge;
+import io.reviewloop.startup.Settings;
+import io.reviewloop.startup.SettingsReader;
 import io.reviewloop.ui.cli.CommandBackend;
 import io.reviewloop.ui.doctor.DoctorRequest;
 import io.reviewloop.worker.Worker;
+import io.reviewloop.worker.WorkerFactory;
 import io.reviewloop.workspace.confinement.DelegatedCgroup;
+import io.reviewloop.workspace.confinement.HostMachine;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -37,8 +42,12 @@ public class ApplicationBackend implements CommandBackend {
     }
 
     @Override
-    public Worker openJudge(List<String> settings, Path folder) {
-        return OfflineJudge.open(settings, folder);
+    public Worker openJudge(List<String> arguments, Path folder) {
+        var environment = SettingSources.loadEnvironment(arguments);
+        Settings settings = SettingsReader.read(environment);
+        HostMachine machine = CoreConfiguration.createMachine(folder, settings, environment);
+        return WorkerFactory.createStandalone(
+                settings.worker(), settings.verify(), settings.guard().readPolicy(), machine);
     }
 
     @Override

@@ -9,7 +9,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.reviewloop.sandbox.ScriptedModel;
-import io.reviewloop.startup.OfflineJudge;
 import io.reviewloop.testing.InstalledCopilot;
 import io.reviewloop.testing.LoopHandle;
 import io.reviewloop.testing.WorkerTaskFixtures;
@@ -72,7 +71,7 @@ class RealCopilotTest {
         List<String> all = Stream.concat(InstalledCopilot.settingsFor(model).stream(), Stream.of(settings))
                 .map("--"::concat)
                 .toList();
-        return ((QualifiedCopilotCliWorker) OfflineJudge.open(all, folder)).copilot();
+        return ((QualifiedCopilotCliWorker) new ApplicationBackend().openJudge(all, folder)).copilot();
     }
 
     @Test

@@ -16,7 +16,11 @@ record AddressFile(DataFolder folder, Environment environment) {
     /** Runs before the ready event, so that the file exists by the time the startup message is logged. */
     @EventListener(ApplicationStartedEvent.class)
     void write() throws IOException {
-        Path temporaryFile = Files.writeString(folder.path().resolve("address.new"), address() + "\n");
+        // Never the public URL, which may lead through a proxy or to another node.
+        String address = ListenAddress.withoutPort(environment, "127.0.0.1")
+                + ListenAddress.port(environment)
+                + environment.getProperty("server.servlet.context-path", "");
+        Path temporaryFile = Files.writeString(folder.path().resolve("address.new"), address + "\n");
         Files.move(temporaryFile, file(), StandardCopyOption.ATOMIC_MOVE);
     }
 
@@ -28,10 +32,5 @@ record AddressFile(DataFolder folder, Environment environment) {
 
     private Path file() {
         return folder.path().resolve(DataFolder.ADDRESS_FILE);
-    }
-
-    /** Returns the local address, never the public URL, which may lead through a proxy or to another node. */
-    private String address() {
-        return ListenAddress.of(environment, "127.0.0.1") + environment.getProperty("server.servlet.context-path", "");
     }
 }

@@ -13,26 +13,16 @@ import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.PosixFilePermissions;
-import java.security.SecureRandom;
 import java.util.HexFormat;
 import java.util.UUID;
+import org.springframework.security.crypto.keygen.KeyGenerators;
 
-/**
- * The data folder, locked by one service at a time. The operating system releases the lock even after {@code kill -9}.
- */
-public final class DataFolder implements AutoCloseable {
+/** The data folder, locked by one service at a time. The lock is released even after {@code kill -9}. */
+public record DataFolder(Path path, FileChannel lock) implements AutoCloseable {
     /** The file that tells commands where the service listens. It is valid only while the folder is locked. */
     public static final String ADDRESS_FILE = "address";
 
     private static final String LOCK_FILE = "lock";
-
-    private final Path path;
-    private final FileChannel lock;
-
-    private DataFolder(Path path, FileChannel lock) {
-        this.path = path;
-        this.lock = lock;
-    }
 
     public static DataFolder open(Path path) {
         try {
@@ -45,8 +35,7 @@ public final class DataFolder implements AutoCloseable {
                         "Another ReviewLoop service is using the data folder %s. Stop it, or give this one its own with --reviewloop.data-dir=FOLDER."
                                 .formatted(path));
             }
-            // A service that was killed leaves its address file, which would look valid now that the folder is locked
-            // again.
+            // A killed service leaves its address file, which would look valid now that the folder is locked.
             Files.deleteIfExists(path.resolve(ADDRESS_FILE));
             return new DataFolder(path.toRealPath(), channel);
         } catch (IOException e) {
@@ -56,13 +45,11 @@ public final class DataFolder implements AutoCloseable {
         }
     }
 
-    /** Whether a process holds the folder's lock. */
     public static boolean isLocked(Path path) throws IOException {
         if (!Files.exists(path.resolve(LOCK_FILE))) {
             return false;
         }
-        // Use a shared lock, so that two commands that check at the same time do not mistake each other for the
-        // service.
+        // The lock is shared, so that two commands that check at once do not mistake each other for the service.
         try (var channel = FileChannel.open(path.resolve(LOCK_FILE), StandardOpenOption.READ)) {
             return channel.tryLock(0, Long.MAX_VALUE, true) == null;
         } catch (OverlappingFileLockException e) {
@@ -71,17 +58,12 @@ public final class DataFolder implements AutoCloseable {
         }
     }
 
-    public Path path() {
-        return path;
-    }
-
     /** Returns a random value that is generated on first use, and kept in a file that only this user can read. */
     public String readOrCreateSecret(String name) {
         Path file = path.resolve(name);
         try {
             if (!Files.exists(file) || Files.readString(file).isBlank()) {
-                byte[] random = new byte[32];
-                new SecureRandom().nextBytes(random);
+                byte[] random = KeyGenerators.secureRandom(32).generateKey();
                 Path temporaryFile = Files.createTempFile(path, name, ".new", ownerOnly("rw-------"));
                 Files.writeString(temporaryFile, HexFormat.of().formatHex(random) + "\n", StandardOpenOption.SYNC);
                 Files.move(temporaryFile, file, StandardCopyOption.ATOMIC_MOVE);
@@ -93,10 +75,7 @@ public final class DataFolder implements AutoCloseable {
         }
     }
 
-    /**
-     * Returns an id that stays the same after a restart, so that the scheduler recovers this node's passes immediately.
-     * A copy of the folder gets a different id.
-     */
+    /** Survives a restart, so that the scheduler recovers this node's passes at once. A copied folder has another. */
     public String nodeId() {
         String hostname = requireNonNullElse(System.getenv("HOSTNAME"), "");
         return UUID.nameUUIDFromBytes((readOrCreateSecret("node-id") + hostname + path).getBytes(UTF_8))
@@ -104,11 +83,9 @@ public final class DataFolder implements AutoCloseable {
     }
 
     private static FileAttribute<?>[] ownerOnly(String permissions) {
-        return FileSystems.getDefault().supportedFileAttributeViews().contains("posix")
-                ? new FileAttribute<?>[] {
-                    PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString(permissions))
-                }
-                : new FileAttribute<?>[0];
+        FileAttribute<?> attribute = PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString(permissions));
+        boolean posix = FileSystems.getDefault().supportedFileAttributeViews().contains("posix");
+        return posix ? new FileAttribute<?>[] {attribute} : new FileAttribute<?>[0];
     }
 
     @Override

@@ -31,13 +31,9 @@ public record DoctorResult(String check, Level level, String message, String rem
     public static DoctorResult from(String check, Level level, @Nullable String causeAndRemedy) {
         String text = String.valueOf(causeAndRemedy).strip();
         int end = text.lastIndexOf(". ") + 1;
-        return end == 0
-                ? new DoctorResult(check, level, text, "Correct that, and try again.")
-                : new DoctorResult(
-                        check,
-                        level,
-                        text.substring(0, end),
-                        text.substring(end).strip());
+        String remedy =
+                end == 0 ? "Correct that, and try again." : text.substring(end).strip();
+        return new DoctorResult(check, level, end == 0 ? text : text.substring(0, end), remedy);
     }
 
     public static DoctorResult failure(String check, RuntimeException cause) {

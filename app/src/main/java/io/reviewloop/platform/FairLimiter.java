@@ -81,12 +81,9 @@ public final class FairLimiter {
 
     /** Users of {@link #tryAcquire} call this regularly, to pass on the slots that a woken waiter did not take. */
     public synchronized void assignFreeSlots() {
-        for (long waiter : share.choose(waiting, holders(owner -> true))) {
-            reserved.put(
-                    waiter,
-                    new Reservation(
-                            requireNonNull(waiting.remove(waiter)),
-                            clock.instant().plus(RESERVED_FOR)));
+        for (long waiter : share.choose(waiting, holders(any -> true))) {
+            String owner = requireNonNull(waiting.remove(waiter));
+            reserved.put(waiter, new Reservation(owner, clock.instant().plus(RESERVED_FOR)));
             wake.accept(waiter);
         }
         notifyAll();

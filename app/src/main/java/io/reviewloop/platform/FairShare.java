@@ -18,11 +18,7 @@ public record FairShare(int size, int maxLeftFree) {
         return size - holders.size() > Math.min(Collections.frequency(holders, owner), maxLeftFree);
     }
 
-    /**
-     * Returns the waiters that get the free slots. Each slot goes to the owner that holds the fewest.
-     *
-     * @param waiting each waiter's owner, in order of arrival, which breaks ties
-     */
+    /** Gives each free slot to the owner that holds the fewest. The order of {@code waiting} breaks ties. */
     List<Long> choose(Map<Long, String> waiting, List<String> holders) {
         Map<Long, String> left = new LinkedHashMap<>(waiting);
         List<String> taken = new ArrayList<>(holders);

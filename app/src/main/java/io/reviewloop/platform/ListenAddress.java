@@ -8,15 +8,11 @@ import org.springframework.core.env.Environment;
 public final class ListenAddress {
     private ListenAddress() {}
 
-    /** {@code loopback} is the host name to use if the service listens on every interface. */
-    static String of(Environment environment, String loopback) {
-        return withoutPort(environment, loopback) + port(environment);
-    }
-
     public static String port(Environment environment) {
         return ":" + environment.getProperty("local.server.port");
     }
 
+    /** {@code loopback} is the host name to use if the service listens on every interface. */
     public static String withoutPort(Environment environment, String loopback) {
         String bound = environment.getProperty("server.address", "");
         String host = bound.matches("|0\\.0\\.0\\.0|::") ? loopback : bound;

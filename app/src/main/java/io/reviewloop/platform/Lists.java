@@ -25,10 +25,7 @@ public final class Lists {
                 .toList();
     }
 
-    /**
-     * Used to retry a failed batch. The same batch forms each time, so without a random choice one bad item would block
-     * the others forever.
-     */
+    /** For retrying a batch. It forms alike each time, so one bad item would otherwise block the others forever. */
     public static <T> List<T> randomHalfOf(List<T> batch) {
         List<T> shuffled = new ArrayList<>(batch);
         Collections.shuffle(shuffled);

@@ -5,16 +5,12 @@ import org.slf4j.MDC;
 
 /** Adds the loop's id to log lines. */
 public final class LoopLogContext {
-    private static final String LOOP = "loop";
 
     private LoopLogContext() {}
 
     public static void run(long loopId, Runnable work) {
-        MDC.put(LOOP, String.valueOf(loopId));
-        try {
+        try (var unused = MDC.putCloseable("loop", String.valueOf(loopId))) {
             work.run();
-        } finally {
-            MDC.remove(LOOP);
         }
     }
 

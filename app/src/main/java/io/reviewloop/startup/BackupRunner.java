@@ -17,37 +17,32 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.Stream;
 import javax.sql.DataSource;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.flywaydb.core.api.FlywayException;
 import org.springframework.boot.jdbc.autoconfigure.JdbcConnectionDetails;
 import org.springframework.core.NestedExceptionUtils;
-import org.springframework.core.env.ConfigurableEnvironment;
 import org.springframework.dao.DataAccessException;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
 
 /** Runs {@code backup} and {@code restore} on the database that {@code serve} would use. */
-public final class BackupRunner {
+public record BackupRunner(Path dataFolder, Optional<JdbcConnectionDetails> externalDatabase) {
     private interface DatabaseOperation {
         long runOn(DataSource database) throws SQLException, IOException;
     }
 
-    private final Optional<JdbcConnectionDetails> externalDatabase;
-    private final Path dataFolder;
-
-    private BackupRunner(List<String> settings) {
-        ConfigurableEnvironment environment = SettingSources.loadEnvironment(settings);
-        this.dataFolder = SettingsReader.read(environment).dataFolder();
-        this.externalDatabase = ExternalDatabase.fromSettings(environment);
+    private static BackupRunner of(List<String> settings) {
+        var environment = SettingSources.loadEnvironment(settings);
+        return new BackupRunner(
+                SettingsReader.read(environment).dataFolder(), ExternalDatabase.fromSettings(environment));
     }
 
     public static long backup(Path file, List<String> settings) {
         if (Files.exists(file)) {
             throw Problem.invalid("It exists, and is never overwritten. Give another name.");
         }
-        var backups = new BackupRunner(settings);
+        var backups = of(settings);
         DatabaseOperation operation = database -> write(database, file);
         return backups.externalDatabase
                 .or(() -> EmbeddedDatabase.ofRunningService(backups.dataFolder))
@@ -62,7 +57,7 @@ public final class BackupRunner {
         if (!Files.isRegularFile(file)) {
             throw Problem.invalid("There is no such file. Give one that `reviewloop backup` wrote.");
         }
-        var backups = new BackupRunner(settings);
+        var backups = of(settings);
         DatabaseOperation operation = database -> {
             try (BufferedReader in = Files.newBufferedReader(file)) {
                 return DatabaseDump.restore(in, database, move);
@@ -73,10 +68,7 @@ public final class BackupRunner {
                 .orElseGet(() -> backups.runEmbedded(operation));
     }
 
-    /**
-     * Writes to a temporary file that only its owner can read, and then renames it, so that an incomplete backup never
-     * has the final name.
-     */
+    /** Renames a temporary file that only its owner can read, so that an incomplete backup never has the final name. */
     private static long write(DataSource database, Path file) throws SQLException, IOException {
         Path temporaryFile = Files.createTempFile(file.toAbsolutePath().getParent(), "backup", ".new");
         try {
@@ -123,7 +115,7 @@ public final class BackupRunner {
     private static String explain(Exception failure) {
         String cause = TextFormat.oneLine(String.valueOf(
                 NestedExceptionUtils.getMostSpecificCause(failure).getMessage()));
-        return Stream.<Throwable>iterate(failure, Objects::nonNull, Throwable::getCause)
+        return ExceptionUtils.stream(failure)
                 .flatMap(each -> ExternalDatabase.explain(each).stream())
                 .findFirst()
                 .orElse(

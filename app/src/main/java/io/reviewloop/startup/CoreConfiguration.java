@@ -16,19 +16,27 @@ import io.reviewloop.workspace.git.GitMirrorManager;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.jdbc.autoconfigure.JdbcConnectionDetails;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Import;
 import org.springframework.core.env.ConfigurableEnvironment;
 import org.springframework.core.env.Environment;
 
 /** Creates the core beans from the settings, so that those classes need not depend on Spring's configuration. */
 @Configuration(proxyBeanMethods = false)
-class CoreConfiguration {
+@Import(SettingsRegistrar.class)
+public class CoreConfiguration {
     private static final String API_TOKEN_VARIABLE = "REVIEWLOOP_API_TOKEN";
+
+    @Bean
+    Settings settings(ConfigurableEnvironment environment) {
+        return SettingsReader.read(environment);
+    }
 
     @Bean
     Clock systemClock() {
@@ -60,8 +68,7 @@ class CoreConfiguration {
 
     @Bean
     LoopLinks links(Settings settings, Environment environment) {
-        // Compute the scheme and host once, because reading the TLS settings is slow. Read the port for each link,
-        // because it is known only after the server has started.
+        // Reading the TLS settings is slow, so do it once. The port is known only after the server has started.
         String baseWithoutPort = ListenAddress.withoutPort(environment, "localhost");
         return new LoopLinks(
                 () -> settings.linkBase().orElseGet(() -> baseWithoutPort + ListenAddress.port(environment)));
@@ -74,35 +81,27 @@ class CoreConfiguration {
 
     @Bean
     HostMachine machine(Settings settings, DataFolder folder, ConfigurableEnvironment environment) {
-        return createMachine(
-                folder.path(),
-                settings,
-                environment,
-                DelegatedCgroup.ofThisProcess().orElse(null));
+        DelegatedCgroup cgroups = DelegatedCgroup.ofThisProcess().orElse(null);
+        return createMachine(folder.path(), settings, environment, cgroups);
     }
 
-    /**
-     * Creates the machine description for a command that runs without the service and keeps its files in
-     * {@code folder}.
-     */
-    static HostMachine createMachine(Path folder, Settings settings, ConfigurableEnvironment environment) {
+    /** For a command that runs without the service, and keeps its files in {@code folder}. */
+    public static HostMachine createMachine(Path folder, Settings settings, ConfigurableEnvironment environment) {
         return createMachine(folder, settings, environment, null);
     }
 
     private static HostMachine createMachine(
             Path folder, Settings settings, ConfigurableEnvironment environment, @Nullable DelegatedCgroup cgroups) {
         Path home = Path.of(Objects.requireNonNullElse(System.getenv("HOME"), System.getProperty("user.home")));
+        List<Path> hidden = new ArrayList<>(List.of(settings.dataFolder()));
+        hidden.addAll(SettingSources.files(environment));
+        settings.github().tokenPath().ifPresent(hidden::add);
+        settings.github().app().keyFile().ifPresent(hidden::add);
         return new HostMachine(
                 System.getenv(),
                 home.isAbsolute() ? home.normalize() : Path.of("/"),
                 folder,
-                Stream.of(
-                                Stream.of(settings.dataFolder()),
-                                SettingSources.files(environment).stream(),
-                                settings.github().tokenPath().stream(),
-                                settings.github().app().keyFile().stream())
-                        .flatMap(files -> files)
-                        .toList(),
+                List.copyOf(hidden),
                 cgroups);
     }
 }

@@ -101,17 +101,10 @@ public final class DoctorRunner {
         checkWorker(found.map(CheckedPullRequest::pullRequest).orElse(null));
     }
 
-    private void checkBaseBranch(CheckedPullRequest checkedPullRequest, BuildVerifier verifier) {
+    private void checkBaseBranch(CheckedPullRequest checked, BuildVerifier verifier) {
         try {
-            CommitId tip = checkedPullRequest
-                    .mirror()
-                    .remote()
-                    .fetch(checkedPullRequest.pullRequest().baseBranch());
-            new RepositoryCheck(
-                            verifier,
-                            checkedPullRequest.mirror(),
-                            tip,
-                            BuildTarget.of(checkedPullRequest.pullRequest()))
+            CommitId tip = checked.mirror().remote().fetch(checked.pullRequest().baseBranch());
+            new RepositoryCheck(verifier, checked.mirror(), tip, BuildTarget.of(checked.pullRequest()))
                     .checkConfiguration(report);
         } catch (GitException | GitHubException | DiskSpace.DiskFullException e) {
             report.accept(DoctorResult.failure("repository file", e));
@@ -179,10 +172,7 @@ public final class DoctorRunner {
                 .map(pullRequest -> new CheckedPullRequest(pullRequest, opened.of(pullRequest.ref())));
     }
 
-    /**
-     * Reports how the target's builds would be confined, and returns a verifier. Returns empty if the build settings
-     * are invalid.
-     */
+    /** Reports how the target's builds would be confined. Returns empty if the build settings are invalid. */
     private Optional<BuildVerifier> verifier(BuildTarget target) {
         try {
             BuildLauncher builds = BuildConfiguration.createBuilds(

@@ -13,10 +13,7 @@ import org.springframework.stereotype.Component;
 /** Keeps secrets out of the log, on the console and in files. */
 @Component
 record LogMasking(ServiceSecrets secrets) implements InitializingBean {
-    /**
-     * Installs masking right after Spring has set up logging. The service's own secrets are not known yet, so only
-     * known token patterns and labelled values are masked.
-     */
+    /** Runs once logging is set up. The service's own secrets are not known yet, so only patterns are masked. */
     static final class StartupListener implements ApplicationListener<ApplicationEnvironmentPreparedEvent> {
         @Override
         public void onApplicationEvent(ApplicationEnvironmentPreparedEvent event) {

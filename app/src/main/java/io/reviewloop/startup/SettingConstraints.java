@@ -12,10 +12,7 @@ import java.util.StringJoiner;
 import org.springframework.boot.context.properties.bind.DataObjectPropertyName;
 import org.springframework.util.unit.DataSize;
 
-/**
- * Checks the Jakarta Validation annotations on the settings records. Spring's own report is not used, because it
- * quotes every rejected value, and a value may be a secret.
- */
+/** Checks the settings' Jakarta Validation annotations. Spring's own report would quote values, even secret ones. */
 final class SettingConstraints {
     /** Lets {@code @Min} check the bytes of a size. */
     @UnwrapByDefault

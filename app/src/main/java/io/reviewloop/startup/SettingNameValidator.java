@@ -15,7 +15,6 @@ import org.springframework.core.env.EnumerablePropertySource;
 
 /** Rejects {@code reviewloop.*} settings that do not exist. Spring's own check skips environment variables. */
 final class SettingNameValidator {
-
     private record Setting(String name, Class<?> type) {}
 
     static final List<String> KNOWN =
@@ -26,20 +25,14 @@ final class SettingNameValidator {
             .map(Setting::name)
             .toList();
 
-    /**
-     * ReviewLoop's variables that are not settings, and the variables that Kubernetes adds for a service named
-     * reviewloop.
-     */
+    /** Our variables that are not settings, and those that Kubernetes adds for a service named reviewloop. */
     private static final Pattern IGNORED_VARIABLES =
             Pattern.compile("REVIEWLOOP_(API_TOKEN|URL|(\\w+_)?(SERVICE_\\w+|PORT(_\\d+_\\w+)?))");
 
     /** The placeholder for the name of a route, a profile or a watch rule in {@link #KNOWN}. */
     private static final String NAME_PLACEHOLDER = "NAME";
 
-    /**
-     * Matches the name of a route, a profile or a watch rule. In an environment variable, the name ends at the next
-     * underscore.
-     */
+    /** The name of a route, a profile or a watch rule. In an environment variable it ends at the next underscore. */
     private static final Pattern MAP_KEY = Pattern.compile(
             "(?i)(?<=^reviewloop\\.(?:notify\\.routes|verify\\.profiles|watch)\\.)[a-z][\\w-]*|(?<=^reviewloop_(?:notify_routes|verify_profiles|watch)_)[a-z][a-z0-9]*");
 
@@ -74,13 +67,10 @@ final class SettingNameValidator {
         if (given.matches("(?i)reviewloop[._]watch(\\[.*|[._]([^._]*|[^a-z].*))?")) {
             throw missingNameProblem(given, "watch rule", "watch.payments.repositories");
         }
-        throw Problem.invalid("%s is not a setting. %s"
-                .formatted(
-                        given,
-                        SpellingSuggester.findClosest(mapKey.equals(NAME_PLACEHOLDER) ? given : withoutIndex, KNOWN)
-                                .map(name -> name.replace(NAME_PLACEHOLDER, mapKey))
-                                .map("Did you mean %s?"::formatted)
-                                .orElse("docs/settings.md lists them all.")));
+        String remedy = SpellingSuggester.findClosest(mapKey.equals(NAME_PLACEHOLDER) ? given : withoutIndex, KNOWN)
+                .map(name -> "Did you mean %s?".formatted(name.replace(NAME_PLACEHOLDER, mapKey)))
+                .orElse("docs/settings.md lists them all.");
+        throw Problem.invalid("%s is not a setting. %s".formatted(given, remedy));
     }
 
     private static Problem missingNameProblem(String given, String kind, String example) {
@@ -104,13 +94,12 @@ final class SettingNameValidator {
         return Stream.of(type.getDeclaredConstructors()[0].getParameters()).flatMap(component -> {
             Name renamed = component.getAnnotation(Name.class);
             String name = renamed != null ? renamed.value() : DataObjectPropertyName.toDashedForm(component.getName());
-            return component.getType() == Map.class
+            ResolvableType value = ResolvableType.forType(component.getParameterizedType());
+            return value.toClass() == Map.class
                     ? settingsOf(
                             prefix + "." + name + "." + NAME_PLACEHOLDER,
-                            ResolvableType.forType(component.getParameterizedType())
-                                    .getGeneric(1)
-                                    .toClass())
-                    : settingsOf(prefix + "." + name, component.getType());
+                            value.getGeneric(1).toClass())
+                    : settingsOf(prefix + "." + name, value.toClass());
         });
     }
 }

@@ -56,7 +56,6 @@ public record Settings(
         @Valid SignInSettings signIn,
         @DefaultValue Map<String, @Valid WatchSettings> watch,
         @Name("notify") @DefaultValue NotifySettings notifications) {
-
     public Path dataFolder() {
         return SettingText.expandPath(dataDir);
     }
@@ -93,7 +92,6 @@ public record Settings(
         linkBase().ifPresent(url -> requireHttpUrl("public-url", url));
         github.check();
         worker.check();
-
         commit.check();
         signIn.check();
     }

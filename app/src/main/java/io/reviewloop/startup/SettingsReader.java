@@ -37,35 +37,28 @@ public final class SettingsReader {
     }
 
     private static Problem explain(BindException e) {
-        Class<?> type = e.getTarget().getType().toClass();
-        String expected;
-        if (type.isEnum()) {
-            expected = "one of "
-                    + Arrays.toString(type.getEnumConstants())
-                            .toLowerCase(Locale.ROOT)
-                            .replace('_', '-');
-        } else if (type == Duration.class) {
-            expected = "a number with a unit, such as 500ms, 30s, 20m or 1h";
-        } else if (type == DataSize.class) {
-            expected = "a size with a unit, such as 512MB or 8GB";
-        } else if (type == double.class || type == Double.class) {
-            expected = "an amount of US dollars, such as 50 or 7.5";
-        } else if (type == boolean.class || type == Boolean.class) {
-            expected = "true or false";
-        } else {
-            expected = type == int.class || type == Integer.class ? "a whole number" : "text, or a list with no gaps";
-        }
-        return Problem.invalid(
-                e.getProperty() == null
-                        ? "%s is not valid. It must be %s.".formatted(e.getName(), expected)
-                        : "%s is \"%s\". It must be %s."
-                                .formatted(e.getName(), e.getProperty().getValue(), expected));
+        String fault =
+                e.getProperty() == null ? "not valid" : "\"" + e.getProperty().getValue() + "\"";
+        String expected = describe(e.getTarget().getType().toClass());
+        return Problem.invalid("%s is %s. It must be %s.".formatted(e.getName(), fault, expected));
     }
 
-    /**
-     * Rejects a duration without a unit, and an empty value. Spring would read a timeout of "20" as milliseconds, and
-     * an empty value as null.
-     */
+    private static String describe(Class<?> type) {
+        if (type.isEnum()) {
+            String constants = Arrays.toString(type.getEnumConstants());
+            return "one of " + constants.toLowerCase(Locale.ROOT).replace('_', '-');
+        }
+        return switch (type.getSimpleName()) {
+            case "Duration" -> "a number with a unit, such as 500ms, 30s, 20m or 1h";
+            case "DataSize" -> "a size with a unit, such as 512MB or 8GB";
+            case "double", "Double" -> "an amount of US dollars, such as 50 or 7.5";
+            case "boolean", "Boolean" -> "true or false";
+            case "int", "Integer" -> "a whole number";
+            default -> "text, or a list with no gaps";
+        };
+    }
+
+    /** Spring would read a timeout of "20" as milliseconds, and an empty value as null. This rejects both. */
     private static final class StrictValues implements BindHandler {
         @Override
         public void onFinish(

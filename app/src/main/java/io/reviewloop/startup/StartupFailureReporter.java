@@ -3,27 +3,23 @@ package io.reviewloop.startup;
 import io.reviewloop.platform.Problem;
 import io.reviewloop.platform.database.ExternalDatabase;
 import io.reviewloop.platform.settings.SettingSources;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.Stream;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.springframework.boot.SpringBootExceptionReporter;
 import org.springframework.boot.web.server.PortInUseException;
 import org.springframework.core.Ordered;
+import org.springframework.core.annotation.Order;
 
 /** Reports a startup failure without a stack trace, if the operator can fix its cause. */
-final class StartupFailureReporter implements SpringBootExceptionReporter, Ordered {
+@Order(Ordered.HIGHEST_PRECEDENCE)
+final class StartupFailureReporter implements SpringBootExceptionReporter {
     @Override
     public boolean reportException(Throwable failure) {
-        Optional<String> message = explainCauseChain(failure);
-        message.ifPresent(text -> System.err.println("ReviewLoop did not start. " + text));
-        return message.isPresent();
-    }
-
-    /** Explains the first exception in the cause chain that has a known explanation. */
-    private static Optional<String> explainCauseChain(Throwable failure) {
-        return Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
+        Optional<String> message = ExceptionUtils.stream(failure)
                 .flatMap(cause -> explain(cause).stream())
                 .findFirst();
+        message.ifPresent(text -> System.err.println("ReviewLoop did not start. " + text));
+        return message.isPresent();
     }
 
     private static Optional<String> explain(Throwable cause) {
@@ -35,10 +31,5 @@ final class StartupFailureReporter implements SpringBootExceptionReporter, Order
                     .formatted(portInUse.getPort()));
         }
         return SettingSources.explain(cause).or(() -> ExternalDatabase.explain(cause));
-    }
-
-    @Override
-    public int getOrder() {
-        return HIGHEST_PRECEDENCE;
     }
 }

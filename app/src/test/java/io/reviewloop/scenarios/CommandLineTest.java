@@ -135,6 +135,7 @@ class CommandLineTest extends ScenarioTestBase {
         }
 
         assertThat(waiting.exits(0).json().path("state").asString()).isEqualTo("CONVERGED");
+        assertThat(waiting.json().path("cause").asString()).isEqualTo("converged");
     }
 
     @Test
@@ -150,6 +151,13 @@ class CommandLineTest extends ScenarioTestBase {
         var status = terminal.run("status", loop.id(), "--json").exits(0);
 
         assertThat(shown).contains("Finding " + finding + "  a.txt:1", "Title^[[2J", "design choice");
+        assertThat(status.json().path("cause").asString()).isEqualTo("converged");
+        assertThat(terminal.run("list", "--json")
+                        .exits(0)
+                        .json()
+                        .at("/items/0/cause")
+                        .asString())
+                .isEqualTo("converged");
         assertThat(status.json().at("/findingsNeedingYou/0/body").asString()).endsWith(HOSTILE);
         assertThat(shown + status.out() + terminal.run("list").exits(0).out()).doesNotContainPattern(CONTROL_CHARACTER);
 

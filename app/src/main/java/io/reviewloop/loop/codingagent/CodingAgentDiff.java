@@ -21,13 +21,11 @@ record CodingAgentDiff(GitMirror mirror, TreeId before, TreeId after) {
     FixAttributionRules.Evidence evidenceFor(List<Worker.Assignment> assignments) {
         Set<String> files =
                 mirror.stats(before, after).stream().map(FileStat::path).collect(Collectors.toSet());
-        return new FixAttributionRules.Evidence(
-                files,
-                assignments.stream()
-                        .filter(assignment ->
-                                files.contains(assignment.finding().remark().path()) && changesLocationOf(assignment))
-                        .map(assignment -> assignment.finding().id())
-                        .collect(Collectors.toSet()));
+        Set<Long> locationChanged = assignments.stream()
+                .filter(each -> files.contains(each.finding().remark().path()) && changesLocationOf(each))
+                .map(each -> each.finding().id())
+                .collect(Collectors.toSet());
+        return new FixAttributionRules.Evidence(files, locationChanged);
     }
 
     private boolean changesLocationOf(Worker.Assignment assignment) {

@@ -1,6 +1,7 @@
 package io.reviewloop.loop.codingagent;
 
 import io.reviewloop.github.PullRequest;
+import io.reviewloop.github.PullRequestRef;
 import io.reviewloop.github.client.AgentTaskClient;
 import io.reviewloop.github.client.GitHubException;
 import io.reviewloop.github.ratelimit.WritePacingRules;
@@ -39,32 +40,19 @@ public record CodingAgentTaskDispatcher(
     Optional<Instant> start(Loop loop, PullRequest pullRequest, String workKey, TreeId tree, String prompt) {
         String branch = CodingAgentTaskNames.scratchBranch(loop, workKey);
         GitMirror mirror = mirrors.of(pullRequest.ref());
-        // Always create a new commit, even if the tree equals the head's. Otherwise workflows for the scratch branch
-        // would attach their checks to the pull request.
-        CommitId start = committer.commit(
-                mirror,
-                pullRequest.headOid(),
-                tree,
-                "chore: start a scratch branch [skip ci]\n\nReviewLoop-Scratch: %s\n".formatted(branch));
+        // On the head commit itself, the scratch branch's workflows would attach their checks to the pull request.
+        String message = "chore: start a scratch branch [skip ci]\n\nReviewLoop-Scratch: %s\n".formatted(branch);
+        CommitId start = committer.commit(mirror, pullRequest.headOid(), tree, message);
+        PullRequestRef ref = pullRequest.ref();
         var agentTask = new CodingAgentTask(
-                branch,
-                loop.id(),
-                pullRequest.ref(),
-                start,
-                pullRequest.headBranch(),
-                clock.instant(),
-                null,
-                null,
-                null);
+                branch, loop.id(), ref, start, pullRequest.headBranch(), clock.instant(), null, null, null);
         if (!agentTasks.savePlan(loop, workKey, agentTask)) {
             throw supersededException();
         }
         agentTasks.auditWrite(branch, "Push of a scratch branch: sending.");
         GitRemote.PushResult push = new ScratchBranch(mirror, branch, start).push();
-        agentTasks.auditWrite(
-                branch,
-                "Push of a scratch branch: %s."
-                        .formatted(push instanceof GitRemote.PushResult.Accepted ? "done" : "refused"));
+        String outcome = push instanceof GitRemote.PushResult.Accepted ? "done" : "refused";
+        agentTasks.auditWrite(branch, "Push of a scratch branch: %s.".formatted(outcome));
         if (push instanceof GitRemote.PushResult.Rejected rejected) {
             agentTasks.deleteIfNotRequested(branch);
             throw new HandOffException(new Cause.ScratchBranchRejected(branch, TextFormat.asSentence(rejected.why())));
@@ -76,25 +64,19 @@ public record CodingAgentTaskDispatcher(
         String branch = agentTask.branch();
         var options = new AgentTaskClient.AgentOptions(settings.model(), settings.customAgent());
         var claimed = new AtomicBoolean();
+        Runnable beforeSending = () -> {
+            if (!agentTasks.claimRequest(loop, branch, clock.instant())) {
+                throw supersededException();
+            }
+            claimed.set(true);
+            agentTasks.auditWrite(branch, "Task for the coding agent: sending.");
+        };
         try {
-            return tasks.start(
-                            agentTask.ref(),
-                            branch,
-                            prompt,
-                            options,
-                            () -> {
-                                if (!agentTasks.claimRequest(loop, branch, clock.instant())) {
-                                    throw supersededException();
-                                }
-                                claimed.set(true);
-                                agentTasks.auditWrite(branch, "Task for the coding agent: sending.");
-                            },
-                            task -> {
-                                agentTasks.setTaskId(branch, task.id());
-                                agentTasks.auditWrite(
-                                        branch, "Task for the coding agent: done, as %s.".formatted(task.id()));
-                                log.info("{}: started task {} of the coding agent", agentTask.ref(), task.id());
-                            })
+            return tasks.start(agentTask.ref(), branch, prompt, options, beforeSending, task -> {
+                        agentTasks.setTaskId(branch, task.id());
+                        agentTasks.auditWrite(branch, "Task for the coding agent: done, as %s.".formatted(task.id()));
+                        log.info("{}: started task {} of the coding agent", agentTask.ref(), task.id());
+                    })
                     .map(WritePacingRules.RetryLater::at);
         } catch (GitHubException e) {
             if (e.mayHaveTakenEffect()) {

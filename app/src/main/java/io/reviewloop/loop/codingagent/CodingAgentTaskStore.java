@@ -1,5 +1,7 @@
 package io.reviewloop.loop.codingagent;
 
+import static io.reviewloop.platform.messages.TextFormat.replaceNul;
+
 import io.reviewloop.github.PullRequestRef;
 import io.reviewloop.guard.audit.AuditEvent;
 import io.reviewloop.guard.audit.AuditRecordStore;
@@ -8,7 +10,6 @@ import io.reviewloop.loop.LoopState;
 import io.reviewloop.loop.Mode;
 import io.reviewloop.platform.database.ResultRow;
 import io.reviewloop.platform.database.SqlClient;
-import io.reviewloop.platform.messages.TextFormat;
 import io.reviewloop.worker.WorkerFailure;
 import io.reviewloop.workspace.Patch;
 import java.sql.SQLException;
@@ -21,7 +22,6 @@ import org.springframework.stereotype.Component;
 /** Stores coding agent tasks. A task is recorded before it is requested, and is kept with its outcome. */
 @Component
 public record CodingAgentTaskStore(SqlClient sql, AuditRecordStore auditRecords) {
-
     /** Adds a write to GitHub that was made for this task to the loop's audit record. */
     public void auditWrite(String branch, String summary) {
         AuditEvent event = AuditEvent.write(summary).with("subject", branch);
@@ -60,20 +60,13 @@ public record CodingAgentTaskStore(SqlClient sql, AuditRecordStore auditRecords)
     }
 
     /** Records a task before its push. It replaces a plan that a crash interrupted, but never a requested task. */
-    public boolean savePlan(Loop loop, String workKey, CodingAgentTask agentTask) {
-        return sql.prepare(
-                                """
+    public boolean savePlan(Loop loop, String workKey, CodingAgentTask task) {
+        String upsert = """
                 INSERT INTO errand (branch, loop_id, work, start_oid, head_branch, planned_at) VALUES (?, ?, ?, ?, ?, ?)
                 ON CONFLICT (branch) DO UPDATE SET start_oid = excluded.start_oid, planned_at = excluded.planned_at, closed = false
-                WHERE errand.asked_at IS NULL""",
-                                agentTask.branch(),
-                                loop.id(),
-                                workKey,
-                                agentTask.startCommit(),
-                                agentTask.headBranch(),
-                                agentTask.plannedAt())
-                        .update()
-                == 1;
+                WHERE errand.asked_at IS NULL""";
+        Object[] values = {task.branch(), loop.id(), workKey, task.startCommit(), task.headBranch(), task.plannedAt()};
+        return sql.prepare(upsert, values).update() == 1;
     }
 
     /** Only one caller may ever send the request, and only while this run is active and is not a dry run. */
@@ -105,19 +98,13 @@ public record CodingAgentTaskStore(SqlClient sql, AuditRecordStore auditRecords)
     public void saveOutcome(String branch, CodingAgentTask.Outcome outcome) {
         String where = " WHERE branch = ? AND patch IS NULL AND failure IS NULL";
         if (outcome instanceof CodingAgentTask.Outcome.Done done) {
-            sql.prepare(
-                            "UPDATE errand SET patch = ?, report = ?" + where,
-                            done.patch().bytes(),
-                            TextFormat.replaceNul(done.report()),
-                            branch)
+            String update = "UPDATE errand SET patch = ?, report = ?" + where;
+            sql.prepare(update, done.patch().bytes(), replaceNul(done.report()), branch)
                     .update();
         } else if (outcome instanceof CodingAgentTask.Outcome.Failed failed) {
-            sql.prepare(
-                            "UPDATE errand SET failure = ?, failure_kind = ?, failure_output = ?" + where,
-                            TextFormat.replaceNul(failed.failure().reason()),
-                            failed.failure().kind(),
-                            TextFormat.replaceNul(failed.failure().output()),
-                            branch)
+            WorkerFailure failure = failed.failure();
+            String update = "UPDATE errand SET failure = ?, failure_kind = ?, failure_output = ?" + where;
+            sql.prepare(update, replaceNul(failure.reason()), failure.kind(), replaceNul(failure.output()), branch)
                     .update();
         }
     }

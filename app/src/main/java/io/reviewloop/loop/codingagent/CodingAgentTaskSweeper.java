@@ -19,8 +19,6 @@ final class CodingAgentTaskSweeper implements AutoCloseable {
 
     private static final int POLLS_PER_SWEEP = 4;
 
-    private final CodingAgentTaskStore agentTasks;
-    private final CodingAgentTaskTracker taskTracker;
     /** A dedicated thread, because sweeping blocks on the network. */
     private final ScheduledExecutorService executor =
             Executors.newSingleThreadScheduledExecutor(new CustomizableThreadFactory("sweeper-"));
@@ -28,16 +26,11 @@ final class CodingAgentTaskSweeper implements AutoCloseable {
     CodingAgentTaskSweeper(
             CodingAgentTaskStore agentTasks, CodingAgentTaskTracker taskTracker, LoopSettings.Poll poll) {
         long interval = poll.interval().multipliedBy(POLLS_PER_SWEEP).toMillis();
-        this.agentTasks = agentTasks;
-        this.taskTracker = taskTracker;
-        var unused = executor.scheduleWithFixedDelay(
-                () -> runAndLogFailure(this::sweep), interval, interval, TimeUnit.MILLISECONDS);
-    }
-
-    private void sweep() {
-        agentTasks.listOpenBranches().stream()
+        Runnable sweep = () -> agentTasks.listOpenBranches().stream()
                 .takeWhile(branch -> !executor.isShutdown())
                 .forEach(branch -> runAndLogFailure(() -> taskTracker.advance(branch)));
+        var unused = executor.scheduleWithFixedDelay(
+                () -> runAndLogFailure(sweep), interval, interval, TimeUnit.MILLISECONDS);
     }
 
     private static void runAndLogFailure(Runnable work) {

@@ -68,11 +68,8 @@ public final class CodingAgentTaskTracker {
     }
 
     PendingTask pending() {
-        return new PendingTask(
-                PendingTask.Awaited.CODING_AGENT,
-                ExternalTask.Kind.FIX,
-                0,
-                clock.instant().plus(RECHECK_INTERVAL));
+        Instant recheck = clock.instant().plus(RECHECK_INTERVAL);
+        return new PendingTask(PendingTask.Awaited.CODING_AGENT, ExternalTask.Kind.FIX, 0, recheck);
     }
 
     /** Does nothing if another thread is already advancing this task. */
@@ -89,43 +86,42 @@ public final class CodingAgentTaskTracker {
 
     /** Deletes the scratch branch and the stored row of a task that was never requested from GitHub. */
     void withdraw(String branch) {
-        agentTasks
-                .find(branch)
-                .filter(agentTask -> agentTask.requestedAt() == null)
-                .ifPresent(agentTask -> tryCleanUp(agentTask, () -> {
-                    remove(agentTask, branch);
-                    agentTasks.deleteIfNotRequested(branch);
-                }));
+        CodingAgentTask task = agentTasks.find(branch).orElse(null);
+        if (task != null && task.requestedAt() == null) {
+            tryCleanUp(task, () -> {
+                remove(task, branch);
+                agentTasks.deleteIfNotRequested(branch);
+            });
+        }
     }
 
-    private void advance(CodingAgentTask agentTask) {
-        if (agentTask.requestedAt() == null) {
-            if (hasPassed(agentTask.plannedAt(), START_TIMEOUT)) {
-                withdraw(agentTask.branch());
+    private void advance(CodingAgentTask task) {
+        if (task.requestedAt() == null) {
+            if (hasPassed(task.plannedAt(), START_TIMEOUT)) {
+                withdraw(task.branch());
             }
             return;
         }
-        Instant requestTime = agentTask.requestedAt();
-        GitHubAgentTask gitHubTask = findGitHubTask(agentTask, requestTime).orElse(null);
-        if (agentTask.outcome() == null) {
-            Outcome outcome = outcomeOf(agentTask, gitHubTask, requestTime).orElse(null);
+        Instant requestTime = task.requestedAt();
+        GitHubAgentTask gitHubTask = findGitHubTask(task, requestTime).orElse(null);
+        if (task.outcome() == null) {
+            Outcome outcome = outcomeOf(task, gitHubTask, requestTime).orElse(null);
             if (outcome == null) {
                 return;
             }
-            agentTasks.saveOutcome(agentTask.branch(), outcome);
-            passScheduler.wakeSoon(agentTask.loopId());
+            agentTasks.saveOutcome(task.branch(), outcome);
+            passScheduler.wakeSoon(task.loopId());
         }
-        tryCleanUp(agentTask, () -> removeBranches(agentTask, gitHubTask));
+        tryCleanUp(task, () -> removeBranches(task, gitHubTask));
     }
 
-    private Optional<GitHubAgentTask> findGitHubTask(CodingAgentTask agentTask, Instant requestTime) {
+    private Optional<GitHubAgentTask> findGitHubTask(CodingAgentTask task, Instant requestTime) {
         try {
-            if (agentTask.taskId() != null) {
-                return Optional.of(tasks.get(agentTask.ref(), agentTask.taskId()));
+            if (task.taskId() != null) {
+                return Optional.of(tasks.get(task.ref(), task.taskId()));
             }
-            Optional<GitHubAgentTask> found =
-                    tasks.find(agentTask.ref(), agentTask.branch(), requestTime.minus(MAX_CLOCK_SKEW));
-            found.ifPresent(gitHubTask -> agentTasks.setTaskId(agentTask.branch(), gitHubTask.id()));
+            Optional<GitHubAgentTask> found = tasks.find(task.ref(), task.branch(), requestTime.minus(MAX_CLOCK_SKEW));
+            found.ifPresent(gitHubTask -> agentTasks.setTaskId(task.branch(), gitHubTask.id()));
             return found;
         } catch (GitHubException e) {
             // A task that can no longer be read must not keep its scratch branch forever.
@@ -138,12 +134,12 @@ public final class CodingAgentTaskTracker {
 
     /** Checks the task's state before the deadline, because the task may have finished while the service was down. */
     private Optional<Outcome> outcomeOf(
-            CodingAgentTask agentTask, @Nullable GitHubAgentTask gitHubTask, Instant requestTime) {
-        Optional<Outcome> outcome = gitHubTask == null ? Optional.empty() : outcomeForState(agentTask, gitHubTask);
+            CodingAgentTask task, @Nullable GitHubAgentTask gitHubTask, Instant requestTime) {
+        Optional<Outcome> outcome = gitHubTask == null ? Optional.empty() : outcomeForState(task, gitHubTask);
         if (outcome.isPresent()) {
             return outcome;
         }
-        if (gitHubTask == null && agentTask.taskId() == null && hasPassed(requestTime, TASK_APPEARANCE_TIMEOUT)) {
+        if (gitHubTask == null && task.taskId() == null && hasPassed(requestTime, TASK_APPEARANCE_TIMEOUT)) {
             return failed(
                     Kind.NOT_REPEATABLE,
                     "GitHub did not answer when the coding agent's task was started, and shows no such task. It is not started again unasked, as it could be paid for twice.");
@@ -154,17 +150,16 @@ public final class CodingAgentTaskTracker {
                 : Optional.empty();
     }
 
-    private Optional<Outcome> outcomeForState(CodingAgentTask agentTask, GitHubAgentTask gitHubTask) {
+    private Optional<Outcome> outcomeForState(CodingAgentTask task, GitHubAgentTask gitHubTask) {
         return switch (gitHubTask.state()) {
             case WORKING -> Optional.empty();
-            // GitHub does not say whether an idle agent has finished. The report is the last thing that the agent is
-            // asked to write, so its presence decides.
+            // GitHub does not say whether an idle agent has finished, but the agent is asked to write its report last.
             case IDLE ->
-                collectResult(agentTask, gitHubTask)
+                collectResult(task, gitHubTask)
                         .filter(found -> found instanceof Outcome.Done done
                                 && !done.report().isEmpty());
             case COMPLETED ->
-                collectResult(agentTask, gitHubTask)
+                collectResult(task, gitHubTask)
                         .or(() -> failed("The coding agent finished, but left no branch of its own."));
             case WAITING_FOR_USER ->
                 failed("The coding agent stopped to ask a question, and nobody is there to answer.");
@@ -176,10 +171,10 @@ public final class CodingAgentTaskTracker {
         };
     }
 
-    private Optional<Outcome> collectResult(CodingAgentTask agentTask, GitHubAgentTask gitHubTask) {
-        ScratchBranch scratch = scratch(agentTask);
-        String reportFile = CodingAgentTaskNames.reportFile(agentTask.branch());
-        return branchOf(agentTask, gitHubTask).flatMap(scratch::tipOf).map(tip -> {
+    private Optional<Outcome> collectResult(CodingAgentTask task, GitHubAgentTask gitHubTask) {
+        ScratchBranch scratch = scratch(task);
+        String reportFile = CodingAgentTaskNames.reportFile(task.branch());
+        return branchOf(task, gitHubTask).flatMap(scratch::tipOf).map(tip -> {
             try {
                 return new Outcome.Done(
                         scratch.changesUpTo(tip, reportFile),
@@ -191,50 +186,48 @@ public final class CodingAgentTaskTracker {
         });
     }
 
-    private void removeBranches(CodingAgentTask agentTask, @Nullable GitHubAgentTask gitHubTask) {
-        remove(agentTask, agentTask.branch());
-        branchOf(agentTask, gitHubTask).ifPresent(branch -> remove(agentTask, branch));
-        if ((gitHubTask != null && gitHubTask.state().isFinal()) || isPastTrackingPeriod(agentTask)) {
-            agentTasks.close(agentTask.branch());
+    private void removeBranches(CodingAgentTask task, @Nullable GitHubAgentTask gitHubTask) {
+        remove(task, task.branch());
+        branchOf(task, gitHubTask).ifPresent(branch -> remove(task, branch));
+        if ((gitHubTask != null && gitHubTask.state().isFinal()) || isPastTrackingPeriod(task)) {
+            agentTasks.close(task.branch());
         }
     }
 
-    private void remove(CodingAgentTask agentTask, String branch) {
-        if (scratch(agentTask).remove(branch)) {
-            agentTasks.auditWrite(agentTask.branch(), "Deletion of the branch %s: done.".formatted(branch));
+    private void remove(CodingAgentTask task, String branch) {
+        if (scratch(task).remove(branch)) {
+            agentTasks.auditWrite(task.branch(), "Deletion of the branch %s: done.".formatted(branch));
         }
     }
 
     /** A failure to delete a branch must not lose the fixes. The sweeper retries the deletion. */
-    private void tryCleanUp(CodingAgentTask agentTask, Runnable removal) {
+    private void tryCleanUp(CodingAgentTask task, Runnable removal) {
         try {
             removal.run();
         } catch (GitException e) {
-            if (e.kind() != GitException.Kind.UNREACHABLE && isPastTrackingPeriod(agentTask)) {
+            String branch = task.branch();
+            if (e.kind() != GitException.Kind.UNREACHABLE && isPastTrackingPeriod(task)) {
                 log.warn(
-                        "{}: delete {} and the agent's branch from it by hand. {}",
-                        agentTask.ref(),
-                        agentTask.branch(),
-                        e.getMessage());
-                agentTasks.close(agentTask.branch());
+                        "{}: delete {} and the agent's branch from it by hand. {}", task.ref(), branch, e.getMessage());
+                agentTasks.close(branch);
             } else {
-                log.debug("{}: {} stays for now. {}", agentTask.ref(), agentTask.branch(), e.getMessage());
+                log.debug("{}: {} stays for now. {}", task.ref(), branch, e.getMessage());
             }
         }
     }
 
-    private static Optional<String> branchOf(CodingAgentTask agentTask, @Nullable GitHubAgentTask gitHubTask) {
+    private static Optional<String> branchOf(CodingAgentTask task, @Nullable GitHubAgentTask gitHubTask) {
         return Optional.ofNullable(gitHubTask)
                 .map(GitHubAgentTask::branch)
-                .filter(branch -> !branch.equals(agentTask.headBranch()));
+                .filter(branch -> !branch.equals(task.headBranch()));
     }
 
-    private ScratchBranch scratch(CodingAgentTask agentTask) {
-        return new ScratchBranch(mirrors.of(agentTask.ref()), agentTask.branch(), agentTask.startCommit());
+    private ScratchBranch scratch(CodingAgentTask task) {
+        return new ScratchBranch(mirrors.of(task.ref()), task.branch(), task.startCommit());
     }
 
-    private boolean isPastTrackingPeriod(CodingAgentTask agentTask) {
-        return hasPassed(agentTask.plannedAt(), timeout.plus(TRACKING_AFTER_TIMEOUT));
+    private boolean isPastTrackingPeriod(CodingAgentTask task) {
+        return hasPassed(task.plannedAt(), timeout.plus(TRACKING_AFTER_TIMEOUT));
     }
 
     private boolean hasPassed(Instant since, Duration time) {

@@ -9,10 +9,12 @@ import io.reviewloop.loop.Loop;
 import io.reviewloop.loop.Mode;
 import io.reviewloop.loop.codingagent.CodingAgentTask.Outcome;
 import io.reviewloop.loop.store.LoopStore;
+import io.reviewloop.platform.Lists;
 import io.reviewloop.platform.Problem;
 import io.reviewloop.platform.ids.TreeId;
 import io.reviewloop.platform.messages.TemplateRenderer;
 import io.reviewloop.review.BuiltInRule;
+import io.reviewloop.review.Finding;
 import io.reviewloop.review.FindingFixResult;
 import io.reviewloop.review.JudgeAnswer;
 import io.reviewloop.worker.LoopStep;
@@ -30,8 +32,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -60,8 +62,7 @@ public record CodingAgentWorker(
                 ? List.of(
                         cost,
                         "No model is set up to judge, so findings other than spelling and plain style come to you. Those that you decide to FIX go to the coding agent.")
-                : Stream.concat(Stream.of(cost), localWorker.warnings().stream())
-                        .toList();
+                : Lists.concat(List.of(cost), localWorker.warnings());
     }
 
     @Override
@@ -106,11 +107,9 @@ public record CodingAgentWorker(
                     .map(results -> results.stream().map(explain).toList());
         }
         // A fix that the rules worker chose comes with its suggestion, so it is not worth a paid task.
-        if (hasNoJudge()
-                && assignments.stream()
-                        .map(Assignment::finding)
-                        .allMatch(finding ->
-                                !finding.isDecidedByRule(BuiltInRule.PERSON) && localWorker.canFix(finding))) {
+        Predicate<Finding> hasSuggestion =
+                each -> !each.isDecidedByRule(BuiltInRule.PERSON) && localWorker.canFix(each);
+        if (hasNoJudge() && assignments.stream().map(Assignment::finding).allMatch(hasSuggestion)) {
             return localWorker.fix(taskContext, assignments, failed, worktree);
         }
         var request = new FixRequest(loop, taskContext, assignments, failed, worktree.captureTree());
@@ -163,6 +162,10 @@ public record CodingAgentWorker(
             List<Assignment> assignments,
             @Nullable FailedAttempt failed,
             TreeId tree) {
+        PullRequest pullRequest() {
+            return taskContext.pullRequest();
+        }
+
         String prompt(String workKey) {
             Map<String, Object> values = new HashMap<>(PromptRenderer.fixValues(taskContext, assignments, failed));
             values.put("report", CodingAgentTaskNames.reportFile(CodingAgentTaskNames.scratchBranch(loop, workKey)));
@@ -170,7 +173,6 @@ public record CodingAgentWorker(
         }
     }
 
-    /** Returns why this pull request's code must not be given to the agent, if there is a reason. */
     private static Optional<String> findReasonNotToDelegate(Loop loop, PullRequest pullRequest) {
         if (pullRequest.fork()) {
             return Optional.of(
@@ -205,11 +207,7 @@ public record CodingAgentWorker(
         String branch = CodingAgentTaskNames.scratchBranch(request.loop(), workKey);
         try {
             Optional<Instant> turn = dispatcher.start(
-                    request.loop(),
-                    request.taskContext().pullRequest(),
-                    workKey,
-                    request.tree(),
-                    request.prompt(workKey));
+                    request.loop(), request.pullRequest(), workKey, request.tree(), request.prompt(workKey));
             if (turn.isEmpty()) {
                 return tracker.pending();
             }
@@ -222,15 +220,14 @@ public record CodingAgentWorker(
     }
 
     private Optional<List<FindingFixResult>> apply(Outcome.Done done, FixRequest request, Worktree worktree) {
-        GitMirror mirror =
-                dispatcher.mirrors().of(request.taskContext().pullRequest().ref());
+        GitMirror mirror = dispatcher.mirrors().of(request.pullRequest().ref());
         worktree.restore(request.tree());
         Optional<TreeId> edited =
                 done.patch().isEmpty() ? Optional.of(request.tree()) : worktree.apply(request.tree(), done.patch());
         return edited.map(tree -> new CodingAgentDiff(mirror, request.tree(), tree).evidenceFor(request.assignments()))
                 .map(evidence -> request.assignments().stream()
-                        .map(assignment -> FixAttributionRules.resultFor(
-                                assignment.finding().id(), done.report(), evidence))
+                        .map(each ->
+                                FixAttributionRules.resultFor(each.finding().id(), done.report(), evidence))
                         .toList());
     }
 

@@ -10,12 +10,13 @@ import io.reviewloop.worker.Worker;
 import io.reviewloop.worker.WorkerAnswerParser;
 import java.util.Collections;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.EnumUtils;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.MissingNode;
 
 /**
  * Works out what the coding agent's diff did for each finding of a round. A task returns no answer, so the agent is
@@ -28,14 +29,13 @@ final class FixAttributionRules {
     /** The files that changed, and the ids of the findings whose location changed. */
     record Evidence(Set<String> files, Set<Long> locationChanged) {}
 
-    private record ReportEntry(Status status, String summary, List<String> files, JsonNode description) {}
-
     private FixAttributionRules() {}
 
     static FindingFixResult resultFor(long findingId, String report, Evidence evidence) {
         boolean reached = evidence.locationChanged().contains(findingId);
-        ReportEntry reportEntry = reportEntry(findingId, report).orElse(null);
-        if (reportEntry == null) {
+        JsonNode entry = onlyEntryFor(findingId, report);
+        Status status = EnumUtils.getEnumIgnoreCase(Status.class, text(entry.path("status")));
+        if (status == null) {
             return reached
                     ? new FindingFixResult(
                             findingId,
@@ -44,22 +44,24 @@ final class FixAttributionRules {
                     : FindingFixResult.blocked(
                             findingId, "The coding agent said nothing about this, and left the code here as it was.");
         }
-        FindingFixResult reportedResult;
         try {
-            reportedResult = new FindingFixResult(
-                    findingId,
-                    reportEntry.status(),
-                    reportEntry.summary(),
-                    WorkerAnswerParser.rewording(reportEntry.description()));
+            String summary = TextFormat.truncate(text(entry.path("summary")), 2000);
+            var reported = new FindingFixResult(
+                    findingId, status, summary, WorkerAnswerParser.rewording(entry.path("description")));
+            boolean confirmedByDiff = reached || reported.rewording() != null || namesChangedFile(entry, evidence);
+            return !reported.claimsEdit() || confirmedByDiff
+                    ? reported
+                    : FindingFixResult.blocked(
+                            findingId, "The coding agent reported a fix that its diff does not show.");
         } catch (Worker.TaskFailedException e) {
             return FindingFixResult.blocked(findingId, e.reason());
         }
-        boolean confirmedByDiff = reached
-                || reportedResult.rewording() != null
-                || reportEntry.files().stream().anyMatch(evidence.files()::contains);
-        return !reportedResult.claimsEdit() || confirmedByDiff
-                ? reportedResult
-                : FindingFixResult.blocked(findingId, "The coding agent reported a fix that its diff does not show.");
+    }
+
+    private static boolean namesChangedFile(JsonNode entry, Evidence evidence) {
+        Stream<String> files =
+                entry.path("files").valueStream().map(file -> text(file).replaceFirst("^\\./", ""));
+        return files.anyMatch(evidence.files()::contains);
     }
 
     static boolean changesNear(ReviewThread.Lines lines, String before, String after) {
@@ -72,38 +74,19 @@ final class FixAttributionRules {
         return Collections.indexOfSubList(after.lines().toList(), surroundingLines) < 0;
     }
 
-    /** Returns empty unless the report has exactly one readable entry for the finding. */
-    private static Optional<ReportEntry> reportEntry(long findingId, String report) {
-        List<JsonNode> entries = entries(report)
-                .filter(entry -> text(entry.path("id")).equals(String.valueOf(findingId)))
-                .distinct()
-                .toList();
-        if (entries.size() != 1) {
-            return Optional.empty();
-        }
-        JsonNode entry = entries.get(0);
-        return Stream.of(Status.values())
-                .filter(status -> status.name().equalsIgnoreCase(text(entry.path("status"))))
-                .findFirst()
-                .map(status -> new ReportEntry(
-                        status,
-                        TextFormat.truncate(text(entry.path("summary")), 2000),
-                        entry.path("files")
-                                .valueStream()
-                                .map(file -> text(file).replaceFirst("^\\./", ""))
-                                .toList(),
-                        entry.path("description")));
-    }
-
-    private static Stream<JsonNode> entries(String report) {
+    /** Returns the missing node unless the report has exactly one entry for the finding. */
+    private static JsonNode onlyEntryFor(long findingId, String report) {
         try {
             // Jackson skips a byte order mark in bytes, but not in a string.
-            return JsonMapper.shared()
-                    .readTree(report.getBytes(UTF_8))
-                    .path("results")
-                    .valueStream();
+            JsonNode results =
+                    JsonMapper.shared().readTree(report.getBytes(UTF_8)).path("results");
+            List<JsonNode> entries = results.valueStream()
+                    .filter(entry -> text(entry.path("id")).equals(String.valueOf(findingId)))
+                    .distinct()
+                    .toList();
+            return entries.size() == 1 ? entries.get(0) : MissingNode.getInstance();
         } catch (JacksonException e) {
-            return Stream.empty();
+            return MissingNode.getInstance();
         }
     }
 

@@ -12,7 +12,6 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.core.env.Environment;
 
-/** Creates the beans that format and sign ReviewLoop's commits. */
 @Configuration(proxyBeanMethods = false)
 public class CommitConfiguration {
     @Bean
@@ -23,7 +22,6 @@ public class CommitConfiguration {
     @Bean
     public Committer committer(CommitSettings settings, GitHubClientRegistry githubs, Environment environment)
             throws IOException {
-
         var committer = new Committer(
                 owner -> author(settings.author(), githubs.clientFor(owner)),
                 settings.signOff(),

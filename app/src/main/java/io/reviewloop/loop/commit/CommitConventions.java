@@ -18,6 +18,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.springframework.util.Assert;
 
 /** Infers how a repository writes its commit subjects, from what a clear majority of them do. */
 public final class CommitConventions {
@@ -38,9 +39,7 @@ public final class CommitConventions {
     private record Subject(String before, boolean typed, String scope, String after, String rest) {
         static Subject parse(String text) {
             Matcher match = SUBJECT.matcher(text);
-            if (!match.matches()) {
-                throw new IllegalStateException("Every part of the pattern is optional");
-            }
+            Assert.state(match.matches(), "Every part of the pattern is optional");
             return new Subject(
                     requireNonNullElse(match.group("before"), ""),
                     match.group("type") != null,

@@ -27,39 +27,28 @@ public final class CommitMessage {
 
     private CommitMessage() {}
 
-    /** Builds the message for a round's fixes. If there is only one fix, the subject describes it. */
+    /** If a round has only one fix, the subject describes it. */
     public static String of(Reviewer reviewer, int round, UUID key, Map<Finding, FindingFixResult> fixes) {
-        List<String> subjects = fixes.entrySet().stream()
-                .map(fix -> FixCommitSubject.of(
-                        fix.getKey().remark(), fix.getValue().summary()))
-                .toList();
+        List<String> subjects = new ArrayList<>();
+        List<String> items = new ArrayList<>();
+        fixes.forEach((finding, fix) -> {
+            subjects.add(FixCommitSubject.of(finding.remark(), fix.summary()));
+            items.add(TextFormat.truncate(finding.remark().location(), 200) + ": "
+                    + TextFormat.truncate(fix.summary(), 200));
+        });
         return of(
-                reviewer,
-                round,
-                key,
-                subjects.size() == 1 ? subjects.get(0) : "Address review round " + round,
-                fixes.entrySet().stream()
-                        .map(fix -> TextFormat.truncate(fix.getKey().remark().location(), 200) + ": "
-                                + TextFormat.truncate(fix.getValue().summary(), 200))
-                        .toList());
+                reviewer, round, key, subjects.size() == 1 ? subjects.get(0) : "Address review round " + round, items);
     }
 
     /** The summary and the items may hold untrusted text. */
     public static String of(Reviewer reviewer, int round, UUID key, String summary, List<String> items) {
+        List<String> lines = items.stream()
+                .map(item -> wrap(MarkdownSanitizer.commitLine(item, 500)))
+                .toList();
         String text = TemplateRenderer.render(
-                "commit.txt",
-                Map.of(
-                        "summary", MarkdownSanitizer.commitLine(summary, WIDTH),
-                        "items",
-                                items.stream()
-                                        .map(item -> wrap(MarkdownSanitizer.commitLine(item, 500)))
-                                        .toList()));
-        return "%s\n\n%sReviewLoop-Round: %d\n%s\n"
-                .formatted(
-                        text,
-                        isRevert(summary) ? "" : "Co-authored-by: " + reviewer.coAuthor() + "\n",
-                        round,
-                        trailer(key));
+                "commit.txt", Map.of("summary", MarkdownSanitizer.commitLine(summary, WIDTH), "items", lines));
+        String coAuthor = isRevert(summary) ? "" : "Co-authored-by: " + reviewer.coAuthor() + "\n";
+        return "%s\n\n%sReviewLoop-Round: %d\n%s\n".formatted(text, coAuthor, round, trailer(key));
     }
 
     /** The trailer identifies the commit when the response to a push was lost, even after a rebase. */

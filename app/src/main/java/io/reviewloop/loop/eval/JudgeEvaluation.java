@@ -2,6 +2,7 @@ package io.reviewloop.loop.eval;
 
 import static java.util.stream.Collectors.joining;
 
+import io.reviewloop.loop.eval.EvaluationScore.Outcome;
 import io.reviewloop.loop.rules.WorkerAnswerValidator;
 import io.reviewloop.platform.Lists;
 import io.reviewloop.platform.Problem;
@@ -21,16 +22,17 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
-import java.util.stream.Collectors;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.util.FileSystemUtils;
+import org.springframework.util.LinkedMultiValueMap;
+import org.springframework.util.MultiValueMap;
 
 /**
  * Gives labelled comments to a judge as a loop would: in small batches from one pull request, with the same prompt and
@@ -47,26 +49,19 @@ public record JudgeEvaluation(
         @Nullable Path checkout) {
     private static final Logger log = LoggerFactory.getLogger(JudgeEvaluation.class);
 
-    /** Creates the judge, which may store files in the given folder. */
-    public interface JudgeFactory {
-        Worker open(Path folder);
-    }
-
-    public interface ProgressListener {
-        void judged(int done, int all);
-    }
-
-    public EvaluationScore run(JudgeFactory judgeFactory, ProgressListener progress) throws IOException {
+    /** {@code openJudge} gets a folder for the judge's files. {@code progress} gets the judged and total counts. */
+    public EvaluationScore run(Function<Path, Worker> openJudge, BiConsumer<Integer, Integer> progress)
+            throws IOException {
         List<LabelledComment> comments = selected(LabelledCommentFileReader.read(file));
         Path folder = Files.createTempDirectory("reviewloop-eval");
         try {
             LocalRepositoryCopy code = copyCheckout(folder);
             RepositorySettings rules = rules(code);
             RepositoryInstructions instructions = RepositoryInstructions.loadAt(code.mirror(), code.commit());
-            Worker judge = judgeFactory.open(folder);
+            Worker judge = openJudge.apply(folder);
             judge.prepare();
             String name = judge.name();
-            List<EvaluationScore.Outcome> outcomes = new ArrayList<>();
+            List<Outcome> outcomes = new ArrayList<>();
             try (Worktree worktree = code.mirror().checkOut(code.commit())) {
                 for (List<LabelledComment> batch : batches(comments)) {
                     var taskContext = new Worker.TaskContext(
@@ -78,7 +73,7 @@ public record JudgeEvaluation(
                             checkout != null);
                     outcomes.addAll(judge(judge, taskContext, batch, worktree));
                     requireSameJudge(name, judge);
-                    progress.judged(outcomes.size(), comments.size());
+                    progress.accept(outcomes.size(), comments.size());
                 }
             }
             return new EvaluationScore(name, judge.warnings(), checkout != null, outcomes);
@@ -93,21 +88,15 @@ public record JudgeEvaluation(
                 .filter(comment -> !peopleOnly || comment.labelledBy() == LabelledComment.Labeller.PERSON)
                 .toList();
         if (comments.isEmpty()) {
-            throw Problem.invalid("No comment in %s has %s."
-                    .formatted(
-                            file,
-                            Stream.of(
-                                            repository == null ? "" : "the `repo` " + repository,
-                                            peopleOnly ? "a `labelledBy` of person" : "")
-                                    .filter(filter -> !filter.isEmpty())
-                                    .collect(joining(" and "))));
+            String filters = Stream.of(
+                            repository == null ? "" : "the `repo` " + repository,
+                            peopleOnly ? "a `labelledBy` of person" : "")
+                    .filter(filter -> !filter.isEmpty())
+                    .collect(joining(" and "));
+            throw Problem.invalid("No comment in %s has %s.".formatted(file, filters));
         }
-        if (checkout != null
-                && comments.stream()
-                                .map(comment -> comment.repo().toLowerCase(Locale.ROOT))
-                                .distinct()
-                                .count()
-                        > 1) {
+        String first = comments.get(0).repo();
+        if (checkout != null && !comments.stream().map(LabelledComment::repo).allMatch(first::equalsIgnoreCase)) {
             throw Problem.invalid(
                     "%s has comments on several repositories, and a checkout holds one. Name it with --repository."
                             .formatted(file));
@@ -147,39 +136,32 @@ public record JudgeEvaluation(
     }
 
     private static List<List<LabelledComment>> batches(List<LabelledComment> comments) {
-        return comments.stream()
-                .collect(Collectors.groupingBy(
-                        comment -> List.of(comment.repo(), comment.pullRequest()),
-                        LinkedHashMap::new,
-                        Collectors.toList()))
-                .values()
-                .stream()
+        MultiValueMap<List<String>, LabelledComment> byPullRequest = new LinkedMultiValueMap<>();
+        comments.forEach(comment -> byPullRequest.add(List.of(comment.repo(), comment.pullRequest()), comment));
+        return byPullRequest.values().stream()
                 .flatMap(group -> Lists.batches(group, Worker.FINDINGS_PER_TASK).stream())
                 .toList();
     }
 
-    private static List<EvaluationScore.Outcome> judge(
+    private static List<Outcome> judge(
             Worker judge, Worker.TaskContext taskContext, List<LabelledComment> batch, Worktree worktree) {
         List<Worker.Assignment> assignments = IntStream.range(0, batch.size())
                 .mapToObj(i -> EvaluationInputFactory.assignment(i + 1, batch.get(i), taskContext))
                 .toList();
         try {
-            List<JudgeAnswer> judgements = triage(judge, taskContext, assignments, worktree);
+            List<JudgeAnswer> answers = triage(judge, taskContext, assignments, worktree);
+            List<Decision> decisions = assignments.stream()
+                    .map(each -> WorkerAnswerValidator.toDecision(each.finding(), answers, taskContext.rubric()))
+                    .toList();
             return IntStream.range(0, batch.size())
-                    .mapToObj(i -> new EvaluationScore.Outcome(
-                            batch.get(i),
-                            WorkerAnswerValidator.toDecision(
-                                    assignments.get(i).finding(), judgements, taskContext.rubric()),
-                            false))
+                    .mapToObj(i -> new Outcome(batch.get(i), decisions.get(i), false))
                     .toList();
         } catch (Worker.TaskFailedException e) {
-            log.warn(
-                    "The judge failed. {} {}",
-                    e.reason(),
-                    TextFormat.truncateStart(e.details().output(), 2000));
+            String output = TextFormat.truncateStart(e.details().output(), 2000);
+            log.warn("The judge failed. {} {}", e.reason(), output);
+            Decision unsure = Decision.unsure("The judge failed. " + e.getMessage());
             return batch.stream()
-                    .map(comment -> new EvaluationScore.Outcome(
-                            comment, Decision.unsure("The judge failed. " + e.getMessage()), true))
+                    .map(comment -> new Outcome(comment, unsure, true))
                     .toList();
         }
     }

@@ -24,6 +24,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.MapperFeature;
 import tools.jackson.databind.cfg.EnumFeature;
 import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Reads labelled comments, one JSON object per line. Every error names the line and the remedy. */
 final class LabelledCommentFileReader {
@@ -63,31 +64,28 @@ final class LabelledCommentFileReader {
     }
 
     private record Line(Path file, int number, JsonNode object) {
+        private static final String LINE_NUMBER = "a line number from 1, or null";
         private static final String REMEDY =
                 "Write each comment as one object on one line; `jq -c '.[]'` makes that of a list.";
 
         static Line parse(Path file, int number, String text) {
-            Line line;
             try {
                 // Concatenated files can have a byte order mark on any line. Jackson skips it in bytes.
-                line = new Line(file, number, JSON.readTree(text.getBytes(UTF_8)));
+                if (JSON.readTree(text.getBytes(UTF_8)) instanceof ObjectNode object) {
+                    return new Line(file, number, object);
+                }
+                throw error(file, number, "this is not a JSON object. " + REMEDY);
             } catch (JacksonException e) {
                 String cause = String.valueOf(e.getOriginalMessage())
                         .replaceFirst("(?s)(: | \\(start marker| \\(bound as).*", "");
-                throw error(
-                        file,
-                        number,
-                        "this is not one JSON object (%s). %s".formatted(TextFormat.truncate(cause, 100), REMEDY));
+                String fault = "this is not one JSON object (%s). ".formatted(TextFormat.truncate(cause, 100));
+                throw error(file, number, fault + REMEDY);
             }
-            if (!line.object.isObject()) {
-                throw error(file, number, "this is not a JSON object. " + REMEDY);
-            }
-            return line;
         }
 
         LabelledComment comment() {
-            Integer line = lineNumber("line");
-            Integer startLine = lineNumber("startLine");
+            Integer line = positiveInteger("line", LINE_NUMBER);
+            Integer startLine = positiveInteger("startLine", LINE_NUMBER);
             if (line != null && startLine != null && startLine > line) {
                 throw invalidMember("startLine", "at most `line`");
             }
@@ -121,10 +119,6 @@ final class LabelledCommentFileReader {
                 throw invalidMember(name, "text, in quotes");
             }
             return Optional.of(object.path(name).stringValue("")).filter(text -> !text.isBlank());
-        }
-
-        private @Nullable Integer lineNumber(String name) {
-            return positiveInteger(name, "a line number from 1, or null");
         }
 
         /** Reads a decimal, because tables write 12 as 12.0, and Jackson would read 1.5 as the integer 1. */

@@ -9,8 +9,6 @@ import org.springframework.stereotype.Service;
 /** Exports past triage decisions as labelled comments, for comparing judges and rubrics. */
 @Service
 public record LabelledCommentService(LabelledCommentStore labels) {
-
-    /** Lists labelled comments, oldest first. */
     public List<LabelledComment> list(
             Requester requester, @Nullable String repository, boolean peopleOnly, long afterId, int limit) {
         return labels.list(requester.readable(), RepositoryName.asFilter(repository), peopleOnly, afterId, limit);

@@ -16,7 +16,6 @@ import org.springframework.stereotype.Component;
 /** Reads the triage decisions that can serve as labels for evaluating a judge. */
 @Component
 public record LabelledCommentStore(SqlClient sql) {
-
     /**
      * Omits decisions by built-in rules, which do not judge the comment, and "unsure", which is also the result when a
      * judge fails. A finding that a person or an agent decided gets their label or none.

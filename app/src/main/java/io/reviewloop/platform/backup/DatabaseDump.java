@@ -34,9 +34,7 @@ public final class DatabaseDump {
 
     private static final Pattern SETVAL_STATEMENT = Pattern.compile("SELECT setval\\('\\w+', \\d+\\);");
 
-    /**
-     * The rows of these tables are not backed up, because anyone who could read them could sign in to the dashboard.
-     */
+    /** These rows are not backed up, because anyone who could read them could sign in to the dashboard. */
     private static final Set<String> SESSION_TABLES = Set.of("spring_session", "spring_session_attributes");
 
     private final CopyManager copy;
@@ -149,10 +147,7 @@ public final class DatabaseDump {
         return rows;
     }
 
-    /**
-     * The watch rules have no record of what they did after the backup, and would otherwise enrol pull requests again
-     * that people have since stopped.
-     */
+    /** The watch rules do not know what they did after the backup, and would enrol stopped pull requests again. */
     private void resetWatchRulesToNow() {
         jdbc.sql("UPDATE watch_rule SET since = now(), search_from = now()").update();
     }

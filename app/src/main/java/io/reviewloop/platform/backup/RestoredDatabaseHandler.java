@@ -8,10 +8,7 @@ import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.support.TransactionTemplate;
 
-/**
- * Makes a database that was restored from a backup safe to use. Such a database does not know which tokens and grants
- * were withdrawn, or which loops were stopped, after the backup.
- */
+/** Makes a restored database safe: it misses the tokens, grants and loops that were ended after the backup. */
 @Component
 record RestoredDatabaseHandler(SqlClient sql, TransactionTemplate transactions, Clock clock)
         implements InitializingBean {
@@ -28,11 +25,8 @@ record RestoredDatabaseHandler(SqlClient sql, TransactionTemplate transactions, 
     @Override
     public void afterPropertiesSet() {
         transactions.executeWithoutResult(transaction -> {
-            if (sql.prepare(
-                            "SELECT coalesce(obj_description('loop'::regclass, 'pg_class') = ?, false)",
-                            RESTORED_COMMENT)
-                    .query(Boolean.class)
-                    .single()) {
+            String isFlagged = "SELECT coalesce(obj_description('loop'::regclass, 'pg_class') = ?, false)";
+            if (sql.prepare(isFlagged, RESTORED_COMMENT).query(Boolean.class).single()) {
                 sql.prepare("COMMENT ON TABLE loop IS NULL").update();
                 applySafeguards(clock.instant());
             }

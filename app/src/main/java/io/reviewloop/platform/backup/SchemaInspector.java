@@ -4,9 +4,7 @@ import java.util.List;
 import java.util.Optional;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
-/**
- * Reads the tables, columns, keys and sequences of the current schema. All names are returned quoted for use in SQL.
- */
+/** Reads the tables, columns, keys and sequences of the current schema. Names are returned quoted for SQL. */
 record SchemaInspector(JdbcClient jdbc) {
     record ForeignKey(String table, String name, String definition) {}
 
@@ -37,13 +35,11 @@ record SchemaInspector(JdbcClient jdbc) {
                 WHERE schemaname = current_schema() AND last_value IS NOT NULL ORDER BY 1""");
     }
 
-    /** Returns the version of the last applied migration. */
     Optional<String> version() {
+        String query =
+                "SELECT version FROM flyway_schema_history WHERE success AND version IS NOT NULL ORDER BY installed_rank DESC";
         return tables().contains("flyway_schema_history")
-                ? queryStrings(
-                                "SELECT version FROM flyway_schema_history WHERE success AND version IS NOT NULL ORDER BY installed_rank DESC")
-                        .stream()
-                        .findFirst()
+                ? queryStrings(query).stream().findFirst()
                 : Optional.empty();
     }
 

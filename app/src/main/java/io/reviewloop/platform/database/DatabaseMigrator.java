@@ -12,10 +12,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.boot.flyway.autoconfigure.FlywayMigrationStrategy;
 import org.springframework.stereotype.Component;
 
-/**
- * Migrates the database to this release. Rejects a database that a later release has migrated, about which Flyway would
- * only warn.
- */
+/** Migrates the database, and rejects one that a later release has migrated, about which Flyway would only warn. */
 @Component
 public class DatabaseMigrator implements FlywayMigrationStrategy {
     @Override
@@ -29,7 +26,6 @@ public class DatabaseMigrator implements FlywayMigrationStrategy {
         flyway.migrate();
     }
 
-    /** Creates the schema as it was at an earlier version. */
     public static void migrateTo(String version, DataSource database) {
         FluentConfiguration flyway = Flyway.configure().dataSource(database).javaMigrations(new V2__Quartz());
         if (isNewer(MigrationVersion.fromVersion(version), flyway.load())) {

@@ -23,9 +23,7 @@ class DatabaseSupervisor {
     private final JdbcConnectionDetails database;
     private final ApplicationEventPublisher events;
 
-    /**
-     * A dedicated thread, because the shared scheduler threads all wait for a connection while the database is down.
-     */
+    /** A dedicated thread, because the shared ones all wait for a connection while the database is down. */
     private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(work -> {
         var thread = new Thread(work, "database-supervisor");
         thread.setDaemon(true);
@@ -46,9 +44,7 @@ class DatabaseSupervisor {
         }
     }
 
-    /**
-     * Stops supervising. The signal that stops the service may also stop PostgreSQL, which must then not be restarted.
-     */
+    /** The signal that stops the service may also stop PostgreSQL, which must then not be restarted. */
     @EventListener(ContextClosedEvent.class)
     void stop() {
         timer.shutdownNow();

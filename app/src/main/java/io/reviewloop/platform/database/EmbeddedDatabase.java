@@ -14,9 +14,7 @@ import java.util.Optional;
 import org.springframework.boot.jdbc.autoconfigure.JdbcConnectionDetails;
 import org.springframework.util.FileSystemUtils;
 
-/**
- * The PostgreSQL server that the service runs itself. It is durable, listens only on loopback, and requires a password.
- */
+/** The PostgreSQL that the service runs itself. It is durable, listens only on loopback, and requires a password. */
 public final class EmbeddedDatabase implements JdbcConnectionDetails, AutoCloseable {
     /** Another major version cannot open this version's data, so changing it forces every user to restore a backup. */
     static final String MAJOR_VERSION = "17";
@@ -64,10 +62,7 @@ public final class EmbeddedDatabase implements JdbcConnectionDetails, AutoClosea
         }
     }
 
-    /**
-     * Overrides the library's defaults, which are meant for tests: no fsync, no password, and the data is deleted on
-     * close.
-     */
+    /** The library's defaults are meant for tests: no fsync, no password, and the data is deleted on close. */
     private static EmbeddedPostgres launch(Path folder, String password, int port, Duration timeout)
             throws IOException {
         return EmbeddedPostgres.builder()
@@ -94,10 +89,7 @@ public final class EmbeddedDatabase implements JdbcConnectionDetails, AutoClosea
         return PostmasterPidFile.read(folder.resolve(DATA_DIRECTORY)).isRunning();
     }
 
-    /**
-     * Restarts a server that has died, on the same port, which the connection pool uses. It never creates a new, empty
-     * database.
-     */
+    /** Restarts a dead server on the same port, which the connection pool uses. It never creates an empty database. */
     synchronized void restart() throws IOException {
         Path data = folder.resolve(DATA_DIRECTORY);
         if (!existsIn(folder)) {
@@ -105,8 +97,7 @@ public final class EmbeddedDatabase implements JdbcConnectionDetails, AutoClosea
         }
         requireUsable(folder);
         PostmasterPidFile.read(data).deleteIfStale();
-        // The library keeps this file locked after its server has died. Deleting it is safe, because the data folder's
-        // lock keeps other services out.
+        // The library keeps this file locked after its server has died. The data folder's lock makes deleting it safe.
         Files.deleteIfExists(data.resolve(LIBRARY_LOCK));
         try {
             // Discard the result: closing the original instance stops whichever server runs in the data directory.
@@ -132,8 +123,7 @@ public final class EmbeddedDatabase implements JdbcConnectionDetails, AutoClosea
     public static Optional<JdbcConnectionDetails> ofRunningService(Path folder) {
         record Running(String getJdbcUrl, String getUsername, String getPassword) implements JdbcConnectionDetails {}
         try {
-            // Without a running service, the recorded port may be that of a dead server, and now belong to another
-            // program.
+            // Without a running service, the recorded port may now belong to another program.
             return DataFolder.isLocked(folder)
                     ? PostmasterPidFile.read(folder.resolve(DATA_DIRECTORY))
                             .port()

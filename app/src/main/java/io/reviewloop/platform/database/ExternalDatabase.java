@@ -28,10 +28,7 @@ public record ExternalDatabase(
                 new ExternalDatabase(url, setting(environment, "username"), setting(environment, "password")));
     }
 
-    /**
-     * Uses a Binder, as Spring Boot does. {@code Environment.getProperty} would fail on a password that looks like a
-     * placeholder, and quote it in the error.
-     */
+    /** {@code Environment.getProperty} would fail on a password that looks like a placeholder, and quote it. */
     private static @Nullable String setting(Environment environment, String name) {
         return Binder.get(environment)
                 .bind("spring.datasource." + name, String.class)

@@ -12,9 +12,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 
-/**
- * The postmaster.pid file, which a PostgreSQL server keeps in its data directory from its start until it stops cleanly.
- */
+/** The file that a PostgreSQL server keeps in its data directory from its start until it stops cleanly. */
 record PostmasterPidFile(Path data, List<String> lines) {
     private static final String FILE = "postmaster.pid";
     private static final int PID_LINE = 0;
@@ -29,10 +27,7 @@ record PostmasterPidFile(Path data, List<String> lines) {
         return number(PORT_LINE);
     }
 
-    /**
-     * Whether the server is running. A zombie process still counts as alive to Java, but has no command, and its port
-     * is closed.
-     */
+    /** A zombie process still counts as alive to Java, but has no command, and its port is closed. */
     boolean isRunning() {
         return number(PID_LINE)
                 .flatMap(ProcessHandle::of)
@@ -59,10 +54,7 @@ record PostmasterPidFile(Path data, List<String> lines) {
         }
     }
 
-    /**
-     * Stops a server that outlived its service, as after {@code kill -9}. The caller must hold the data folder's lock,
-     * which proves that no service uses the server.
-     */
+    /** Stops a server that outlived its service. Only the data folder's lock, which the caller holds, proves that. */
     void stopOrphanedServer(Duration timeout) throws IOException {
         ProcessHandle process = number(PID_LINE).flatMap(ProcessHandle::of).orElse(null);
         if (process == null) {
@@ -70,13 +62,11 @@ record PostmasterPidFile(Path data, List<String> lines) {
         }
         ProcessHandle.Info info = process.info();
         if (info.command().filter(command -> !command.contains("postgres")).isPresent()) {
-            // After a reboot, or in a new container, the id belongs to another program, which PostgreSQL would mistake
-            // for a running server.
+            // After a reboot, or in a new container, another program has the id. PostgreSQL would take it for a server.
             Files.delete(data.resolve(FILE));
         } else if (info.command().isPresent() && info.commandLine().orElse("").contains(data.toString())) {
             process.destroy();
-            // Also stop the sessions: the server waits for them, and a busy one has not noticed that its client is
-            // gone.
+            // The server waits for its sessions, and a busy one has not noticed that its client is gone.
             process.children().forEach(ProcessHandle::destroy);
             awaitExit(process, timeout);
         }

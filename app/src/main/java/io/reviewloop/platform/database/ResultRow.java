@@ -16,7 +16,6 @@ import tools.jackson.databind.json.JsonMapper;
 
 /** One row of a JDBC result set, with accessors whose types say whether a column may be null. */
 public record ResultRow(ResultSet result) {
-    private static final JsonMapper JSON = JsonMapper.builder().build();
 
     public interface Reader<T> {
         T read(ResultRow row) throws SQLException;
@@ -30,8 +29,7 @@ public record ResultRow(ResultSet result) {
         return requireNonNull(textOrNull(column), column);
     }
 
-    @Nullable
-    public String textOrNull(String column) throws SQLException {
+    public @Nullable String textOrNull(String column) throws SQLException {
         return result.getString(column);
     }
 
@@ -39,8 +37,7 @@ public record ResultRow(ResultSet result) {
         return new CommitId(text(column));
     }
 
-    @Nullable
-    public CommitId commitIdOrNull(String column) throws SQLException {
+    public @Nullable CommitId commitIdOrNull(String column) throws SQLException {
         return textOrNull(column) == null ? null : commitId(column);
     }
 
@@ -48,8 +45,7 @@ public record ResultRow(ResultSet result) {
         return new NodeId(text(column));
     }
 
-    @Nullable
-    public NodeId nodeIdOrNull(String column) throws SQLException {
+    public @Nullable NodeId nodeIdOrNull(String column) throws SQLException {
         return textOrNull(column) == null ? null : nodeId(column);
     }
 
@@ -97,18 +93,17 @@ public record ResultRow(ResultSet result) {
         return requireNonNull(instantOrNull(column), column);
     }
 
-    @Nullable
-    public Instant instantOrNull(String column) throws SQLException {
+    public @Nullable Instant instantOrNull(String column) throws SQLException {
         OffsetDateTime time = objectOrNull(column, OffsetDateTime.class);
         return time == null ? null : time.toInstant();
     }
 
     public <T> T json(String column, Class<T> type) throws SQLException {
-        return JSON.readValue(text(column), type);
+        return JsonMapper.shared().readValue(text(column), type);
     }
 
     public <T> List<T> jsonList(String column, Class<T> element) throws SQLException {
-        return JSON.readerForListOf(element).readValue(text(column));
+        return JsonMapper.shared().readerForListOf(element).readValue(text(column));
     }
 
     public <T> @Nullable T jsonOrNull(String column, Class<T> type) throws SQLException {
@@ -116,6 +111,6 @@ public record ResultRow(ResultSet result) {
     }
 
     public static @Nullable String toJson(@Nullable Object value) {
-        return value == null ? null : JSON.writeValueAsString(value);
+        return value == null ? null : JsonMapper.shared().writeValueAsString(value);
     }
 }

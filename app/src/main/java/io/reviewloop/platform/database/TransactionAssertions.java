@@ -2,10 +2,7 @@ package io.reviewloop.platform.database;
 
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 
-/**
- * Keeps slow calls out of database transactions. PostgreSQL ends a transaction that is idle for 20 s, so a stalled call
- * would hold the transaction's locks until then and lose its uncommitted work.
- */
+/** Keeps slow calls out of transactions, whose locks they would hold until PostgreSQL aborts them after 20 s. */
 public final class TransactionAssertions {
     private TransactionAssertions() {}
 

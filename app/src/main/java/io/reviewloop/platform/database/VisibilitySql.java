@@ -1,21 +1,12 @@
 package io.reviewloop.platform.database;
 
-/**
- * SQL conditions that restrict a query to a {@link VisibleRepositories}, which each condition takes as its only
- * parameter.
- */
+/** SQL conditions that restrict a query to a {@link VisibleRepositories}, which is each one's only parameter. */
 public final class VisibilitySql {
-    /**
-     * The condition for the {@code loop} table. It uses a subquery, which PostgreSQL hashes, because an array would be
-     * scanned for each row.
-     */
+    /** For the {@code loop} table. PostgreSQL hashes the subquery, but would scan an array for each row. */
     public static final String LOOP =
             "(? OR coalesce(loop.repository_id, lower(loop.owner || '/' || loop.name)) IN (SELECT unnest(?::text[])))";
 
-    /**
-     * The condition for tables with a {@code loop_id}. A row without one is visible only to users who may see
-     * everything.
-     */
+    /** For tables with a {@code loop_id}. A row without one is visible only to users who may see everything. */
     public static final String LOOP_ID =
             "(? OR loop_id IN (SELECT id FROM loop WHERE coalesce(repository_id, lower(owner || '/' || name)) IN (SELECT unnest(?::text[]))))";
 

@@ -47,8 +47,7 @@ public record AllowedHost(String host, @Nullable Integer port) {
 
     private static Optional<AllowedHost> ofUrl(String url) {
         int defaultPort = url.startsWith("https") ? 443 : 80;
-        // java.net.URI is not used, because it rejects the placeholders that settings files put into a password or a
-        // path.
+        // java.net.URI would reject the placeholders that settings files put into a password or a path.
         return parse(url.replaceFirst("^\\w+://(?:[^/]*@)?([^/?#]*).*", "$1"))
                 .filter(found -> !found.isWildcard())
                 .map(found -> found.port() == null ? new AllowedHost(found.host(), defaultPort) : found);

@@ -29,10 +29,7 @@ public final class HttpClientFactory {
         this.proxies = SingletonSupplier.of(() -> ProxyEnvironment.from(environment));
     }
 
-    /**
-     * By default Java drops Basic credentials from a CONNECT. Java reads this property only once, so call this method
-     * before any request is built.
-     */
+    /** By default Java drops Basic credentials from a CONNECT. Call this before any request, as it is read once. */
     public static void allowProxyCredentials() {
         System.getProperties().putIfAbsent("jdk.http.auth.tunneling.disabledSchemes", "");
     }

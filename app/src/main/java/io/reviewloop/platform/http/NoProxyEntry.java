@@ -18,10 +18,7 @@ interface NoProxyEntry {
 
     boolean matches(String host, int port);
 
-    /**
-     * Returns empty for a malformed range. Other programs' forms, such as {@code <local>}, are read as names that match
-     * nothing.
-     */
+    /** Returns empty for a malformed range. Other programs' forms, such as {@code <local>}, match nothing. */
     static Optional<NoProxyEntry> parse(String entry) {
         String text = entry.replaceFirst("^https?://([^/]*)/?$", "$1");
         Matcher withPort = WITH_PORT.matcher(text);

@@ -14,10 +14,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The proxy settings from {@code HTTPS_PROXY}, {@code HTTP_PROXY} and {@code NO_PROXY}. This class never does a DNS
- * lookup.
- */
+/** The settings in {@code HTTPS_PROXY}, {@code HTTP_PROXY} and {@code NO_PROXY}. Nothing here does a DNS lookup. */
 public record ProxyEnvironment(
         @Nullable Server http, @Nullable Server https, List<NoProxyEntry> noProxyEntries) {
     private static final Pattern ADDRESS = Pattern.compile(
@@ -26,12 +23,7 @@ public record ProxyEnvironment(
             .map(entry -> NoProxyEntry.parse(entry).orElseThrow())
             .toList();
 
-    /**
-     * A proxy server that is reached over plain HTTP.
-     *
-     * @param host an IPv6 address is given without brackets
-     * @param credentials {@code user:password}, decoded
-     */
+    /** A plain HTTP proxy. An IPv6 {@code host} has no brackets, and {@code credentials} is decoded user:password. */
     public record Server(String host, int port, @Nullable String credentials) {
         /** The value of the {@code Proxy-Authorization} header. */
         public Optional<String> authorization() {
@@ -46,30 +38,20 @@ public record ProxyEnvironment(
         }
     }
 
-    /**
-     * Throws a {@link Problem} for a malformed variable. The message names the variable, but never quotes a proxy's
-     * address.
-     */
+    /** Throws a {@link Problem} that names a malformed variable, but never quotes a proxy's address. */
     public static ProxyEnvironment from(Map<String, String> environment) {
-        Server http = variable(environment, "HTTP_PROXY")
-                .map(ProxyEnvironment::server)
-                .orElse(null);
-        Server https = variable(environment, "HTTPS_PROXY")
-                .map(ProxyEnvironment::server)
-                .orElse(null);
+        Server http = serverIn(environment, "HTTP_PROXY");
+        Server https = serverIn(environment, "HTTPS_PROXY");
+        var noProxy = variable(environment, "NO_PROXY").filter(unused -> http != null || https != null);
         return new ProxyEnvironment(
-                http,
-                https,
-                variable(environment, "NO_PROXY")
-                        .filter(unused -> http != null || https != null)
-                        .map(ProxyEnvironment::entries)
-                        .orElse(List.of()));
+                http, https, noProxy.map(ProxyEnvironment::entries).orElse(List.of()));
     }
 
-    /**
-     * Returns empty if the connection is direct. {@code secure} is true for HTTPS and other tunnels. An IPv6 host may
-     * have brackets.
-     */
+    private static @Nullable Server serverIn(Map<String, String> environment, String name) {
+        return variable(environment, name).map(ProxyEnvironment::server).orElse(null);
+    }
+
+    /** Empty for a direct connection. {@code secure} means HTTPS or another tunnel. An IPv6 host may have brackets. */
     public Optional<Server> serverFor(boolean secure, String host, int port) {
         return isLoopback(host) || noProxyEntries.stream().anyMatch(entry -> entry.matches(host, port))
                 ? Optional.empty()

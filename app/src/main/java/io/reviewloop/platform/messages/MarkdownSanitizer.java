@@ -9,9 +9,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/**
- * Makes untrusted text safe to post: it cannot mention anyone, start the coding agent, forge a marker or add markup.
- */
+/** Makes untrusted text safe to post: it cannot mention anyone, start the coding agent, or add a marker or markup. */
 public final class MarkdownSanitizer {
     private static final String ZERO_WIDTH_SPACE = "\u200B";
     private static final Pattern MENTION = Pattern.compile("@(?=[\\p{L}\\p{N}])");

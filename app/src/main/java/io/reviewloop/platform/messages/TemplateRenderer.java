@@ -6,10 +6,7 @@ import com.samskivert.mustache.Template;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
-/**
- * Renders Mustache templates. Only maps and lists can be read, so a repository's template cannot reach any of our
- * objects.
- */
+/** Renders Mustache. Only maps and lists can be read, so a repository's template cannot reach any of our objects. */
 public final class TemplateRenderer {
     private static final Mustache.Compiler MUSTACHE = Mustache.compiler()
             .escapeHTML(false)

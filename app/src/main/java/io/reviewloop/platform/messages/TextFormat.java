@@ -16,7 +16,6 @@ public final class TextFormat {
 
     private TextFormat() {}
 
-    /** Returns text such as "1 finding" or "2 findings". */
     public static String count(long number, String noun) {
         return number + " " + noun + (number == 1 ? "" : "s");
     }
@@ -54,10 +53,7 @@ public final class TextFormat {
         return text.replaceAll("[\\s\\v\\p{Cc}]+", " ").strip();
     }
 
-    /**
-     * Spells out each {@link #INVISIBLE} character except the line feed, because people must see all of what they
-     * approve.
-     */
+    /** Spells out each {@link #INVISIBLE} character but the line feed, because people must see what they approve. */
     public static String escapeInvisible(String text) {
         return INVISIBLE
                 .matcher(text)

@@ -33,9 +33,7 @@ public record ChildProcess(
 
     private static final Duration POLL_INTERVAL = Duration.ofMillis(250);
     private static final int ERROR_CAP = 16 * 1024;
-    /**
-     * Waiting for output is limited, because a daemon that the program left behind can hold the stream open for ever.
-     */
+    /** Waiting for output is limited, because a daemon that the program left behind can hold the stream open. */
     private static final Duration DRAIN_STEP = Duration.ofMillis(100);
 
     /** The wait is counted in steps, so that a pause of the whole JVM uses up one step and does not lose the output. */
@@ -67,10 +65,7 @@ public record ChildProcess(
         return run(input, false, null, shouldKill);
     }
 
-    /**
-     * Also passes each line of output to {@code shouldContinue} as it arrives, and kills the program when that returns
-     * false.
-     */
+    /** Also passes each line of output to {@code shouldContinue}, and kills the program when that returns false. */
     public Result runWatched(byte[] input, Predicate<String> shouldContinue, Predicate<ProcessHandle> shouldKill)
             throws IOException {
         return run(input, false, shouldContinue, shouldKill);

@@ -5,9 +5,7 @@ import java.nio.file.Path;
 
 /** Detects a full disk, so that it is not mistaken for a failed build, a conflict or a worker that gave up. */
 public final class DiskSpace {
-    /**
-     * No fetch or checkout starts with less free space, so the embedded database still has room to record the problem.
-     */
+    /** No fetch or checkout starts with less, so that the embedded database still has room to record the problem. */
     private static final long MIN_FREE_TO_START = 128L << 20;
 
     private static final long FULL_THRESHOLD = 16L << 20;

@@ -6,10 +6,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.OutputStream;
 import java.util.function.Predicate;
 
-/**
- * Passes output on, and gives each line to a predicate until that returns false. A line is split at
- * {@code maxLineBytes}.
- */
+/** Passes output on, and gives each line to a predicate until that returns false. Overlong lines are split. */
 final class LineWatchingOutputStream extends OutputStream {
     private final ProcessOutput output;
     private final int maxLineBytes;

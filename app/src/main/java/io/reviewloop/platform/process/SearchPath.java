@@ -6,10 +6,7 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A PATH without its relative entries, such as ./bin or an empty one. The service starts programs in a worktree, where
- * such entries would let a pull request supply the program.
- */
+/** A PATH without relative entries, such as ./bin, which would let a pull request's worktree supply a program. */
 public record SearchPath(List<String> folders) {
     public static SearchPath in(Map<String, String> environment) {
         return new SearchPath(Pattern.compile(File.pathSeparator)

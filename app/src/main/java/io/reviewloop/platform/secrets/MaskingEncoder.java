@@ -17,9 +17,7 @@ import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 import tools.jackson.databind.node.StringNode;
 
-/**
- * Masks secrets in the output of another log encoder, which covers the message, the stack trace and every other field.
- */
+/** Masks secrets in another log encoder's output, which covers the message, the stack trace and every other field. */
 public final class MaskingEncoder extends EncoderBase<ILoggingEvent> {
     private final Encoder<ILoggingEvent> delegate;
     private final SecretMasker secretMasker;
@@ -54,10 +52,7 @@ public final class MaskingEncoder extends EncoderBase<ILoggingEvent> {
         return masked.equals(line) ? encoded : masked.getBytes(UTF_8);
     }
 
-    /**
-     * Masks each JSON value separately, because escapes could hide a secret in the raw line, and masking could remove
-     * its quotes.
-     */
+    /** Masks each value separately: escapes could hide a secret in the raw line, and masking could remove quotes. */
     private String maskJson(String line) {
         try {
             return JsonMapper.shared()

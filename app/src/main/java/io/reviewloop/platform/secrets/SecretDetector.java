@@ -57,10 +57,7 @@ public final class SecretDetector {
                 .toList();
     }
 
-    /**
-     * The kind of secret that the text contains, never the secret itself. A token that {@code earlier} also contains
-     * was only moved, and is ignored.
-     */
+    /** Never returns the secret itself. A token that {@code earlier} also contains was only moved, and is ignored. */
     public Optional<String> findSecretKind(String text, String earlier) {
         // Removing the NULs makes UTF-16 text match like any other.
         String plain = text.replace("\0", "");

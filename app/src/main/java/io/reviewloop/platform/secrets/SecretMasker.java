@@ -7,9 +7,7 @@ import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/**
- * Masks secrets in text that is stored: known values, known token formats, and any value that is labelled as a secret.
- */
+/** Masks secrets in stored text: known values, known token formats, and any value that is labelled as a secret. */
 public final class SecretMasker {
     public static final String MASK = "***";
 

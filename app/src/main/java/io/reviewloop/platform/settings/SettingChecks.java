@@ -8,10 +8,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.regex.Pattern;
 
-/**
- * Checks for settings that a Jakarta Validation annotation cannot express. Each takes the setting's name without {@code reviewloop.}, and throws a
- * {@link Problem} if the value is invalid.
- */
+/** Checks that a Jakarta Validation annotation cannot express. A setting is named without {@code reviewloop.}. */
 public final class SettingChecks {
     private static final Pattern LOOPBACK = Pattern.compile("localhost|127(\\.\\d{1,3}){3}|\\[::1]");
     private static final Pattern SERVICE_SECRET =

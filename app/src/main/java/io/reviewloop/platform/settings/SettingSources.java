@@ -21,6 +21,7 @@ import org.springframework.boot.origin.Origin;
 import org.springframework.boot.origin.TextResourceOrigin;
 import org.springframework.boot.support.SpringApplicationJsonEnvironmentPostProcessor;
 import org.springframework.core.env.ConfigurableEnvironment;
+import org.springframework.core.env.MutablePropertySources;
 import org.springframework.core.env.PropertySource;
 import org.springframework.core.env.SimpleCommandLinePropertySource;
 import org.springframework.core.env.StandardEnvironment;
@@ -36,22 +37,17 @@ public final class SettingSources {
 
     private SettingSources() {}
 
-    /**
-     * Loads the sources that Spring Boot would read, in the same order, for a command that does not start the service.
-     */
+    /** Loads what Spring Boot would read, in the same order, for a command that does not start the service. */
     public static ConfigurableEnvironment loadEnvironment(List<String> arguments) {
         var environment = new StandardEnvironment();
-        environment
-                .getPropertySources()
-                .addFirst(new SimpleCommandLinePropertySource(arguments.toArray(String[]::new)));
+        MutablePropertySources sources = environment.getPropertySources();
+        sources.addFirst(new SimpleCommandLinePropertySource(arguments.toArray(String[]::new)));
         ConfigurationPropertySources.attach(environment);
         try {
             new SpringApplicationJsonEnvironmentPostProcessor()
                     .postProcessEnvironment(environment, new SpringApplication());
             ConfigDataEnvironmentPostProcessor.applyTo(environment);
-            new YamlPropertySourceLoader()
-                    .load("defaults", DEFAULTS)
-                    .forEach(environment.getPropertySources()::addLast);
+            new YamlPropertySourceLoader().load("defaults", DEFAULTS).forEach(sources::addLast);
         } catch (IOException | ConfigDataException | YAMLException e) {
             throw Problem.invalid(explain(e).orElse("The settings file cannot be read: " + e.getMessage()));
         }
@@ -78,10 +74,7 @@ public final class SettingSources {
                 : Optional.empty();
     }
 
-    /**
-     * Returns the files that settings were read from. They may contain tokens, and may be in a folder that builds can
-     * see, such as /opt.
-     */
+    /** The files that settings were read from. They may hold tokens, in a folder that builds can see, such as /opt. */
     public static List<Path> files(ConfigurableEnvironment environment) {
         return environment.getPropertySources().stream()
                 .flatMap(SettingSources::filesOf)

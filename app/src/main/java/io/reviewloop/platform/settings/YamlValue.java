@@ -14,7 +14,6 @@ import org.apache.commons.lang3.BooleanUtils;
 import org.apache.commons.lang3.EnumUtils;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.Yaml;
-import org.yaml.snakeyaml.error.Mark;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
 import org.yaml.snakeyaml.error.YAMLException;
 import org.yaml.snakeyaml.nodes.MappingNode;
@@ -24,10 +23,7 @@ import org.yaml.snakeyaml.nodes.ScalarNode;
 import org.yaml.snakeyaml.nodes.SequenceNode;
 import org.yaml.snakeyaml.nodes.Tag;
 
-/**
- * A value in a YAML file, with its line number for error messages. Scalars stay text, because YAML would read the
- * command {@code true} as a boolean.
- */
+/** A YAML value with its line number. Scalars stay text, as YAML would read the command {@code true} as a boolean. */
 public record YamlValue(
         String file, String source, String name, @Nullable Node node) {
     /** The entries of a mapping. A missing key returns an absent value. */
@@ -39,13 +35,10 @@ public record YamlValue(
         try {
             return new YamlValue(file, source, "the file", new Yaml().compose(new StringReader(source)));
         } catch (MarkedYAMLException e) {
-            Mark mark = e.getProblemMark();
+            int line = e.getProblemMark() == null ? 1 : e.getProblemMark().getLine() + 1;
             throw Problem.invalid(
                     "%s, line %d: this is not valid YAML (%s). Use ordinary spaces, not tabs or no-break ones, and put quotes around a value that has a colon or starts with a symbol."
-                            .formatted(
-                                    file,
-                                    mark == null ? 1 : mark.getLine() + 1,
-                                    TextFormat.oneLine(String.valueOf(e.getProblem()))));
+                            .formatted(file, line, TextFormat.oneLine(String.valueOf(e.getProblem()))));
         } catch (YAMLException e) {
             throw Problem.invalid("%s is not valid YAML (%s). Save it as plain UTF-8 text."
                     .formatted(file, TextFormat.oneLine(String.valueOf(e.getMessage()))));
@@ -72,12 +65,10 @@ public record YamlValue(
                 YamlValue key = child("a key", entry.getKeyNode());
                 String text = key.text();
                 if (!allowed.contains(text)) {
-                    throw key.error("`%s` is not a known key. %s"
-                            .formatted(
-                                    TextFormat.truncate(text, 60),
-                                    SpellingSuggester.findClosest(text, allowed)
-                                            .map("Did you mean `%s`?"::formatted)
-                                            .orElse("Use one of " + String.join(", ", allowed) + ".")));
+                    String remedy = SpellingSuggester.findClosest(text, allowed)
+                            .map("Did you mean `%s`?"::formatted)
+                            .orElse("Use one of " + String.join(", ", allowed) + ".");
+                    throw key.error("`%s` is not a known key. %s".formatted(TextFormat.truncate(text, 60), remedy));
                 }
                 if (found.put(text, child("`" + text + "`", entry.getValueNode())) != null) {
                     throw key.error("`%s` is set twice. Keep one.".formatted(text));
@@ -125,19 +116,18 @@ public record YamlValue(
         String text = text();
         // YAML treats true, yes and on as the same value, and a tool that rewrites the file may choose any of them.
         String word = BooleanUtils.toString(BooleanUtils.toBooleanObject(text), "on", "off", text);
-        return Optional.of(Optional.ofNullable(EnumUtils.getEnumIgnoreCase(type, word))
-                .orElseThrow(() -> error("%s is \"%s\". Use one of %s."
-                        .formatted(
-                                name,
-                                TextFormat.truncate(text, 60),
-                                EnumSet.allOf(type).toString().toLowerCase(Locale.ROOT)))));
+        E constant = EnumUtils.getEnumIgnoreCase(type, word);
+        if (constant == null) {
+            String choices = EnumSet.allOf(type).toString().toLowerCase(Locale.ROOT);
+            throw error("%s is \"%s\". Use one of %s.".formatted(name, TextFormat.truncate(text, 60), choices));
+        }
+        return Optional.of(constant);
     }
 
     public Problem error(String what) {
-        return Problem.invalid(
-                node == null
-                        ? "%s: %s".formatted(file, what)
-                        : "%s, line %d: %s".formatted(file, node.getStartMark().getLine() + 1, what));
+        String place =
+                node == null ? file : file + ", line " + (node.getStartMark().getLine() + 1);
+        return Problem.invalid(place + ": " + what);
     }
 
     private YamlValue child(String childName, Node child) {

@@ -9,6 +9,7 @@ import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.BooleanNode;
 import tools.jackson.databind.node.ObjectNode;
 
 @Command(name = "add", description = "Registers a pull request, or restarts its loop if that has ended.")
@@ -56,8 +57,7 @@ final class AddCommand extends ClientCommand {
         if (!json) {
             LoopPrinter.printWarnings(out, loop);
         }
-        // Fail if an existing loop has other options: a user who asked for a dry run must not mistake a loop that
-        // pushes for one.
+        // A user who asked for a dry run must not mistake an existing loop that pushes for one.
         if (!options.properties().stream().allMatch(option -> option.getValue().equals(loop.path(option.getKey())))) {
             throw Problem.invalid(
                     "This pull request has a loop already, which keeps its own options. To change them, run `reviewloop stop %s` and add it again."
@@ -66,23 +66,14 @@ final class AddCommand extends ClientCommand {
         return ExitCode.OK;
     }
 
+    /** Returns only the options that were given. */
     private ObjectNode options() {
-        ObjectNode options = JsonTrees.object();
-        if (mode != null) {
-            options.put("mode", mode.name());
-        }
-        if (singleIteration) {
-            options.put("singleIteration", true);
-        }
-        if (follow) {
-            options.put("follow", true);
-        }
-        if (allowConfidential) {
-            options.put("allowConfidential", true);
-        }
-        if (effort != null) {
-            options.put("effort", effort.name());
-        }
-        return options;
+        ObjectNode options = JsonTrees.object()
+                .put("mode", mode == null ? null : mode.name())
+                .put("singleIteration", singleIteration)
+                .put("follow", follow)
+                .put("allowConfidential", allowConfidential)
+                .put("effort", effort == null ? null : effort.name());
+        return options.removeIf(value -> value.isNull() || value.equals(BooleanNode.FALSE));
     }
 }

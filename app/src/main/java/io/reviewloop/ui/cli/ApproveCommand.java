@@ -49,8 +49,7 @@ final class ApproveCommand extends LoopCommand {
         TerminalPrinter printer = json ? err : out;
         LoopPrinter.proposal(printer, proposal);
         printer.line("");
-        // Print the question on the same stream as the diff, so that nobody is asked about a diff that was redirected
-        // elsewhere.
+        // Ask on the diff's stream, so that nobody is asked about a diff that was redirected elsewhere.
         printer.prompt("Push and post this to %s? [y/N] ".formatted(LoopPrinter.shortName(loop)));
         boolean approved = process.readYesOrNo().orElse(false);
         if (!process.interactive()) {

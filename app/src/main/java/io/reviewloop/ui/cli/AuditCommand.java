@@ -5,6 +5,7 @@ import io.reviewloop.guard.audit.AuditPublicKeys;
 import io.reviewloop.guard.audit.AuditRecordEntry;
 import io.reviewloop.platform.Problem;
 import io.reviewloop.platform.messages.TextFormat;
+import io.reviewloop.ui.cli.TerminalPrinter.Style;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,7 +25,6 @@ import tools.jackson.databind.JsonNode;
         description = "Exports and checks the audit record.",
         subcommands = {AuditCommand.Export.class, AuditCommand.Verify.class, AuditCommand.Keys.class})
 final class AuditCommand {
-
     @Command(name = "export", description = "Prints the audit record, one entry per line.")
     static final class Export extends ClientCommand {
         @Option(names = "--loop", paramLabel = "ID", description = "Export only this loop's entries.")
@@ -41,17 +41,11 @@ final class AuditCommand {
             name = "keys",
             description = "Prints every node's public key. Keep them where the database's users cannot write.")
     static final class Keys extends ClientCommand {
-
         @Override
         int run(ServiceApiClient client) {
             JsonNode keys = client.get("/record/keys");
             return print(
-                    keys,
-                    () -> keys.properties()
-                            .forEach(key -> out.block(
-                                    "",
-                                    "Key " + key.getKey() + "\n"
-                                            + key.getValue().asString(""))));
+                    keys, () -> keys.forEachEntry((id, key) -> out.block("", "Key " + id + "\n" + key.asString(""))));
         }
     }
 
@@ -87,13 +81,9 @@ final class AuditCommand {
             var audit = new AuditExportVerifier(keys());
             List<String> faults = new ArrayList<>();
             if (export == null) {
+                Runnable notAnEntry = () -> faults.add("The service sent something that is not an entry.");
                 AuditRecordReader.fetch(
-                        client,
-                        null,
-                        json -> AuditRecordReader.entry(json)
-                                .ifPresentOrElse(
-                                        audit::add,
-                                        () -> faults.add("The service sent something that is not an entry.")));
+                        client, null, json -> AuditRecordReader.entry(json).ifPresentOrElse(audit::add, notAnEntry));
             } else {
                 faults.addAll(AuditRecordReader.read(process.path(export), audit::add));
             }
@@ -142,22 +132,16 @@ final class AuditCommand {
                         .put("chains", audit.chains().size())
                         .putPOJO("faults", faults));
             } else if (faults.isEmpty()) {
-                out.line(
-                        TerminalPrinter.Style.GREEN,
-                        "Intact: %d %s in %s."
-                                .formatted(
-                                        audit.entryCount(),
-                                        audit.entryCount() == 1 ? "entry" : "entries",
-                                        TextFormat.count(audit.chains().size(), "chain")));
+                String entries = audit.entryCount() + (audit.entryCount() == 1 ? " entry" : " entries");
+                String chains = TextFormat.count(audit.chains().size(), "chain");
+                out.line(Style.GREEN, "Intact: %s in %s.".formatted(entries, chains));
                 out.line(
                         audit.chains().contains(AuditRecordEntry.SEALS)
                                 ? "This check cannot detect entries that were removed before they were sealed, which takes about a minute."
                                 : "The export has no seals, so this check cannot detect entries that were removed from the end before it was made.");
             } else {
                 faults.stream().limit(MAX_FAULTS_SHOWN).forEach(out::line);
-                out.line(
-                        TerminalPrinter.Style.RED,
-                        "Not intact: %s.".formatted(TextFormat.count(faults.size(), "fault")));
+                out.line(Style.RED, "Not intact: %s.".formatted(TextFormat.count(faults.size(), "fault")));
             }
         }
     }

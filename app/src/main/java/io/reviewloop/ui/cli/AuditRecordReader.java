@@ -24,10 +24,7 @@ final class AuditRecordReader {
 
     private AuditRecordReader() {}
 
-    /**
-     * Passes each chain to {@code sink} up to the length that the closing entry cites, and then the closing entry.
-     * Entries that are added meanwhile are left out.
-     */
+    /** Passes on each chain up to the length that the closing entry cites, and then the closing entry. */
     static void fetch(ServiceApiClient client, @Nullable Long loop, Consumer<JsonNode> sink) {
         JsonNode closing = client.post("/record/closing" + (loop == null ? "" : "?loop=" + loop));
         for (Map.Entry<String, JsonNode> chain : closing.path("details").properties()) {
@@ -63,10 +60,7 @@ final class AuditRecordReader {
         return faults;
     }
 
-    /**
-     * Parses an entry. Returns empty if a field is missing, or if there is an extra field, which the signature would
-     * not cover.
-     */
+    /** Returns empty if a field is missing, or if there is an extra one, which the signature would not cover. */
     static Optional<AuditRecordEntry> entry(JsonNode json) {
         JsonNode details = json.path("details");
         if (json.size() != TEXT_FIELDS.size() + 2

@@ -1,6 +1,8 @@
 package io.reviewloop.ui.cli;
 
 import io.reviewloop.ui.doctor.DoctorRequest;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -11,7 +13,7 @@ import picocli.CommandLine.Parameters;
         description =
                 "Checks a checkout's .github/reviewloop.yml, and prints the commands that would verify fixes. It needs no running service, and changes nothing in the folder.",
         customSynopsis = "reviewloop check [FOLDER] [--run] [--json] [--setting=value...]")
-final class CheckCommand extends SettingsCommand {
+final class CheckCommand extends DiagnosisCommand {
     @Parameters(
             arity = "0..1",
             paramLabel = "FOLDER",
@@ -22,13 +24,8 @@ final class CheckCommand extends SettingsCommand {
     @Option(names = "--run", description = "Also run the commands, confined, on a copy of the checkout.")
     private boolean run;
 
-    @Option(names = "--json", description = "Print the result as JSON.")
-    private boolean json;
-
     @Override
-    int run(List<String> settings) {
-        var checkout = new DoctorRequest.Checkout(process.path(folder), run);
-        var report = new DiagnosisPrinter(out, json);
-        return report.run("check", scratch -> backend.runChecks(settings, checkout, scratch, report));
+    void runChecks(List<String> settings, Path scratch) throws IOException {
+        backend.runChecks(settings, new DoctorRequest.Checkout(process.path(folder), run), scratch, this::report);
     }
 }

@@ -24,7 +24,6 @@ abstract class ClientCommand extends BaseCommand {
             description = "The local service's data folder. Default: REVIEWLOOP_DATA_DIR, or ~/.reviewloop.")
     private @Nullable String dataDir;
 
-    /** Runs the command and returns its exit status. */
     abstract int run(ServiceApiClient client);
 
     @Override
@@ -47,9 +46,7 @@ abstract class ClientCommand extends BaseCommand {
     }
 
     final Path dataFolder() {
-        return process.path(
-                dataDir != null
-                        ? dataDir
-                        : process.variable("REVIEWLOOP_DATA_DIR").orElse("~/.reviewloop"));
+        String fallback = process.variable("REVIEWLOOP_DATA_DIR").orElse("~/.reviewloop");
+        return process.path(dataDir == null ? fallback : dataDir);
     }
 }

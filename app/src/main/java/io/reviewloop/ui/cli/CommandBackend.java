@@ -11,10 +11,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 
-/**
- * What commands do in their own process, without calling a running service. {@code settings} are the
- * {@code --setting=value} arguments.
- */
+/** What commands do without a running service. {@code settings} are the {@code --setting=value} arguments. */
 public interface CommandBackend {
     /** Starts the service, and returns once it is ready. Returns empty if it did not start. */
     Optional<LoopService> serve(List<String> settings, OperatorPrompt prompt);

@@ -52,10 +52,7 @@ record CurrentBranch(String host, String repository, String name) {
         return git(process, "-C", folder.toString(), "branch", "--show-current");
     }
 
-    /**
-     * Whether the upstream is merely where the branch was created from. {@code git switch -c fix origin/main} makes
-     * main the upstream, but main's pull request is not this branch's.
-     */
+    /** {@code git switch -c fix origin/main} makes main the upstream, but main's pull request is not this branch's. */
     private static boolean isOnlyStartPoint(ProcessContext process, String remote, String upstream, String local) {
         String refs = "refs/remotes/" + remote + "/";
         return upstream.matches("main|master")

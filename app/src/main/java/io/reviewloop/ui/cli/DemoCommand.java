@@ -3,10 +3,7 @@ package io.reviewloop.ui.cli;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-/**
- * Lists the demo in the help, and tells the user how to start it. The launcher script runs the real demo, because the
- * sandbox is not in the jar.
- */
+/** Only lists the demo in the help. The launcher script runs it, because the sandbox is not in the jar. */
 @Command(
         name = "demo",
         description = {

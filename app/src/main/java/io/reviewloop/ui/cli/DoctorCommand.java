@@ -3,11 +3,11 @@ package io.reviewloop.ui.cli;
 import io.reviewloop.platform.DoctorResult;
 import io.reviewloop.ui.doctor.CopilotPermissionsCheck;
 import io.reviewloop.ui.doctor.DoctorRequest;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -15,7 +15,7 @@ import picocli.CommandLine.Parameters;
         description =
                 "Checks the set-up, and says how to fix each problem. It needs no running service, and writes nothing to GitHub.",
         customSynopsis = "reviewloop doctor [PULL_REQUEST] [--json] [--setting=value...]")
-final class DoctorCommand extends SettingsCommand {
+final class DoctorCommand extends DiagnosisCommand {
     @Parameters(
             arity = "0..1",
             paramLabel = "PULL_REQUEST",
@@ -23,21 +23,14 @@ final class DoctorCommand extends SettingsCommand {
                     "Also check the token's permissions for this pull request, and its repository's file and commands. Give the same settings as for serve.")
     private @Nullable String pullRequest;
 
-    @Option(names = "--json", description = "Print the result as JSON.")
-    private boolean json;
-
     @Override
-    int run(List<String> settings) {
-        var report = new DiagnosisPrinter(out, json);
-        return report.run("doctor", scratch -> {
-            backend.runChecks(settings, new DoctorRequest.SetUp(pullRequest), scratch, report)
-                    .map(this::checkPlugin)
-                    .ifPresent(found -> found.forEach(report));
-            new CopilotPermissionsCheck(
-                            process.environment(), PluginCommand.plugin(process).copilotHome(), process.home())
-                    .run()
-                    .forEach(report);
-        });
+    void runChecks(List<String> settings, Path scratch) throws IOException {
+        backend.runChecks(settings, new DoctorRequest.SetUp(pullRequest), scratch, this::report)
+                .ifPresent(dataFolder -> checkPlugin(dataFolder).forEach(this::report));
+        Path copilotHome = PluginCommand.plugin(process).copilotHome();
+        new CopilotPermissionsCheck(process.environment(), copilotHome, process.home())
+                .run()
+                .forEach(this::report);
     }
 
     private List<DoctorResult> checkPlugin(Path dataFolder) {

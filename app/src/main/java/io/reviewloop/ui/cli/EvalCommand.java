@@ -4,6 +4,7 @@ import io.reviewloop.loop.eval.EvaluationScore;
 import io.reviewloop.loop.eval.JudgeEvaluation;
 import io.reviewloop.platform.Problem;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -46,14 +47,11 @@ final class EvalCommand extends SettingsCommand {
 
     @Override
     int run(List<String> settings) {
+        Path rubricFile = rubric == null ? null : process.path(rubric);
+        Path code = checkout == null ? null : process.path(checkout);
+        var evaluation = new JudgeEvaluation(process.path(file), repository, peopleOnly, rubricFile, code);
         try (var unused = new InterruptOnShutdown()) {
-            return printScore(new JudgeEvaluation(
-                            process.path(file),
-                            repository,
-                            peopleOnly,
-                            rubric == null ? null : process.path(rubric),
-                            checkout == null ? null : process.path(checkout))
-                    .run(folder -> backend.openJudge(settings, folder), this::printProgress));
+            return printScore(evaluation.run(folder -> backend.openJudge(settings, folder), this::printProgress));
         } catch (IOException e) {
             throw Problem.invalid("A file cannot be read or written (%s).".formatted(e));
         }
@@ -66,10 +64,7 @@ final class EvalCommand extends SettingsCommand {
         }
     }
 
-    /**
-     * Prints the score and returns the exit status. If the judge failed on any comment, that is an error, because the
-     * figures then reflect the set-up more than the judge.
-     */
+    /** A failure of the judge is an error, because the figures then reflect the set-up more than the judge. */
     private int printScore(EvaluationScore score) {
         score.warnings().forEach(err::line);
 

@@ -27,13 +27,10 @@ final class ExportCommand extends ClientCommand {
                 "/labelled-comments",
                 Map.of("repository", requireNonNullElse(repository, ""), "peopleOnly", String.valueOf(peopleOnly)));
         comments.forEach(out::json);
-        err.line("%s, of which people labelled %d."
-                .formatted(
-                        TextFormat.count(comments.size(), "comment"),
-                        comments.stream()
-                                .filter(comment ->
-                                        JsonTrees.text(comment, "labelledBy").equals("person"))
-                                .count()));
+        long byPeople = comments.stream()
+                .filter(each -> JsonTrees.text(each, "labelledBy").equals("person"))
+                .count();
+        err.line("%s, of which people labelled %d.".formatted(TextFormat.count(comments.size(), "comment"), byPeople));
         return ExitCode.OK;
     }
 }

@@ -4,6 +4,7 @@ import static io.reviewloop.ui.cli.JsonTrees.text;
 
 import io.reviewloop.platform.Problem;
 import io.reviewloop.platform.messages.TextFormat;
+import io.reviewloop.ui.cli.TerminalPrinter.Style;
 import java.time.Instant;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -27,9 +28,7 @@ import tools.jackson.databind.node.ObjectNode;
             GuardHookCommand.class
         })
 final class GuardCommand {
-
     private abstract static class GuardSubcommand extends ClientCommand {
-
         final int printGuard(JsonNode guard) {
             return print(guard, () -> describeGuard(guard));
         }
@@ -37,34 +36,24 @@ final class GuardCommand {
         private void describeGuard(JsonNode guard) {
             guard.path("held").forEach(this::describe);
             guard.path("granted").forEach(this::describe);
-            guard.path("quarantines")
-                    .forEach(each -> out.line(
-                            TerminalPrinter.Style.RED,
-                            "The %s %s is in quarantine. %s"
-                                    .formatted(
-                                            text(each, "kind").toLowerCase(Locale.ROOT),
-                                            text(each, "name"),
-                                            text(each, "reason"))));
+            for (JsonNode each : guard.path("quarantines")) {
+                String subject = text(each, "kind").toLowerCase(Locale.ROOT) + " " + text(each, "name");
+                out.line(Style.RED, "The %s is in quarantine. %s".formatted(subject, text(each, "reason")));
+            }
             if (guard.path("held").isEmpty() && guard.path("quarantines").isEmpty()) {
                 out.line("No call is held, and nothing is in quarantine.");
             }
         }
 
         final void describe(JsonNode denial) {
-            out.line(
-                    TerminalPrinter.Style.BOLD,
-                    "%s  %s%s  rule %s, for %s in %s"
-                            .formatted(
-                                    text(denial, "id"),
-                                    text(denial, "state"),
-                                    denial.hasNonNull("expiresAt")
-                                            ? " until " + TextFormat.time(Instant.parse(text(denial, "expiresAt")))
-                                            : "",
-                                    text(denial, "rule"),
-                                    text(denial, "worker"),
-                                    denial.hasNonNull("loopId")
-                                            ? "loop " + denial.path("loopId").asLong()
-                                            : text(denial, "workspace")));
+            String state = text(denial, "state");
+            if (denial.hasNonNull("expiresAt")) {
+                state += " until " + TextFormat.time(Instant.parse(text(denial, "expiresAt")));
+            }
+            String place = denial.hasNonNull("loopId") ? "loop " + text(denial, "loopId") : text(denial, "workspace");
+            String heading = "%s  %s  rule %s, for %s in %s"
+                    .formatted(text(denial, "id"), state, text(denial, "rule"), text(denial, "worker"), place);
+            out.line(Style.BOLD, heading);
             out.block("  ", text(denial, "tool") + " " + text(denial, "arguments"));
         }
     }
@@ -91,7 +80,6 @@ final class GuardCommand {
 
     @Command(name = "list", description = "Lists held calls, active grants and quarantines.")
     static final class ListSubcommand extends GuardSubcommand {
-
         @Override
         int run(ServiceApiClient client) {
             return printGuard(client.get("/guard"));
@@ -100,7 +88,6 @@ final class GuardCommand {
 
     @Command(name = "grant", description = "Allows a held call, for the same caller in the same loop or workspace.")
     static final class Grant extends DecisionSubcommand {
-
         @Option(names = "--minutes", description = "How long the grant lasts, up to a day. Default: 60.")
         private @Nullable Integer minutes;
 

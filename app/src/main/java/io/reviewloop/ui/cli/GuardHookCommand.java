@@ -24,19 +24,13 @@ final class GuardHookCommand extends ClientCommand {
     /** Below the API's limit on the size of a request body. */
     private static final int MAX_REQUEST_BYTES = 60 * 1024;
 
-    /**
-     * Always returns 0. Any other status would make Copilot CLI deny the call, and a service that is down must not
-     * block a person's work.
-     */
+    /** Any status but 0 makes Copilot CLI deny the call, and a service that is down must not block a person's work. */
     @Override
     int run(ServiceApiClient client) {
         try {
             findDenial(client).map(HookPayload::denial).ifPresent(out::json);
         } catch (RuntimeException e) {
-            err.block(
-                    "",
-                    "ReviewLoop's guard did not check this call. "
-                            + (e instanceof Problem ? e.getMessage() : e.toString()));
+            err.block("", "ReviewLoop's guard did not check this call. " + (e instanceof Problem ? e.getMessage() : e));
         }
         return ExitCode.OK;
     }
@@ -51,16 +45,14 @@ final class GuardHookCommand extends ClientCommand {
                 .findFirst()
                 .orElse(folder);
 
+        var environment =
+                new ToolCallEnvironment(workspace, process.home(), each -> CurrentBranch.findBranchName(process, each));
+        String repository = CurrentBranch.findRepository(process, workspace).orElse(null);
         ObjectNode request = JsonTrees.object()
                 .put("user", System.getProperty("user.name"))
                 .put("workspace", workspace.toString())
-                .put(
-                        "repository",
-                        CurrentBranch.findRepository(process, workspace).orElse(null))
-                .putPOJO(
-                        "call",
-                        payload.inspect(new ToolCallEnvironment(
-                                workspace, process.home(), each -> CurrentBranch.findBranchName(process, each))));
+                .put("repository", repository)
+                .putPOJO("call", payload.inspect(environment));
         if (JsonTrees.MAPPER.writeValueAsBytes(request).length > MAX_REQUEST_BYTES) {
             // Deny an oversized call only if the service is up. This request throws if it is down.
             client.call("/guard", TIMEOUT, null);

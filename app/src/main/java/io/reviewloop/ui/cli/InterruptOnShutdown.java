@@ -3,10 +3,7 @@ package io.reviewloop.ui.cli;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 
-/**
- * Turns Ctrl-C into an interrupt of the command's thread, so that the command ends its processes and deletes its files,
- * which can contain a login.
- */
+/** Turns Ctrl-C into an interrupt, so that a command ends its processes and deletes files that may hold a login. */
 final class InterruptOnShutdown implements AutoCloseable {
     private final CountDownLatch cleanedUp = new CountDownLatch(1);
 

@@ -4,7 +4,6 @@ import static io.reviewloop.ui.cli.JsonTrees.text;
 
 import io.reviewloop.loop.LoopState;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -28,22 +27,16 @@ final class ListCommand extends ClientCommand {
 
     @Override
     int run(ServiceApiClient client) {
-        Map<String, String> filters = new HashMap<>();
-        if (state != null) {
-            filters.put("state", state.name());
-        }
-        if (repository != null) {
-            filters.put("repository", repository);
-        }
+        Map<String, String> filters =
+                Map.of("state", state == null ? "" : state.name(), "repository", repository == null ? "" : repository);
         List<JsonNode> loops = client.getAllPages("/loops", filters);
         return print(JsonTrees.page(loops), () -> {
-            if (loops.isEmpty()) {
-                err.line(
-                        filters.isEmpty()
-                                ? "There are no loops. Start one with `reviewloop add`."
-                                : "No loop matches.");
-            } else {
+            if (!loops.isEmpty()) {
                 printTable(loops);
+            } else if (state == null && repository == null) {
+                err.line("There are no loops. Start one with `reviewloop add`.");
+            } else {
+                err.line("No loop matches.");
             }
         });
     }

@@ -46,12 +46,10 @@ final class LogsCommand extends LoopCommand {
         if (id != null) {
             return all.stream().filter(build -> build.path("id").asLong() == id).toList();
         }
-        return list || all.isEmpty()
-                ? all
-                : all.stream()
-                        .filter(build -> build.path("round")
-                                .equals(all.get(all.size() - 1).path("round")))
-                        .toList();
+        JsonNode lastRound = all.isEmpty() ? null : all.get(all.size() - 1).path("round");
+        return all.stream()
+                .filter(build -> list || build.path("round").equals(lastRound))
+                .toList();
     }
 
     private static String heading(JsonNode build) {

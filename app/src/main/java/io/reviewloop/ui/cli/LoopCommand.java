@@ -21,20 +21,18 @@ abstract class LoopCommand extends ClientCommand {
     @Override
     final int run(ServiceApiClient client) {
         String reference = name == null ? CurrentBranch.current(process).findPullRequest(client) : name.strip();
-        return run(
-                client,
-                client.get(
-                        reference.matches("\\d+")
-                                ? "/loops/" + reference
-                                : "/pull-requests/loop" + ServiceApiClient.query(Map.of("pullRequest", reference))));
+        String path = reference.matches("\\d+")
+                ? "/loops/" + reference
+                : "/pull-requests/loop" + ServiceApiClient.query(Map.of("pullRequest", reference));
+        return run(client, client.get(path));
     }
 
     /** Prints the loop, and the findings that need a person. */
-    final void printStatus(ServiceApiClient client, JsonNode loop) {
+    final int printStatus(ServiceApiClient client, JsonNode loop) {
         List<JsonNode> findingsNeedingPerson = client.getAllPages(path(loop) + "/findings", Map.of()).stream()
                 .filter(finding -> finding.path("needsYou").asBoolean(false))
                 .toList();
-        print(((ObjectNode) loop.deepCopy()).putPOJO("findingsNeedingYou", findingsNeedingPerson), () -> {
+        return print(((ObjectNode) loop.deepCopy()).putPOJO("findingsNeedingYou", findingsNeedingPerson), () -> {
             LoopPrinter.printSummary(out, loop);
             LoopPrinter.printWarnings(out, loop);
             LoopPrinter.printFindings(out, findingsNeedingPerson);

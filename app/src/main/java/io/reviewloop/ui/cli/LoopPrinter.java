@@ -40,17 +40,11 @@ final class LoopPrinter {
     }
 
     static void printSummary(TerminalPrinter out, JsonNode loop) {
-        out.line(
-                Style.BOLD,
-                "Loop %s  %s  %s"
-                        .formatted(
-                                text(loop, "id"), shortName(loop), TerminalPrinter.excerpt(text(loop, "title"), 120)));
+        String title = TerminalPrinter.excerpt(text(loop, "title"), 120);
+        out.line(Style.BOLD, "Loop %s  %s  %s".formatted(text(loop, "id"), shortName(loop), title));
         String mode = OptionConverters.toKebabCase(text(loop, "mode"));
-        out.line(
-                style(loop),
-                "  %s, round %s%s"
-                        .formatted(
-                                state(loop), text(loop, "round"), mode.matches("auto|") ? "" : ", " + mode + " mode"));
+        String unusualMode = mode.matches("auto|") ? "" : ", " + mode + " mode";
+        out.line(style(loop), "  %s, round %s%s".formatted(state(loop), text(loop, "round"), unusualMode));
         out.block("  ", text(loop, "reason"));
         out.line("  " + text(loop, "page"));
         if (loop.hasNonNull("proposalId")) {
@@ -86,17 +80,14 @@ final class LoopPrinter {
 
     /** Prints the proposal in full, because a person approves exactly this text. */
     static void proposal(TerminalPrinter out, JsonNode proposal) {
-        out.line(
-                Style.BOLD,
-                "Proposal %s, on %s"
-                        .formatted(text(proposal, "id"), new CommitId(text(proposal, "headOid")).abbreviated()));
+        String head = new CommitId(text(proposal, "headOid")).abbreviated();
+        out.line(Style.BOLD, "Proposal %s, on %s".formatted(text(proposal, "id"), head));
         out.line("");
         String diff = text(proposal, "diff");
         if (diff.isEmpty()) {
             out.line("No file changes.");
         } else {
-            // Split only at line feeds, as git does. After a lone carriage return, added text could otherwise look like
-            // a removed line.
+            // Split only at line feeds, as git does. Text after a lone carriage return could pass for a removed line.
             Pattern.compile("\n").splitAsStream(diff).forEach(line -> out.line(diffStyle(line), line));
         }
         for (JsonNode log : proposal.path("logs")) {

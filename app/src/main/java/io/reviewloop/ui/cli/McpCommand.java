@@ -11,10 +11,7 @@ import picocli.CommandLine.ExitCode;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/**
- * Relays MCP between an agent's standard input and output and the service. An MCP configuration that named the URL
- * directly would have to contain the token, and would break when the port changes.
- */
+/** Relays MCP to the service. An agent's configuration with the URL would need the token, and a fixed port. */
 @Command(
         name = "mcp",
         description = "Serves the service's MCP tools on standard input and output, for an agent to start.")
@@ -57,10 +54,7 @@ final class McpCommand extends ClientCommand {
         }
     }
 
-    /**
-     * Answers when the service cannot be used. An agent connects only once, at its start, so the tools are still
-     * listed, and each call returns the error.
-     */
+    /** An agent connects only once, so without a service the tools are still listed, and each call gets the error. */
     private static JsonNode offlineResponse(JsonNode request, String errorMessage) {
         return switch (request.path("method").asString("")) {
             case "initialize" -> {

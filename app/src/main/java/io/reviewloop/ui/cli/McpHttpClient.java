@@ -9,10 +9,7 @@ import tools.jackson.databind.JsonNode;
 
 /** Sends messages to the service's {@code /mcp}. */
 record McpHttpClient(ServiceApiClient client) {
-    /**
-     * Longer than the longest {@code wait_for_change}, and than the first fetch of a repository that is needed to try a
-     * patch.
-     */
+    /** Longer than any {@code wait_for_change}, and than the first fetch of a repository in order to try a patch. */
     static final Duration TOOL_CALL_TIMEOUT = Duration.ofMinutes(2);
 
     private static final Duration HANDSHAKE_TIMEOUT = Duration.ofSeconds(5);
@@ -23,10 +20,8 @@ record McpHttpClient(ServiceApiClient client) {
         ServiceEndpoint endpoint = client.endpoint();
         Duration timeout =
                 JsonTrees.text(message, "method").equals("tools/call") ? TOOL_CALL_TIMEOUT : HANDSHAKE_TIMEOUT;
-        HttpResponse<String> response = client.send(
-                endpoint,
-                endpoint.request("/mcp", timeout).header("Accept", "application/json, text/event-stream"),
-                message);
+        HttpResponse<String> response =
+                client.send(endpoint, "/mcp", "application/json, text/event-stream", timeout, message);
         JsonNode body = JsonTrees.read(response.body());
         int status = response.statusCode();
         if (status == 202 || (status == 200 && body.has("jsonrpc"))) {

@@ -1,13 +1,13 @@
 package io.reviewloop.ui.cli;
 
 import io.reviewloop.platform.DoctorResult;
+import io.reviewloop.platform.Lists;
 import io.reviewloop.platform.Problem;
 import io.reviewloop.ui.plugin.CopilotPlugin;
 import io.reviewloop.ui.plugin.PluginLaunchCommand;
 import io.reviewloop.ui.plugin.PluginStatusCheck;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -21,11 +21,7 @@ import tools.jackson.databind.node.ObjectNode;
         subcommands = {PluginCommand.Install.class, PluginCommand.Uninstall.class, PluginCommand.StatusSubcommand.class
         })
 final class PluginCommand {
-
-    /**
-     * Checks the plugin for a Copilot CLI that is started in the current folder. It needs no running service, and
-     * changes nothing.
-     */
+    /** Checks the plugin for a Copilot CLI that is started in the current folder. It needs no running service. */
     static List<DoctorResult> status(ProcessContext process, Path dataFolder) {
         var status = new PluginStatusCheck(plugin(process), process.home(), process.folder());
         try {
@@ -33,13 +29,10 @@ final class PluginCommand {
                     .serviceVersion()
                     .orElse(null));
         } catch (Problem refused) {
-            return Stream.concat(
-                            status.check(null).stream(),
-                            Stream.of(DoctorResult.failure(
-                                    PluginStatusCheck.CHECK,
-                                    "The plugin's tools cannot use the service.",
-                                    String.valueOf(refused.getMessage()))))
-                    .toList();
+            String remedy = String.valueOf(refused.getMessage());
+            var failure =
+                    DoctorResult.failure(PluginStatusCheck.CHECK, "The plugin's tools cannot use the service.", remedy);
+            return Lists.concat(status.check(null), List.of(failure));
         }
     }
 
@@ -51,18 +44,10 @@ final class PluginCommand {
     }
 
     abstract static class ModifyingSubcommand extends ClientCommand {
-
-        abstract List<CopilotPlugin.Change> change(CopilotPlugin plugin);
-
-        abstract String resultMessage(CopilotPlugin plugin);
-
-        @Override
-        final int run(ServiceApiClient client) {
-            CopilotPlugin plugin = plugin(process);
-            List<CopilotPlugin.Change> changes = change(plugin);
+        final int printChanges(List<CopilotPlugin.Change> changes, String result) {
             return print(JsonTrees.object().putPOJO("changes", changes), () -> {
                 changes.forEach(change -> out.line("%-8s %s".formatted(change.action(), change.what())));
-                out.line((changes.isEmpty() ? "Nothing to change. " : "") + resultMessage(plugin));
+                out.line((changes.isEmpty() ? "Nothing to change. " : "") + result);
             });
         }
     }
@@ -77,31 +62,21 @@ final class PluginCommand {
         private @Nullable Boolean guard;
 
         @Override
-        List<CopilotPlugin.Change> change(CopilotPlugin plugin) {
-            return plugin.install(
-                    PluginLaunchCommand.ofThisProcess(dataFolder()), guard == null ? plugin.hasGuardHook() : guard);
-        }
-
-        @Override
-        String resultMessage(CopilotPlugin plugin) {
-            return "New Copilot CLI sessions have the plugin. "
-                    + (plugin.hasGuardHook()
-                            ? "The guard checks their tool calls while the service is up."
-                            : "Add --guard to have the guard check their tool calls.");
+        int run(ServiceApiClient client) {
+            boolean guarded = guard == null ? plugin(process).hasGuardHook() : guard;
+            var changes = plugin(process).install(PluginLaunchCommand.ofThisProcess(dataFolder()), guarded);
+            String aboutGuard = guarded
+                    ? "The guard checks their tool calls while the service is up."
+                    : "Add --guard to have the guard check their tool calls.";
+            return printChanges(changes, "New Copilot CLI sessions have the plugin. " + aboutGuard);
         }
     }
 
     @Command(name = "uninstall", description = "Removes the plugin, and nothing else.")
     static final class Uninstall extends ModifyingSubcommand {
-
         @Override
-        List<CopilotPlugin.Change> change(CopilotPlugin plugin) {
-            return plugin.uninstall();
-        }
-
-        @Override
-        String resultMessage(CopilotPlugin plugin) {
-            return "New Copilot CLI sessions do not have the plugin.";
+        int run(ServiceApiClient client) {
+            return printChanges(plugin(process).uninstall(), "New Copilot CLI sessions do not have the plugin.");
         }
     }
 
@@ -110,7 +85,6 @@ final class PluginCommand {
             description =
                     "Checks the plugin, its version, and any configuration that overrides it. Exits with 1 on a failure.")
     static final class StatusSubcommand extends ClientCommand {
-
         @Override
         int run(ServiceApiClient client) {
             List<DoctorResult> diagnoses = status(process, dataFolder());

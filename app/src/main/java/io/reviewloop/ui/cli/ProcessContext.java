@@ -10,10 +10,7 @@ import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
 
-/**
- * The environment, working folder and streams of a command's process. {@code interactive} is true if a person is at a
- * terminal.
- */
+/** What a command takes from its process. {@code interactive} is true if a person is at a terminal. */
 public record ProcessContext(
         Map<String, String> environment,
         Path folder,
@@ -21,7 +18,6 @@ public record ProcessContext(
         PrintWriter out,
         PrintWriter err,
         boolean interactive) {
-
     public static ProcessContext ofProcess() {
         Charset charset = Charset.defaultCharset();
         return new ProcessContext(
@@ -33,10 +29,7 @@ public record ProcessContext(
                 isTerminal());
     }
 
-    /**
-     * From Java 22, there is a console even if output is redirected, and {@code Console.isTerminal} tells the cases
-     * apart.
-     */
+    /** From Java 22, there is a console even if output is redirected, so {@code Console.isTerminal} is needed. */
     @SuppressWarnings("SystemConsoleNull")
     private static boolean isTerminal() {
         Console console = System.console();

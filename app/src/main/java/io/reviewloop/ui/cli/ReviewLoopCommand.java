@@ -43,7 +43,6 @@ import picocli.CommandLine.Command;
             RestoreCommand.class
         })
 public record ReviewLoopCommand(CommandBackend backend, ProcessContext process) {
-    /** Runs the command that the arguments name, and returns its exit status. */
     public int execute(String... arguments) {
         var commands = new CommandLine(this).registerConverter(Duration.class, OptionConverters::parseDuration);
         List.of(Mode.class, Effort.class, LoopState.class, DecideCommand.Choice.class, NamedToken.Scope.class)

@@ -25,25 +25,14 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.util.function.SingletonSupplier;
 import tools.jackson.databind.JsonNode;
 
-/**
- * Calls the service's REST API. Responses stay JSON trees, so fields and states that a newer service adds are passed
- * through.
- */
-final class ServiceApiClient {
+/** Calls the REST API. Responses stay JSON trees, so that what a newer service adds is passed through. */
+record ServiceApiClient(ProcessContext process, Path dataFolder) {
     /** Long, because registering a pull request waits for GitHub. */
     private static final Duration DEFAULT_TIMEOUT = Duration.ofSeconds(60);
 
-    private final ProcessContext process;
-    private final Path dataFolder;
-
-    /** It follows no redirects, so the token goes only to the given address. Commands that call nothing never build it. */
-    private final Supplier<HttpClient> http = SingletonSupplier.of(
+    /** It follows no redirects, so the token goes only to the given address. It is built on the first call. */
+    private static final Supplier<HttpClient> HTTP = SingletonSupplier.of(
             () -> HttpClientFactory.ofProcess().builder(Duration.ofSeconds(5)).build());
-
-    ServiceApiClient(ProcessContext process, Path dataFolder) {
-        this.process = process;
-        this.dataFolder = dataFolder;
-    }
 
     /** The endpoint is looked up for each call, because a service that restarts may choose another port. */
     ServiceEndpoint endpoint() {
@@ -62,7 +51,7 @@ final class ServiceApiClient {
 
     String getText(String path) {
         ServiceEndpoint endpoint = endpoint();
-        HttpResponse<String> response = send(endpoint, endpoint.request("/api/v1" + path, DEFAULT_TIMEOUT), null);
+        HttpResponse<String> response = send(endpoint, "/api/v1" + path, "*/*", DEFAULT_TIMEOUT, null);
         if (response.statusCode() != 200) {
             throw toProblem(endpoint, response);
         }
@@ -77,7 +66,6 @@ final class ServiceApiClient {
         return call(path, DEFAULT_TIMEOUT, body);
     }
 
-    /** Returns the items of all pages. */
     List<JsonNode> getAllPages(String path, Map<String, String> filters) {
         List<JsonNode> items = new ArrayList<>();
         var parameters = new HashMap<>(filters);
@@ -95,11 +83,8 @@ final class ServiceApiClient {
     /** Sends a POST if there is a body, and otherwise a GET. */
     JsonNode call(String path, Duration timeout, @Nullable JsonNode body) {
         ServiceEndpoint endpoint = endpoint();
-        HttpResponse<String> response = send(
-                endpoint,
-                endpoint.request("/api/v1" + path, timeout)
-                        .header("Accept", "application/json, application/problem+json"),
-                body);
+        HttpResponse<String> response =
+                send(endpoint, "/api/v1" + path, "application/json, application/problem+json", timeout, body);
         JsonNode result = JsonTrees.read(response.body());
         if (response.statusCode() / 100 != 2 || !result.isObject()) {
             throw toProblem(endpoint, response);
@@ -108,16 +93,21 @@ final class ServiceApiClient {
     }
 
     /** Throws a {@link Problem} if there is no response, or if the service rejects the token. */
-    HttpResponse<String> send(ServiceEndpoint endpoint, HttpRequest.Builder request, @Nullable JsonNode body) {
+    HttpResponse<String> send(
+            ServiceEndpoint endpoint, String path, String accept, Duration timeout, @Nullable JsonNode body) {
+        URI uri = URI.create(endpoint.url() + path);
+        var request = HttpRequest.newBuilder(uri)
+                .timeout(timeout)
+                .headers("Authorization", "Bearer " + endpoint.token(), "Accept", accept);
         if (body != null) {
             request.header("Content-Type", "application/json")
                     .POST(HttpRequest.BodyPublishers.ofString(JsonTrees.MAPPER.writeValueAsString(body)));
         }
         HttpClientFactory.ofProcess()
-                .proxyAuthorization(URI.create(endpoint.url()))
+                .proxyAuthorization(uri)
                 .ifPresent(value -> request.header("Proxy-Authorization", value));
         try {
-            HttpResponse<String> response = http.get().send(request.build(), HttpResponse.BodyHandlers.ofString());
+            HttpResponse<String> response = HTTP.get().send(request.build(), HttpResponse.BodyHandlers.ofString());
             if (response.statusCode() == 401) {
                 throw Problem.invalid("%s rejected the API token. Set REVIEWLOOP_API_TOKEN to that service's token. %s"
                         .formatted(endpoint, JsonTrees.text(JsonTrees.read(response.body()), "detail"))
@@ -125,12 +115,10 @@ final class ServiceApiClient {
             }
             return response;
         } catch (ConnectException | HttpConnectTimeoutException e) {
-            throw Problem.unavailable("No service answers at %s. %s"
-                    .formatted(
-                            endpoint,
-                            endpoint.local()
-                                    ? "Start it with `reviewloop serve`."
-                                    : "Check REVIEWLOOP_URL, and that the service is running."));
+            String remedy = endpoint.local()
+                    ? "Start it with `reviewloop serve`."
+                    : "Check REVIEWLOOP_URL, and that the service is running.";
+            throw Problem.unavailable("No service answers at %s. %s".formatted(endpoint, remedy));
         } catch (IOException e) {
             throw Problem.unavailable(
                     "The call to %s failed (%s). Check the address and the service's log. `reviewloop list` shows whether a change took effect."

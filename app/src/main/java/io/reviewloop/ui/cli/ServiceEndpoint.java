@@ -5,11 +5,9 @@ import io.reviewloop.platform.Problem;
 import java.io.IOException;
 import java.net.URI;
 import java.net.URISyntaxException;
-import java.net.http.HttpRequest;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.Optional;
 
 /** A service's address and API token. {@code local} is true if the address was read from the data folder. */
@@ -28,17 +26,12 @@ record ServiceEndpoint(String url, String token, boolean local) {
         Optional<String> local = read(addressFile)
                 .filter(url -> isRunning(dataFolder))
                 .map(url -> validateUrl(url, addressFile.toString()));
-        // Send the local token only if the addresses are exactly equal: even localhost may lead to another program,
-        // over IPv6.
+        // The local token needs an exactly equal address: even localhost may lead to another program, over IPv6.
         if (givenUrl.isPresent() && !givenUrl.equals(local)) {
+            String whereabouts = local.map(url -> "is at " + url).orElse("is not running");
             throw Problem.unavailable(
                     "%s is %s, and %s is not set. Set it to that service's token. The token in %s goes only to the local service, which %s."
-                            .formatted(
-                                    URL_VARIABLE,
-                                    givenUrl.get(),
-                                    TOKEN_VARIABLE,
-                                    dataFolder,
-                                    local.map(url -> "is at " + url).orElse("is not running")));
+                            .formatted(URL_VARIABLE, givenUrl.get(), TOKEN_VARIABLE, dataFolder, whereabouts));
         }
         String url = local.orElseThrow(() -> Problem.unavailable(
                 "No ReviewLoop service is running with the data folder %s. Start one with `reviewloop serve`, name its folder with --data-dir, or set %s and %s."
@@ -52,22 +45,13 @@ record ServiceEndpoint(String url, String token, boolean local) {
         return new ServiceEndpoint(url, token, true);
     }
 
-    /**
-     * Checks the data folder's lock. A service that was killed leaves its address file behind, and another program may
-     * now have that port.
-     */
+    /** A service that was killed leaves its address file behind, and another program may now have that port. */
     private static boolean isRunning(Path dataFolder) {
         try {
             return DataFolder.isLocked(dataFolder);
         } catch (IOException e) {
             throw unreadable(dataFolder, e);
         }
-    }
-
-    HttpRequest.Builder request(String path, Duration timeout) {
-        return HttpRequest.newBuilder(URI.create(url + path))
-                .timeout(timeout)
-                .header("Authorization", "Bearer " + token);
     }
 
     /** The error does not echo the URL, because it may contain a password. */

@@ -1,15 +1,12 @@
 package io.reviewloop.ui.cli;
 
 import picocli.CommandLine.Command;
-import picocli.CommandLine.ExitCode;
 import tools.jackson.databind.JsonNode;
 
 @Command(name = "status", description = "Shows a loop, the findings that need you, and any proposal that is pending.")
 final class StatusCommand extends LoopCommand {
-
     @Override
     int run(ServiceApiClient client, JsonNode loop) {
-        printStatus(client, loop);
-        return ExitCode.OK;
+        return printStatus(client, loop);
     }
 }

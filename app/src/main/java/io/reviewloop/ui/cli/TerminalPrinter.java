@@ -6,10 +6,7 @@ import java.util.regex.Matcher;
 import tools.jackson.core.json.JsonWriteFeature;
 import tools.jackson.databind.JsonNode;
 
-/**
- * Prints to the terminal. Commands print only through this class, so that outside text cannot send the terminal a
- * control sequence.
- */
+/** Commands print only through this class, so that outside text cannot send the terminal a control sequence. */
 record TerminalPrinter(PrintWriter writer, boolean coloured) {
     enum Style {
         PLAIN(0),
@@ -26,10 +23,7 @@ record TerminalPrinter(PrintWriter writer, boolean coloured) {
         }
     }
 
-    /**
-     * Escapes invisible characters instead of dropping them, because a person who approves a diff must see everything
-     * in it.
-     */
+    /** Nothing is dropped, because a person who approves a diff must see everything in it. */
     static String escapeInvisible(String text) {
         return TextFormat.INVISIBLE.matcher(text).replaceAll(found -> {
             int codePoint = found.group().codePointAt(0);

@@ -1,5 +1,7 @@
 package io.reviewloop.ui.cli;
 
+import static io.reviewloop.ui.cli.JsonTrees.text;
+
 import io.reviewloop.access.NamedToken;
 import io.reviewloop.platform.messages.TextFormat;
 import java.time.Instant;
@@ -15,20 +17,13 @@ import tools.jackson.databind.JsonNode;
         description = "Creates, lists and revokes named API tokens.",
         subcommands = {TokenCommand.Create.class, TokenCommand.ListSubcommand.class, TokenCommand.Revoke.class})
 final class TokenCommand {
-
     private static String describe(JsonNode token) {
-        return "%d  %s  %s  of %s, %s"
-                .formatted(
-                        token.path("id").asLong(),
-                        token.path("name").asString(""),
-                        token.path("suspended").asBoolean(false)
-                                ? "SUSPENDED"
-                                : token.path("scope").asString(""),
-                        token.at("/owner/login").asString("the operator"),
-                        token.path("lastUsedAt")
-                                .stringValueOpt()
-                                .map(at -> "used " + TextFormat.time(Instant.parse(at)))
-                                .orElse("never used"));
+        String scope = token.path("suspended").asBoolean(false) ? "SUSPENDED" : text(token, "scope");
+        String owner = token.at("/owner/login").asString("the operator");
+        String used = token.hasNonNull("lastUsedAt")
+                ? "used " + TextFormat.time(Instant.parse(text(token, "lastUsedAt")))
+                : "never used";
+        return "%s  %s  %s  of %s, %s".formatted(text(token, "id"), text(token, "name"), scope, owner, used);
     }
 
     @Command(name = "create", description = "Creates a token with your own permissions, and prints its secret once.")
@@ -54,7 +49,6 @@ final class TokenCommand {
 
     @Command(name = "list", description = "Lists your tokens. An operator sees all tokens.")
     static final class ListSubcommand extends ClientCommand {
-
         @Override
         int run(ServiceApiClient client) {
             List<JsonNode> tokens = client.getAllPages("/tokens", Map.of());
@@ -75,7 +69,7 @@ final class TokenCommand {
         @Override
         int run(ServiceApiClient client) {
             JsonNode revoked = client.post("/tokens/" + id + "/revoke");
-            return print(revoked, () -> out.line("Revoked the token %s.".formatted(JsonTrees.text(revoked, "name"))));
+            return print(revoked, () -> out.line("Revoked the token %s.".formatted(text(revoked, "name"))));
         }
     }
 }

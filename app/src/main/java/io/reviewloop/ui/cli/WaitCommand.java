@@ -81,9 +81,7 @@ final class WaitCommand extends LoopCommand {
         }
     }
 
-    /**
-     * Returns the exit status if the loop has ended. A state that this release does not know counts as still running.
-     */
+    /** Returns empty while the loop runs. A state that this release does not know counts as running. */
     private static OptionalInt exitStatus(JsonNode loop) {
         return switch (text(loop, "state")) {
             case "CONVERGED" -> OptionalInt.of(loop.path("needsYou").asInt(0) > 0 ? ESCALATED : CLEAN);
@@ -94,11 +92,8 @@ final class WaitCommand extends LoopCommand {
     }
 
     private static String progress(JsonNode loop) {
-        String line = "round %s  %s  %s"
-                .formatted(
-                        text(loop, "round"),
-                        LoopPrinter.state(loop),
-                        TerminalPrinter.excerpt(text(loop, "reason"), 300));
+        String reason = TerminalPrinter.excerpt(text(loop, "reason"), 300);
+        String line = "round %s  %s  %s".formatted(text(loop, "round"), LoopPrinter.state(loop), reason);
         return LoopPrinter.awaitsApproval(loop) ? line + " Run: reviewloop approve " + text(loop, "id") : line;
     }
 

@@ -17,10 +17,7 @@ import org.springframework.security.web.savedrequest.RequestCache;
 import org.springframework.web.servlet.config.annotation.ResourceHandlerRegistry;
 import org.springframework.web.servlet.config.annotation.WebMvcConfigurer;
 
-/**
- * Requires a session for every page except sign-in and a CSRF token on every form, and forbids content from other
- * origins.
- */
+/** Requires a session for every page but sign-in, and a CSRF token on every form. Forbids other origins' content. */
 @Configuration(proxyBeanMethods = false)
 class DashboardSecurityConfiguration implements WebMvcConfigurer {
     private static final String CONTENT_SECURITY_POLICY =
@@ -43,12 +40,10 @@ class DashboardSecurityConfiguration implements WebMvcConfigurer {
             http.oauth2Login(github::configure);
         }
         return http
-                // Do not store Spring's security context in the session. SessionAuthenticator stores the owner, in a
-                // format that survives an upgrade.
+                // Keep Spring's context out of the session. SessionAuthenticator's format survives an upgrade.
                 .securityContext(
                         context -> context.securityContextRepository(new RequestAttributeSecurityContextRepository()))
-                // Do not mask the CSRF token, so that an unchanged page has identical HTML. Masking protects compressed
-                // responses, and nothing here is compressed.
+                // Unmasked, an unchanged page has identical HTML. Masking protects only compressed responses.
                 .csrf(csrf -> csrf.csrfTokenRequestHandler(new CsrfTokenRequestAttributeHandler()))
                 .requestCache(cache -> cache.requestCache(savedRequests))
                 .headers(headers -> headers.contentSecurityPolicy(csp -> csp.policyDirectives(CONTENT_SECURITY_POLICY))

@@ -5,10 +5,7 @@ import io.reviewloop.workspace.PatchReader;
 import java.util.ArrayList;
 import java.util.List;
 
-/**
- * Splits a git patch into files and lines for display. It omits only binary content, because people approve what they
- * see here.
- */
+/** Splits a patch into files and lines. It omits only binary content, because people approve what they see here. */
 public final class DisplayDiff {
     public record File(String path, List<Line> lines) {}
 

@@ -20,7 +20,6 @@ import tools.jackson.databind.json.JsonMapper;
 
 @Controller
 record DownloadController(PatchService patches, AuditRecordService record, VerificationService verification) {
-
     @GetMapping("/loops/{id}/patch")
     ResponseEntity<byte[]> patch(
             Requester requester, @PathVariable long id, @RequestParam @Nullable List<Integer> rounds) {

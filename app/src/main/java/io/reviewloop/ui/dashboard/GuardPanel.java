@@ -7,10 +7,7 @@ import io.reviewloop.loop.service.GuardService;
 import io.reviewloop.loop.service.QuarantineService;
 import java.util.List;
 
-/**
- * The held calls and quarantines that need a person, as a page shows them. {@code total} also counts held calls that
- * are not shown.
- */
+/** The held calls and quarantines that need a person. {@code total} also counts held calls that are not shown. */
 public record GuardPanel(List<GuardDenial> held, List<Quarantine> quarantines, int total) {
     private static final int MAX_HELD_CALLS = 10;
 

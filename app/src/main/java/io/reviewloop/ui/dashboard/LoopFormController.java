@@ -21,7 +21,6 @@ import org.springframework.web.bind.annotation.RequestParam;
 @Controller
 record LoopFormController(
         LoopService loops, DecisionService decisions, ProposalService proposals, OverviewService overview) {
-
     @PostMapping("/loops")
     String register(
             Requester requester,

@@ -8,10 +8,7 @@ import io.reviewloop.review.Reviewers;
 import org.springframework.stereotype.Component;
 import org.springframework.ui.Model;
 
-/**
- * Adds the model attributes that frame.html needs. Every page includes the items that need a person, for its badge and
- * for browser notifications.
- */
+/** Adds what frame.html needs. Its badge and browser notifications show what needs a person, on every page. */
 @Component
 record PageLayout(OverviewService overview, GuardService guard, QuarantineService quarantines) {
     private static final int MAX_NEWS_ITEMS = 10;

@@ -6,17 +6,11 @@ import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 import org.springframework.web.servlet.support.ServletUriComponentsBuilder;
 
-/**
- * One page of a list, with links to the previous and next pages. {@code parameter} is the query parameter that holds
- * the page number, from 1.
- */
+/** One page of a list, with links to its neighbours. The query parameter {@code parameter} numbers pages from 1. */
 public record PagedList<T>(String parameter, int page, int pages, List<T> items, int total) {
     private static final int MAX_PAGE = 1_000_000;
 
-    /**
-     * Loads the last page if the requested one is past the end, as happens after a person deals with the only item on a
-     * page.
-     */
+    /** Loads the last page for one past the end, as happens after a person deals with the only item on a page. */
     static <T> PagedList<T> load(String parameter, int requestedPage, int size, IntFunction<Listing<T>> fromOffset) {
         int page = Math.min(Math.max(requestedPage, 1), MAX_PAGE);
         Listing<T> listing = fromOffset.apply((page - 1) * size);

@@ -16,17 +16,9 @@ import org.springframework.web.servlet.support.RequestContextUtils;
 import org.springframework.web.util.UriComponentsBuilder;
 
 /** The response to a form: redirects to the page that the form was on, with a success or failure message. */
-final class RedirectBackView implements View {
+record RedirectBackView(String kind, String message) implements View {
     private static final Pattern DASHBOARD_URL =
             Pattern.compile("https?://[^/]+(/(?:loops/\\d+|notifications|guard|tokens)?(?:\\?[\\w%&=+.*-]*)?)");
-
-    private final String kind;
-    private final String message;
-
-    private RedirectBackView(String kind, String message) {
-        this.kind = kind;
-        this.message = message;
-    }
 
     static RedirectBackView success(String message) {
         return new RedirectBackView("success", message);
@@ -40,8 +32,7 @@ final class RedirectBackView implements View {
     public void render(@Nullable Map<String, ?> model, HttpServletRequest request, HttpServletResponse response)
             throws IOException {
         Matcher page = DASHBOARD_URL.matcher(requireNonNullElse(request.getHeader(HttpHeaders.REFERER), ""));
-        // Make the URL unique. The flash message goes to the first request that matches it, which must not be another
-        // open page's refresh.
+        // The flash message goes to the first request for this URL, which must not be another open page's refresh.
         String target = UriComponentsBuilder.fromUriString(page.matches() ? page.group(1) : "/")
                 .replaceQueryParam("after", UUID.randomUUID())
                 .build()

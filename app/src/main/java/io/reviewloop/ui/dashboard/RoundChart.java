@@ -8,10 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 
-/**
- * The geometry of a loop's chart. For each round it shows findings above and changed lines below, and it marks the
- * recaps.
- */
+/** The geometry of a loop's chart: each round's findings above and changed lines below, and marks for the recaps. */
 public record RoundChart(List<Bar> bars, List<Mark> recaps, List<Mark> ticks, int mostFindings, int mostLines) {
     // These dimensions match the view box and the axes in parts.html.
     private static final double LEFT = 34;

@@ -15,28 +15,15 @@ import org.springframework.security.web.savedrequest.SavedRequest;
 import org.springframework.stereotype.Component;
 import org.springframework.web.util.WebUtils;
 
-/**
- * Records and looks up the owner of a browser session. The owner is stored as text, which any release can read.
- * Permissions are not stored, but decided on each request.
- */
+/** Keeps a session's owner as text, which any release can read. Permissions are decided anew on each request. */
 @Component
-class SessionAuthenticator {
+record SessionAuthenticator(Authenticator authenticator, RequestCache savedRequests, OperatorToken token) {
     private static final String OWNER_ATTRIBUTE = "reviewloop.owner";
     private static final String PERSON_PREFIX = "person ";
 
-    private final Authenticator authenticator;
-    private final RequestCache savedRequests;
-
-    /**
-     * Includes the API token's digest. Sessions survive a restart, and a new token must end the sessions that the old
-     * one started.
-     */
-    private final String operatorOwner;
-
-    SessionAuthenticator(Authenticator authenticator, RequestCache savedRequests, OperatorToken token) {
-        this.authenticator = authenticator;
-        this.savedRequests = savedRequests;
-        this.operatorOwner = "operator " + token.digest();
+    /** Has the API token's digest, because sessions survive a restart, and a new token must end the old one's. */
+    private String operatorOwner() {
+        return "operator " + token.digest();
     }
 
     Optional<Requester> findRequester(HttpServletRequest request) {
@@ -46,12 +33,12 @@ class SessionAuthenticator {
         if (owner.startsWith(PERSON_PREFIX)) {
             return authenticator.authenticatePerson(Long.parseLong(owner.substring(PERSON_PREFIX.length())));
         }
-        return owner.equals(operatorOwner) ? Optional.of(Requester.OPERATOR) : Optional.empty();
+        return owner.equals(operatorOwner()) ? Optional.of(Requester.OPERATOR) : Optional.empty();
     }
 
     /** Returns the path to redirect to. */
     String signInAsOperator(HttpServletRequest request, HttpServletResponse response) {
-        return startSession(operatorOwner, request, response);
+        return startSession(operatorOwner(), request, response);
     }
 
     /** Returns the path to redirect to, or throws a {@code Problem} if the person is not allowed. */

@@ -21,10 +21,7 @@ import org.springframework.session.jdbc.PostgreSqlJdbcIndexedSessionRepositoryCu
 class SessionConfiguration {
     private static final Logger log = LoggerFactory.getLogger(SessionConfiguration.class);
 
-    /**
-     * The classes that a session may contain: strings, a CSRF token, the saved request, a sign-in in progress, and
-     * flash messages.
-     */
+    /** A session holds strings, a CSRF token, the saved request, a sign-in in progress, and flash messages. */
     private static final ObjectInputFilter ALLOWED_CLASSES = ObjectInputFilter.Config.createFilter(
             "maxdepth=20;java.lang.*;java.util.**;org.springframework.security.**;org.springframework.web.servlet.FlashMap;org.springframework.util.*;!*");
 
@@ -44,10 +41,7 @@ class SessionConfiguration {
         return conversions;
     }
 
-    /**
-     * Treats an attribute that another release stored, and this one cannot read, as absent. At worst a message is lost,
-     * or a form must be sent again.
-     */
+    /** Another release's unreadable attribute counts as absent. At worst a message is lost, or a form is resent. */
     private static @Nullable Object deserialize(byte[] stored) {
         try (var in = new ObjectInputStream(new ByteArrayInputStream(stored))) {
             in.setObjectInputFilter(ALLOWED_CLASSES);

@@ -49,10 +49,7 @@ record SignInController(SignInLink link, OperatorToken token, SessionAuthenticat
                         HttpStatus.UNAUTHORIZED);
     }
 
-    /**
-     * Returns false for an ordinary person who opens the operator's link, and during a GitHub outage, so that an
-     * operator can always sign in.
-     */
+    /** False for a person who opens the operator's link, and in a GitHub outage, so an operator can always sign in. */
     private boolean isSignedIn(HttpServletRequest request, boolean asOperator) {
         try {
             return sessions.findRequester(request)

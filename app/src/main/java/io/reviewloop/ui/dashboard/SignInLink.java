@@ -12,10 +12,7 @@ import org.springframework.boot.context.event.ApplicationReadyEvent;
 import org.springframework.context.event.EventListener;
 import org.springframework.stereotype.Component;
 
-/**
- * The sign-in link that is logged at startup. It works only once, because more people can read the log than the data
- * folder.
- */
+/** The link that is logged at startup. It works once, because more people can read the log than the data folder. */
 @Component
 public class SignInLink {
     private static final Logger log = LoggerFactory.getLogger(SignInLink.class);

@@ -26,6 +26,7 @@ import org.commonmark.renderer.html.HtmlRenderer;
 import org.jsoup.Jsoup;
 import org.jsoup.safety.Safelist;
 import org.jspecify.annotations.Nullable;
+import org.springframework.util.StringUtils;
 
 /** Formats values for the HTML templates, which access it as {@code show}. */
 public final class ViewFormatter {
@@ -47,14 +48,10 @@ public final class ViewFormatter {
 
     /** Formats "HANDED_OFF" as "Handed off". */
     public String label(Object constant) {
-        String words = constant.toString().replace('_', ' ').toLowerCase(Locale.ROOT);
-        return words.substring(0, 1).toUpperCase(Locale.ROOT) + words.substring(1);
+        return StringUtils.capitalize(constant.toString().replace('_', ' ').toLowerCase(Locale.ROOT));
     }
 
-    /**
-     * Formats a loop's state. A converged loop with escalated findings also shows their number, so that it does not
-     * look finished.
-     */
+    /** A converged loop with escalated findings also shows their number, so that it does not look finished. */
     public String state(LoopView loop) {
         String state = label(loop.state() == LoopState.ACTIVE ? loop.phase() : loop.state());
         return loop.needsYou() == 0 || loop.proof() == null

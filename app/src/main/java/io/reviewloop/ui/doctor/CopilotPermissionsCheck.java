@@ -7,7 +7,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.function.BiConsumer;
 import java.util.regex.Matcher;
 import java.util.stream.Stream;
 import tools.jackson.core.JacksonException;
@@ -15,10 +15,7 @@ import tools.jackson.core.json.JsonReadFeature;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
-/**
- * Warns about the user's own Copilot CLI settings that let an agent act without asking. The worker does not use these
- * settings.
- */
+/** Warns about the user's own Copilot CLI settings that let an agent act unasked. The worker does not use them. */
 public record CopilotPermissionsCheck(Map<String, String> environment, Path copilotHome, Path userHome) {
     private static final String NAME = "copilot settings";
     private static final JsonMapper JSON = JsonMapper.builder()
@@ -26,47 +23,42 @@ public record CopilotPermissionsCheck(Map<String, String> environment, Path copi
             .build();
 
     public List<DoctorResult> run() {
-
         List<DoctorResult> warnings = new ArrayList<>();
-        checkVariable("COPILOT_ALLOW_ALL", "every tool runs without asking").ifPresent(warnings::add);
-        checkVariable("GITHUB_COPILOT_PROMPT_MODE_REPO_HOOKS", "any repository's hooks run")
-                .ifPresent(warnings::add);
+        BiConsumer<String, String> warn =
+                (message, remedy) -> warnings.add(DoctorResult.warning(NAME, message, remedy));
+        checkVariable("COPILOT_ALLOW_ALL", "every tool runs without asking", warn);
+        checkVariable("GITHUB_COPILOT_PROMPT_MODE_REPO_HOOKS", "any repository's hooks run", warn);
         Stream.of("settings.json", "config.json")
                 .map(copilotHome::resolve)
                 .filter(Files::isRegularFile)
-                .forEach(file -> warnings.addAll(checkFile(file)));
+                .forEach(file -> checkFile(file, warn));
         String safe = "No variable, and no setting in %s, allows everything or turns hooks off.".formatted(copilotHome);
         return warnings.isEmpty() ? List.of(DoctorResult.ok(NAME, safe)) : warnings;
     }
 
-    private Optional<DoctorResult> checkVariable(String name, String effect) {
-        return Optional.ofNullable(environment.get(name))
-                .filter(value -> value.strip().matches("(?i)true|1|y|yes|on"))
-                .map(value -> DoctorResult.warning(
-                        NAME, "%s is set, so in your own sessions %s.".formatted(name, effect), "Unset it."));
+    private void checkVariable(String name, String effect, BiConsumer<String, String> warn) {
+        if (environment.getOrDefault(name, "").strip().matches("(?i)true|1|y|yes|on")) {
+            warn.accept("%s is set, so in your own sessions %s.".formatted(name, effect), "Unset it.");
+        }
     }
 
-    private List<DoctorResult> checkFile(Path file) {
+    private void checkFile(Path file, BiConsumer<String, String> warn) {
         JsonNode settings;
         try {
             settings = JSON.readTree(file);
         } catch (JacksonException e) {
             // Omit the exception's message, which could quote a token.
-            return List.of(DoctorResult.warning(
-                    NAME, "%s cannot be read as JSON.".formatted(file), "Correct it, or delete it and sign in again."));
+            warn.accept("%s cannot be read as JSON.".formatted(file), "Correct it, or delete it and sign in again.");
+            return;
         }
-        List<DoctorResult> warnings = new ArrayList<>();
         if (settings.path("defaultPermissionMode").stringValue("").equals("allow-all")) {
-            warnings.add(DoctorResult.warning(
-                    NAME,
+            warn.accept(
                     "defaultPermissionMode is allow-all in %s, so every tool runs without asking.".formatted(file),
-                    "Set it to manual."));
+                    "Set it to manual.");
         }
         if (settings.path("disableAllHooks").booleanValue(false)) {
-            warnings.add(DoctorResult.warning(
-                    NAME,
-                    "disableAllHooks is set in %s, so no guard sees your own sessions.".formatted(file),
-                    "Remove it."));
+            warn.accept(
+                    "disableAllHooks is set in %s, so no guard sees your own sessions.".formatted(file), "Remove it.");
         }
         settings.path("trustedFolders")
                 .valueStream()
@@ -74,10 +66,8 @@ public record CopilotPermissionsCheck(Map<String, String> environment, Path copi
                 .filter(folder -> !folder.isEmpty()
                         && (userHome + File.separator)
                                 .startsWith(folder.replaceFirst("[/\\\\]*$", Matcher.quoteReplacement(File.separator))))
-                .forEach(folder -> warnings.add(DoctorResult.warning(
-                        NAME,
+                .forEach(folder -> warn.accept(
                         "%s trusts %s, so the hooks of every repository below it run.".formatted(file, folder),
-                        "List only your own projects in trustedFolders.")));
-        return warnings;
+                        "List only your own projects in trustedFolders."));
     }
 }

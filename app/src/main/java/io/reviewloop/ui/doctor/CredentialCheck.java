@@ -9,10 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 
-/**
- * Checks the GitHub App and the token, whichever are configured. {@code needsUserToken} is true if the worker cannot be
- * started with an App's token.
- */
+/** Checks the App and the token, where configured. {@code needsUserToken}: the worker cannot use an App's token. */
 public record CredentialCheck(GitHubClientRegistry githubs, UserCredential credential, boolean needsUserToken) {
     /** Reports the results, and returns whether any credential works. */
     public boolean run(Consumer<DoctorResult> report) {

@@ -57,10 +57,7 @@ public final class DatabaseCheck {
         }
     }
 
-    /**
-     * The real database may be in use, so its files are only inspected. A temporary database shows that PostgreSQL runs
-     * on this machine.
-     */
+    /** The real database may be in use, so it is only inspected. A temporary one shows that PostgreSQL runs here. */
     private static DoctorResult checkEmbedded(Path dataFolder, Path scratch) {
         Path existingAncestor = Stream.iterate(dataFolder, Objects::nonNull, Path::getParent)
                 .filter(Files::exists)

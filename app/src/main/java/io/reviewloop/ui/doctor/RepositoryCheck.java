@@ -79,8 +79,7 @@ public record RepositoryCheck(BuildVerifier verifier, GitMirror mirror, CommitId
             return;
         }
         var source = new BuildVerifier.Source(mirror, target, commit, commit, rules);
-        // Run only the formatters from the repository's file. A discovered formatter needs changed files, and a loop
-        // would ignore its failure.
+        // A discovered formatter is not run: it needs changed files, and a loop would ignore its failure.
         List<ShellCommand> formatters = rules.commands().format().stream()
                 .filter(ShellCommand::comesFromRepositoryFile)
                 .toList();

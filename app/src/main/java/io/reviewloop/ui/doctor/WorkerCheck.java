@@ -13,10 +13,7 @@ public final class WorkerCheck {
     private static final String NAME = "worker";
     private static final String HOOK_CHECK = "guard hook";
 
-    /**
-     * A guard policy that denies the harmless file that the smoke test asks for. A model might refuse to even try what
-     * the real policy forbids.
-     */
+    /** Denies the smoke test's harmless file, because a model might not even try what the real policy forbids. */
     public static final String TRIAL_POLICY =
             "rules:\n  - {id: doctor, action: deny, reason: This is a trial of the guard., paths: [word.txt]}\n";
 

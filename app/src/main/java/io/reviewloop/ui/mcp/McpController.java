@@ -17,10 +17,7 @@ import org.springframework.util.function.SingletonSupplier;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RestController;
 
-/**
- * Serves {@code /mcp}. The MCP server is created on the first call, so that it does not slow the startup of a service
- * that no agent uses.
- */
+/** Creates the MCP server on the first call, so that it does not slow the start of a service that no agent uses. */
 @RestController
 class McpController {
     private final Supplier<Servlet> server;

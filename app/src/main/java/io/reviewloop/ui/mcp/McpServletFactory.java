@@ -56,8 +56,7 @@ final class McpServletFactory {
                 .capabilities(
                         McpSchema.ServerCapabilities.builder().tools(false).build())
                 .validateToolInputs(true)
-                // Run tools on the request's thread, so that the web server's limits and graceful shutdown apply to
-                // them.
+                // On the request's thread, the web server's limits and graceful shutdown apply to the tools.
                 .immediateExecution(true);
         JSON.readValue(BundledResources.read("templates/mcp/tools.json"), McpSchema.ListToolsResult.class)
                 .tools()
@@ -106,10 +105,7 @@ final class McpServletFactory {
         return response.toString();
     }
 
-    /**
-     * Omits the stack trace. By default, the transport answers an unreadable request with the whole serialised
-     * exception.
-     */
+    /** By default, the transport answers an unreadable request with the whole exception and its stack trace. */
     private static final class ErrorSerializer extends ValueSerializer<McpError> {
         @Override
         public void serialize(McpError failure, JsonGenerator out, SerializationContext context) {

@@ -20,10 +20,7 @@ import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
-/**
- * Implements the tools that templates/mcp/tools.json declares. The arguments have already been validated against its
- * schemas.
- */
+/** Implements the tools that templates/mcp/tools.json declares. */
 @Component
 record McpToolHandler(
         LoopService loops, DecisionService decisions, ExternalTaskService tasks, LoopChangeWaiter waiter) {
@@ -98,7 +95,6 @@ record McpToolHandler(
     }
 
     private LoopListResult list(Requester requester, McpToolArguments arguments) {
-
         List<LoopView> found = loops.list(
                 requester,
                 arguments.enumValue("state", LoopState.class),

@@ -85,10 +85,9 @@ public record CopilotPlugin(Path copilotHome) {
                     "hook", json(launch.hookCommandLine()));
             List<Change> changes = new ArrayList<>();
             for (PluginFile pluginFile : PluginFile.values()) {
-                (pluginFile == PluginFile.HOOK && !guarded
-                                ? delete(file(pluginFile))
-                                : write(file(pluginFile), pluginFile.render(values)))
-                        .ifPresent(changes::add);
+                boolean wanted = guarded || pluginFile != PluginFile.HOOK;
+                Path file = file(pluginFile);
+                (wanted ? write(file, pluginFile.render(values)) : delete(file)).ifPresent(changes::add);
             }
             ObjectNode marketplace = JsonMapper.shared().createObjectNode();
             marketplace.putObject("source").put("source", "directory").put("path", folder().toString());
@@ -146,10 +145,10 @@ public record CopilotPlugin(Path copilotHome) {
             fault = "it, its %s and its %s must be objects".formatted(MARKETPLACES, ENABLED);
         } catch (JacksonException e) {
             // Omit Jackson's message: it may quote the file, which can contain secrets.
-            fault = "it is not valid JSON, or repeats a name"
-                    + (e.getLocation() == null
-                            ? ""
-                            : ", at line " + e.getLocation().getLineNr());
+            String line = e.getLocation() == null
+                    ? ""
+                    : ", at line " + e.getLocation().getLineNr();
+            fault = "it is not valid JSON, or repeats a name" + line;
         }
         throw Problem.invalid("%s cannot be used: %s. Nothing was changed. Correct the file, and try again."
                 .formatted(settingsFile(), fault));
@@ -159,9 +158,7 @@ public record CopilotPlugin(Path copilotHome) {
         return settings.path(MARKETPLACES).path(MARKETPLACE).at("/source/path").stringValue("");
     }
 
-    /**
-     * Compares only the folder's name, so that ReviewLoop's entry is still recognised after the home folder was moved.
-     */
+    /** Compares only the folder's name, so that our entry is still recognised after the home folder was moved. */
     private static boolean hasForeignMarketplace(JsonNode settings) {
         return settings.path(MARKETPLACES).has(MARKETPLACE)
                 && !registeredFolder(settings).endsWith(File.separator + FOLDER);
@@ -189,10 +186,7 @@ public record CopilotPlugin(Path copilotHome) {
         return "%s.%s in %s".formatted(section, name, settingsFile());
     }
 
-    /**
-     * Replaces a file atomically, following symbolic links and keeping its permissions. A new file is readable only by
-     * its owner.
-     */
+    /** Replaces a file atomically, following links and keeping its permissions. Only its owner can read a new file. */
     private static Optional<Change> write(Path file, String text) throws IOException {
         byte[] bytes = text.getBytes(UTF_8);
         boolean exists = Files.exists(file);

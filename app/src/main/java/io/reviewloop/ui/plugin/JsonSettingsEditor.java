@@ -13,10 +13,7 @@ import tools.jackson.core.json.JsonReadFeature;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
-/**
- * Edits the text of a JSON file that the user owns. Edits are spliced in, so that the file's comments and layout are
- * kept.
- */
+/** Edits a JSON file that the user owns. Edits are spliced into its text, to keep its comments and layout. */
 record JsonSettingsEditor(String text) {
     private static final JsonMapper JSON = JsonMapper.builder()
             .enable(JsonReadFeature.ALLOW_JAVA_COMMENTS, JsonReadFeature.ALLOW_TRAILING_COMMA)
@@ -101,11 +98,8 @@ record JsonSettingsEditor(String text) {
                 parser.nextToken();
                 int value = object + (int) parser.currentTokenLocation().getCharOffset();
                 parser.skipChildren().finishToken();
-                members.add(new Member(
-                        name,
-                        start,
-                        value,
-                        object + (int) parser.currentLocation().getCharOffset()));
+                int end = object + (int) parser.currentLocation().getCharOffset();
+                members.add(new Member(name, start, value, end));
             }
         }
         return members;

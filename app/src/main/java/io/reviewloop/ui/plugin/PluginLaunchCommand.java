@@ -8,10 +8,7 @@ import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/**
- * The command with which Copilot CLI starts ReviewLoop's command line, and the data folder in which that command finds
- * the service.
- */
+/** The command with which Copilot CLI starts our command line, and the data folder in which that finds the service. */
 public record PluginLaunchCommand(List<String> command, Path dataFolder) {
     /** Uses absolute paths, because the agent has a different PATH and working folder. */
     public static PluginLaunchCommand ofThisProcess(Path dataFolder) {
@@ -24,8 +21,7 @@ public record PluginLaunchCommand(List<String> command, Path dataFolder) {
                         .toString(),
                 "-XX:+UseSerialGC",
                 "-XX:TieredStopAtLevel=1",
-                // Otherwise the JVM prints its warnings on standard output, and a stray line there makes Copilot CLI
-                // ignore a denial.
+                // A JVM warning on standard output would make Copilot CLI ignore a denial.
                 "-Xlog:disable",
                 // MCP and hooks use UTF-8, whatever the locale.
                 "-Dfile.encoding=UTF-8"));
@@ -45,10 +41,7 @@ public record PluginLaunchCommand(List<String> command, Path dataFolder) {
                 .toList();
     }
 
-    /**
-     * The command always succeeds, even if Java or the jar is missing, because Copilot CLI denies the tool call when a
-     * hook fails.
-     */
+    /** Succeeds even if Java or the jar is missing, because Copilot CLI denies the tool call when a hook fails. */
     String hookCommandLine() {
         return "REVIEWLOOP_DATA_DIR=%s %s guard hook 2>/dev/null || true"
                 .formatted(ShellWords.quote(dataFolder.toString()), ShellWords.quoteAll(command));

@@ -20,9 +20,7 @@ import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
-/**
- * Checks the plugin as Copilot CLI would see it if this user started it in {@code workingFolder}. It changes nothing.
- */
+/** Checks the plugin as Copilot CLI would see it if started in {@code workingFolder}. It changes nothing. */
 public record PluginStatusCheck(CopilotPlugin plugin, Path userHome, Path workingFolder) {
     public static final String CHECK = "plugin";
 
@@ -51,17 +49,17 @@ public record PluginStatusCheck(CopilotPlugin plugin, Path userHome, Path workin
         } catch (Problem e) {
             return List.of(failure("Copilot CLI's settings are broken.", String.valueOf(e.getMessage())));
         } catch (IOException e) {
-            return List.of(failure(
-                    "The plugin could not be checked.",
-                    String.valueOf(plugin.toProblem(e).getMessage())));
+            String remedy = String.valueOf(plugin.toProblem(e).getMessage());
+            return List.of(failure("The plugin could not be checked.", remedy));
         }
     }
 
     private DoctorResult checkRegistration(JsonNode settings, String version) {
-        return CopilotPlugin.registeredFolder(settings).equals(plugin.folder().toString())
-                        && settings.path(CopilotPlugin.ENABLED)
-                                .path(CopilotPlugin.ID)
-                                .booleanValue(false)
+        boolean enabled =
+                settings.path(CopilotPlugin.ENABLED).path(CopilotPlugin.ID).booleanValue(false);
+        return enabled
+                        && CopilotPlugin.registeredFolder(settings)
+                                .equals(plugin.folder().toString())
                 ? DoctorResult.ok(CHECK, "The plugin %s is enabled, from %s.".formatted(version, plugin.folder()))
                 : failure("The plugin is not enabled in %s.".formatted(plugin.settingsFile()), INSTALL_REMEDY);
     }
@@ -94,34 +92,28 @@ public record PluginStatusCheck(CopilotPlugin plugin, Path userHome, Path workin
 
     private List<DoctorResult> checkFiles() {
         JsonNode server = read(plugin.file(PluginFile.MCP)).path("mcpServers").path(CopilotPlugin.NAME);
-        List<String> arguments = server.path("args")
-                .valueStream()
-                .map(argument -> argument.stringValue(""))
-                .toList();
-        int jar = arguments.indexOf("-jar");
-        List<String> needed = new ArrayList<>(List.of(
-                plugin.file(PluginFile.MARKETPLACE).toString(),
-                plugin.file(PluginFile.SKILL).toString()));
+        List<String> needed = new ArrayList<>();
+        needed.add(plugin.file(PluginFile.MARKETPLACE).toString());
+        needed.add(plugin.file(PluginFile.SKILL).toString());
         server.path("command").stringValueOpt().ifPresent(needed::add);
-        if (jar >= 0 && jar + 1 < arguments.size()) {
-            needed.add(arguments.get(jar + 1));
-        }
-        List<DoctorResult> diagnoses = new ArrayList<>();
+        Stream<String> arguments = server.path("args").valueStream().map(argument -> argument.stringValue(""));
+        arguments
+                .dropWhile(argument -> !argument.equals("-jar"))
+                .skip(1)
+                .findFirst()
+                .ifPresent(needed::add);
+        List<String> faults = new ArrayList<>();
         needed.stream()
                 .filter(file -> !new File(file).exists())
-                .forEach(file ->
-                        diagnoses.add(failure("The plugin needs %s, which is gone.".formatted(file), INSTALL_REMEDY)));
+                .forEach(file -> faults.add("The plugin needs %s, which is gone.".formatted(file)));
         if (!server.has("command")) {
-            diagnoses.add(failure("%s is missing or broken.".formatted(plugin.file(PluginFile.MCP)), INSTALL_REMEDY));
+            faults.add("%s is missing or broken.".formatted(plugin.file(PluginFile.MCP)));
         }
-        if (plugin.hasGuardHook()
-                && read(plugin.file(PluginFile.HOOK))
-                        .at("/hooks/preToolUse/0/bash")
-                        .isMissingNode()) {
-            diagnoses.add(failure(
-                    "%s is broken, so nothing is guarded.".formatted(plugin.file(PluginFile.HOOK)), INSTALL_REMEDY));
+        Path hook = plugin.file(PluginFile.HOOK);
+        if (plugin.hasGuardHook() && read(hook).at("/hooks/preToolUse/0/bash").isMissingNode()) {
+            faults.add("%s is broken, so nothing is guarded.".formatted(hook));
         }
-        return diagnoses;
+        return faults.stream().map(fault -> failure(fault, INSTALL_REMEDY)).toList();
     }
 
     /** Finds manifests that Copilot CLI would load before ReviewLoop's, and other plugins with the same name. */
@@ -139,16 +131,18 @@ public record PluginStatusCheck(CopilotPlugin plugin, Path userHome, Path workin
                 .map(id -> failure(
                         "The plugin %s has the same name, and may shadow ReviewLoop's.".formatted(id),
                         "Remove it with `copilot plugin uninstall`."));
-        Stream<DoctorResult> copies = children(plugin.copilotHome().resolve("installed-plugins/_direct"))
-                .filter(copy -> Stream.of(".plugin", "", ".github/plugin", ".claude-plugin")
-                        .anyMatch(place -> read(copy.resolve(place).resolve("plugin.json"))
-                                .path("name")
-                                .stringValue("")
-                                .equals(CopilotPlugin.NAME)))
-                .map(
-                        copy -> failure(
-                                "The plugin in %s has the same name, and may shadow ReviewLoop's.".formatted(copy),
-                                "Remove it with `copilot plugin uninstall reviewloop`, and install ReviewLoop's plugin again."));
+        Stream<DoctorResult> copies =
+                HostMachine.children(plugin.copilotHome().resolve("installed-plugins/_direct")).stream()
+                        .filter(copy -> Stream.of(".plugin", "", ".github/plugin", ".claude-plugin")
+                                .anyMatch(place -> read(copy.resolve(place).resolve("plugin.json"))
+                                        .path("name")
+                                        .stringValue("")
+                                        .equals(CopilotPlugin.NAME)))
+                        .map(
+                                copy -> failure(
+                                        "The plugin in %s has the same name, and may shadow ReviewLoop's."
+                                                .formatted(copy),
+                                        "Remove it with `copilot plugin uninstall reviewloop`, and install ReviewLoop's plugin again."));
         return Stream.of(earlierManifests, sameNamePlugins, copies)
                 .flatMap(diagnoses -> diagnoses)
                 .toList();
@@ -161,7 +155,7 @@ public record PluginStatusCheck(CopilotPlugin plugin, Path userHome, Path workin
                         .map(folder::resolve));
         return Stream.concat(project, personal)
                 .distinct()
-                .flatMap(PluginStatusCheck::children)
+                .flatMap(folder -> HostMachine.children(folder).stream())
                 .filter(PluginStatusCheck::hasOurName)
                 .map(skill -> failure(
                         "The skill in %s shadows ReviewLoop's.".formatted(skill),
@@ -198,10 +192,6 @@ public record PluginStatusCheck(CopilotPlugin plugin, Path userHome, Path workin
             }
         }
         return Stream.of(workingFolder);
-    }
-
-    private static Stream<Path> children(Path folder) {
-        return HostMachine.children(folder).stream();
     }
 
     /** Treats an unreadable file as empty, because Copilot CLI cannot load it either. */

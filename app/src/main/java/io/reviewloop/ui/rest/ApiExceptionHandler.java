@@ -19,6 +19,7 @@ import org.springframework.http.ResponseEntity;
 import org.springframework.http.converter.HttpMessageNotReadableException;
 import org.springframework.web.ErrorResponse;
 import org.springframework.web.HttpMediaTypeNotSupportedException;
+import org.springframework.web.bind.MethodArgumentNotValidException;
 import org.springframework.web.bind.annotation.ExceptionHandler;
 import org.springframework.web.bind.annotation.RestControllerAdvice;
 import org.springframework.web.method.annotation.MethodArgumentTypeMismatchException;
@@ -79,6 +80,12 @@ class ApiExceptionHandler {
                         describeExpectedType(e.getName(), e.getParameter().getParameterType()));
     }
 
+    /** Of a {@link Page.Request}, only the limit can fail to bind. */
+    @ExceptionHandler
+    ProblemDetail handleInvalidPage(MethodArgumentNotValidException e) {
+        return ProblemDetail.forStatusAndDetail(HttpStatus.BAD_REQUEST, describeExpectedType("limit", Integer.class));
+    }
+
     private static String describeExpectedType(String name, Class<?> type) {
         String expected = type.isEnum()
                 ? "one of " + Arrays.toString(type.getEnumConstants())
@@ -103,14 +110,12 @@ class ApiExceptionHandler {
                     .build();
         }
         if (DatabaseOutage.isCauseOf(e)) {
-            return ResponseEntity.of(
-                            ProblemDetail.forStatusAndDetail(HttpStatus.SERVICE_UNAVAILABLE, DatabaseOutage.MESSAGE))
+            return ResponseEntity.of(handleProblem(Problem.unavailable(DatabaseOutage.MESSAGE)))
                     .build();
         }
         log.error("A request failed", e);
-        return ResponseEntity.of(ProblemDetail.forStatusAndDetail(
-                        HttpStatus.INTERNAL_SERVER_ERROR,
-                        "ReviewLoop hit an unexpected error. Try again; the service's log has the details."))
+        String detail = "ReviewLoop hit an unexpected error. Try again; the service's log has the details.";
+        return ResponseEntity.of(ProblemDetail.forStatusAndDetail(HttpStatus.INTERNAL_SERVER_ERROR, detail))
                 .build();
     }
 }

@@ -46,8 +46,7 @@ record ApiSecurityConfiguration(OperatorToken token, Authenticator authenticator
                         .permitAll()
                         .requestMatchers("/api/**", "/mcp")
                         .access(RequesterInterceptor.authorizeWith(this::bearerRequester))
-                        // Metrics are for operators only, because they name repository owners and count loops that a
-                        // person may not see.
+                        // Metrics name repository owners, and count loops that a person may not see.
                         .anyRequest()
                         .access(RequesterInterceptor.authorizeWith(this::authenticateOperator)))
                 .exceptionHandling(failures -> failures.authenticationEntryPoint((request, response, e) -> {
@@ -67,15 +66,12 @@ record ApiSecurityConfiguration(OperatorToken token, Authenticator authenticator
         return token.matches(secret) ? Optional.of(Requester.OPERATOR) : authenticateNamedToken(secret);
     }
 
-    /**
-     * Converts a database outage to a {@link Problem}. This runs in a security filter, from where no other exception
-     * reaches {@link ApiExceptionHandler}.
-     */
+    /** Only a {@link Problem} gets from a security filter to {@link ApiExceptionHandler}, so an outage becomes one. */
     private Optional<Requester> authenticateNamedToken(String secret) {
         try {
             return authenticator.authenticateToken(secret);
         } catch (RuntimeException e) {
-            throw DatabaseOutage.isCauseOf(e) ? new Problem(Problem.Kind.UNAVAILABLE, DatabaseOutage.MESSAGE) : e;
+            throw DatabaseOutage.isCauseOf(e) ? Problem.unavailable(DatabaseOutage.MESSAGE) : e;
         }
     }
 

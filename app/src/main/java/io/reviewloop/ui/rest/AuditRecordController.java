@@ -18,19 +18,10 @@ import org.springframework.web.bind.annotation.RestController;
 @RequestMapping("/api/v1/record")
 @Tag(name = "record")
 record AuditRecordController(AuditRecordService record) {
-
     @GetMapping("/chains/{chain}")
     @Operation(summary = "List the entries of a chain: loop-ID, service or seals")
-    Page<AuditRecordEntry> entries(
-            Requester requester,
-            @PathVariable String chain,
-            @RequestParam @Nullable Integer limit,
-            @RequestParam @Nullable String cursor) {
-        return Page.of(
-                limit,
-                cursor,
-                AuditRecordEntry::number,
-                (after, size) -> record.entries(requester, chain, after, size));
+    Page<AuditRecordEntry> entries(Requester requester, @PathVariable String chain, Page.Request page) {
+        return page.load(AuditRecordEntry::number, (after, size) -> record.entries(requester, chain, after, size));
     }
 
     @PostMapping("/closing")

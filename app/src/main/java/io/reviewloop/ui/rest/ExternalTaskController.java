@@ -15,7 +15,6 @@ import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestBody;
 import org.springframework.web.bind.annotation.RequestMapping;
-import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
 
 @RestController
@@ -37,9 +36,8 @@ record ExternalTaskController(ExternalTaskService tasks) {
 
     @GetMapping
     @Operation(summary = "List the tasks that loops have for external agents, oldest first")
-    Page<TaskView> open(
-            Requester requester, @RequestParam @Nullable Integer limit, @RequestParam @Nullable String cursor) {
-        return Page.of(limit, cursor, TaskView::id, (after, size) -> tasks.listOpen(requester, after, size));
+    Page<TaskView> open(Requester requester, Page.Request page) {
+        return page.load(TaskView::id, (after, size) -> tasks.listOpen(requester, after, size));
     }
 
     @PostMapping("/claim")

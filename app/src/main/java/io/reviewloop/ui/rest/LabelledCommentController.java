@@ -15,19 +15,14 @@ import org.springframework.web.bind.annotation.RestController;
 @RequestMapping("/api/v1")
 @Tag(name = "evaluation")
 record LabelledCommentController(LabelledCommentService labels) {
-
     @GetMapping("/labelled-comments")
     @Operation(summary = "List decided findings as labelled comments, for reviewloop eval")
     Page<LabelledComment> list(
             Requester requester,
             @RequestParam @Nullable String repository,
             @RequestParam(defaultValue = "false") boolean peopleOnly,
-            @RequestParam @Nullable Integer limit,
-            @RequestParam @Nullable String cursor) {
-
-        return Page.of(
-                limit,
-                cursor,
+            Page.Request page) {
+        return page.load(
                 comment -> Long.parseLong(comment.id()),
                 (after, size) -> labels.list(requester, repository, peopleOnly, after, size));
     }

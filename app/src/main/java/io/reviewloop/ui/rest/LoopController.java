@@ -28,7 +28,6 @@ import org.springframework.web.bind.annotation.RestController;
 @RequestMapping("/api/v1/loops")
 @Tag(name = "loops")
 record LoopController(LoopService loops, PatchService patches) {
-
     @PostMapping
     @Operation(summary = "Register a pull request")
     @ApiResponse(responseCode = "201", description = "A new loop")
@@ -48,11 +47,8 @@ record LoopController(LoopService loops, PatchService patches) {
             Requester requester,
             @RequestParam @Nullable LoopState state,
             @RequestParam @Nullable String repository,
-            @RequestParam @Nullable Integer limit,
-            @RequestParam @Nullable String cursor) {
-
-        return Page.of(
-                limit, cursor, LoopView::id, (after, size) -> loops.list(requester, state, repository, after, size));
+            Page.Request page) {
+        return page.load(LoopView::id, (after, size) -> loops.list(requester, state, repository, after, size));
     }
 
     @GetMapping("/{id}")
@@ -63,32 +59,20 @@ record LoopController(LoopService loops, PatchService patches) {
 
     @GetMapping("/{id}/findings")
     @Operation(summary = "List a loop's findings, with what was decided and why")
-    Page<FindingView> findings(
-            Requester requester,
-            @PathVariable long id,
-            @RequestParam @Nullable Integer limit,
-            @RequestParam @Nullable String cursor) {
-        return Page.of(limit, cursor, FindingView::id, (after, size) -> loops.findings(requester, id, after, size));
+    Page<FindingView> findings(Requester requester, @PathVariable long id, Page.Request page) {
+        return page.load(FindingView::id, (after, size) -> loops.findings(requester, id, after, size));
     }
 
     @GetMapping("/{id}/rounds")
     @Operation(summary = "List every round in the pull request's history")
-    Page<Round> rounds(
-            Requester requester,
-            @PathVariable long id,
-            @RequestParam @Nullable Integer limit,
-            @RequestParam @Nullable String cursor) {
-        return Page.of(limit, cursor, Round::round, (after, size) -> loops.rounds(requester, id, after, size));
+    Page<Round> rounds(Requester requester, @PathVariable long id, Page.Request page) {
+        return page.load(Round::round, (after, size) -> loops.rounds(requester, id, after, size));
     }
 
     @GetMapping("/{id}/recaps")
     @Operation(summary = "List a loop's recaps")
-    Page<Recap> recaps(
-            Requester requester,
-            @PathVariable long id,
-            @RequestParam @Nullable Integer limit,
-            @RequestParam @Nullable String cursor) {
-        return Page.of(limit, cursor, Recap::round, (after, size) -> loops.recaps(requester, id, after, size));
+    Page<Recap> recaps(Requester requester, @PathVariable long id, Page.Request page) {
+        return page.load(Recap::round, (after, size) -> loops.recaps(requester, id, after, size));
     }
 
     @GetMapping("/{id}/patch")

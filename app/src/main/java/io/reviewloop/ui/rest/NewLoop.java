@@ -28,7 +28,6 @@ record NewLoop(
         @Schema(description = "Let Copilot and models see it, though it is under embargo or of a security advisory")
         @Nullable
         Boolean allowConfidential) {
-
     String requirePullRequest() {
         if (pullRequest == null) {
             throw Problem.invalid(

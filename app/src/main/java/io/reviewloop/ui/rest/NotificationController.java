@@ -6,12 +6,10 @@ import io.reviewloop.notification.NotificationDelivery;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestMapping;
-import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.ResponseStatus;
 import org.springframework.web.bind.annotation.RestController;
 
@@ -23,13 +21,8 @@ record NotificationController(NotificationAdminService notifications) {
 
     @GetMapping("/deliveries")
     @Operation(summary = "List the deliveries of notifications, newest first")
-    Page<NotificationDelivery> deliveries(
-            Requester requester, @RequestParam @Nullable Integer limit, @RequestParam @Nullable String cursor) {
-        return Page.of(
-                limit,
-                cursor,
-                NotificationDelivery::id,
-                (before, size) -> notifications.deliveries(requester, before, size));
+    Page<NotificationDelivery> deliveries(Requester requester, Page.Request page) {
+        return page.load(NotificationDelivery::id, (before, size) -> notifications.deliveries(requester, before, size));
     }
 
     @PostMapping("/notifications/test")

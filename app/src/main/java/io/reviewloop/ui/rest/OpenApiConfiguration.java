@@ -16,10 +16,7 @@ import org.springdoc.core.utils.SpringDocUtils;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 
-/**
- * Adds what all operations share (authentication and the error response) to the OpenAPI document that springdoc
- * generates.
- */
+/** Adds what all operations share, authentication and the error response, to springdoc's OpenAPI document. */
 @Configuration(proxyBeanMethods = false)
 class OpenApiConfiguration {
     static {
@@ -41,16 +38,13 @@ class OpenApiConfiguration {
                             .addProperty("status", new IntegerSchema())
                             .addProperty("title", new StringSchema())
                             .addProperty("detail", new StringSchema()));
+            var body = new MediaType().schema(new Schema<>().$ref("Problem"));
             var problem = new ApiResponse()
                     .description("An RFC 9457 problem, whose detail names the cause and the remedy")
-                    .content(new Content()
-                            .addMediaType(
-                                    "application/problem+json",
-                                    new MediaType().schema(new Schema<>().$ref("Problem"))));
-            api.getPaths()
-                    .values()
-                    .forEach(path -> path.readOperations()
-                            .forEach(call -> call.getResponses().addApiResponse("default", problem)));
+                    .content(new Content().addMediaType("application/problem+json", body));
+            api.getPaths().values().stream()
+                    .flatMap(path -> path.readOperations().stream())
+                    .forEach(call -> call.getResponses().addApiResponse("default", problem));
         };
     }
 }

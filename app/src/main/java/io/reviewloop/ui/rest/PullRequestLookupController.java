@@ -15,7 +15,6 @@ import org.springframework.web.bind.annotation.RestController;
 @RequestMapping("/api/v1/pull-requests")
 @Tag(name = "pull requests")
 record PullRequestLookupController(PullRequestFinder finder) {
-
     @GetMapping
     @Operation(summary = "List a branch's pull requests on GitHub, oldest first")
     Page<PullRequestFinder.BranchPullRequest> ofBranch(

@@ -41,16 +41,7 @@ class RequestBodyLimit extends RequestBodyAdviceAdapter {
                             ? "The answer is larger than 2 MiB. Leave generated files out of the patch; your claim stands."
                             : "The request is larger than 64 KiB. Send only the pull request and its options.");
         }
-        return new HttpInputMessage() {
-            @Override
-            public InputStream getBody() {
-                return new ByteArrayInputStream(body);
-            }
-
-            @Override
-            public HttpHeaders getHeaders() {
-                return message.getHeaders();
-            }
-        };
+        record Buffered(InputStream getBody, HttpHeaders getHeaders) implements HttpInputMessage {}
+        return new Buffered(new ByteArrayInputStream(body), message.getHeaders());
     }
 }

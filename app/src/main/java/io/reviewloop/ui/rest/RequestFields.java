@@ -3,10 +3,7 @@ package io.reviewloop.ui.rest;
 import io.reviewloop.platform.Problem;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Checks required fields of a request body. The fields are all nullable, so that this class, and not Jackson, writes
- * the message for a missing one.
- */
+/** A request body's fields are all nullable, so that this class, and not Jackson, words the error for a missing one. */
 final class RequestFields {
     private RequestFields() {}
 

@@ -13,7 +13,6 @@ import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestBody;
 import org.springframework.web.bind.annotation.RequestMapping;
-import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.ResponseStatus;
 import org.springframework.web.bind.annotation.RestController;
 
@@ -35,9 +34,8 @@ record TokenController(TokenService tokens) {
 
     @GetMapping
     @Operation(summary = "List your tokens, oldest first. An operator gets everybody's")
-    Page<NamedToken> list(
-            Requester requester, @RequestParam @Nullable Integer limit, @RequestParam @Nullable String cursor) {
-        return Page.of(limit, cursor, NamedToken::id, (after, size) -> tokens.list(requester, after, size));
+    Page<NamedToken> list(Requester requester, Page.Request page) {
+        return page.load(NamedToken::id, (after, size) -> tokens.list(requester, after, size));
     }
 
     @PostMapping("/{tokenId}/revoke")

@@ -24,20 +24,14 @@ import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RestController;
 import tools.jackson.databind.JsonNode;
 
-/**
- * Receives GitHub's webhook deliveries. GitHub shows the responses on the webhook's settings page, so each response
- * says what happened to the delivery.
- */
+/** Receives webhooks. GitHub shows the responses on the webhook's page, so each says what became of the delivery. */
 @RestController
 class WebhookController {
     static final String PATH = "/webhooks/github";
 
     private static final Logger log = LoggerFactory.getLogger(WebhookController.class);
 
-    /**
-     * GitHub sends up to 25 MB, but only for events that ReviewLoop does not use. The body must be held in memory
-     * before its signature can be checked.
-     */
+    /** A body is held in memory until its signature is checked. Only events that we do not use are larger. */
     private static final int MAX_BODY_BYTES = 2 * 1024 * 1024;
 
     private static final int MAX_CACHED_DELIVERIES = 10_000;
@@ -48,10 +42,7 @@ class WebhookController {
     private final WebhookHintService hints;
     private final MeterRegistry meters;
 
-    /**
-     * Kept in this node's memory. A redelivery that reaches another node costs one snapshot, which is cheaper than a
-     * database write for every delivery.
-     */
+    /** In memory: a redelivery to another node costs one snapshot, which is less than a write for every delivery. */
     private final ConcurrentLruCache<String, AtomicBoolean> handledDeliveries =
             new ConcurrentLruCache<>(MAX_CACHED_DELIVERIES, id -> new AtomicBoolean());
 
@@ -62,10 +53,7 @@ class WebhookController {
         this.meters = meters;
     }
 
-    /**
-     * Reads the request stream directly, because Spring would rebuild a form body from its fields and so change the
-     * signed bytes.
-     */
+    /** Reads the stream, because Spring would rebuild a form body from its fields, and so change the signed bytes. */
     @PostMapping(PATH)
     ResponseEntity<?> receive(HttpServletRequest request) throws IOException {
         try {
@@ -106,8 +94,7 @@ class WebhookController {
 
     private byte[] readVerifiedBody(HttpServletRequest request) throws IOException {
         if (signature == null) {
-            throw new Problem(
-                    Problem.Kind.NOT_FOUND,
+            throw Problem.notFound(
                     "Webhooks are off. Set reviewloop.github.webhook-secret to the webhook's secret, and restart.");
         }
         String header = request.getHeader(WebhookSignatureVerifier.HEADER);

@@ -11,61 +11,28 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import org.springframework.stereotype.Service;
-import org.springframework.util.ConcurrentLruCache;
 
-/**
- * Handles hints from webhooks. A hint only makes a pass happen sooner, so a false or late hint costs at most one
- * snapshot.
- */
+/** A webhook's hint only makes a pass happen sooner, so a false or late one costs at most one snapshot. */
 @Service
-public class WebhookHintService {
-    /**
-     * How long after one of our writes a matching webhook counts as its echo. A later one is treated as a new event.
-     */
+record WebhookHintService(
+        GitHubClientRegistry githubs,
+        LoopScheduleStore scheduleStore,
+        WebhookTargetStore targetStore,
+        WebhookThrottle throttle,
+        PassScheduler passScheduler,
+        EnrolmentScheduler enrolmentScheduler,
+        LoopPolicy.Limits limits,
+        Clock clock) {
+    /** How long after one of our writes a matching webhook counts as its echo. */
     private static final Duration ECHO_WINDOW = Duration.ofMinutes(1);
 
     /** One pull request's webhooks may spend at most the polling quota divided by this number. */
     private static final int LOOP_SHARE_DIVISOR = 6;
 
-    private static final int MAX_CACHED_LOOPS = 10_000;
-
-    /** Kept in this node's memory, so that merging a webhook into a scheduled pass needs no database write. */
-    private final ConcurrentLruCache<Long, WebhookThrottle> throttles =
-            new ConcurrentLruCache<>(MAX_CACHED_LOOPS, loopId -> new WebhookThrottle());
-
-    private final GitHubClientRegistry githubs;
-    private final LoopScheduleStore scheduleStore;
-    private final WebhookTargetStore targetStore;
-    private final PassScheduler passScheduler;
-    private final EnrolmentScheduler enrolmentScheduler;
-    private final Clock clock;
-
-    /**
-     * The minimum time between passes caused by checks. A build matrix reports hundreds of checks, and each would
-     * otherwise cost a snapshot.
-     */
-    private final Duration checkPassInterval;
-
-    WebhookHintService(
-            GitHubClientRegistry githubs,
-            LoopScheduleStore scheduleStore,
-            WebhookTargetStore targetStore,
-            PassScheduler passScheduler,
-            EnrolmentScheduler enrolmentScheduler,
-            LoopPolicy.Limits limits,
-            Clock clock) {
-        this.githubs = githubs;
-        this.scheduleStore = scheduleStore;
-        this.targetStore = targetStore;
-        this.passScheduler = passScheduler;
-        this.enrolmentScheduler = enrolmentScheduler;
-        this.clock = clock;
-        this.checkPassInterval = limits.backoff().after(2);
-    }
-
     public WebhookHint.Outcome handle(WebhookHint hint) {
         if (hint instanceof WebhookHint.CheckFinished check) {
-            return targetStore.scheduleEarlierPass(check, checkPassInterval, clock.instant())
+            // A build matrix reports hundreds of checks, and without a gap between passes each would cost a snapshot.
+            return targetStore.scheduleEarlierPass(check, limits.backoff().after(2), clock.instant())
                     ? WebhookHint.Outcome.SCHEDULED
                     : WebhookHint.Outcome.UNHEEDED;
         }
@@ -80,10 +47,10 @@ public class WebhookHintService {
         if (loops.isEmpty()) {
             return WebhookHint.Outcome.UNHEEDED;
         }
-        List<Long> loopsToWake =
-                loops.stream().filter(loop -> !isEchoOfOwnWrite(loop, news)).toList();
-        List<WebhookHint.Outcome> outcomes =
-                loopsToWake.stream().map(loop -> wakeWithinQuota(loop, news)).toList();
+        List<WebhookHint.Outcome> outcomes = loops.stream()
+                .filter(loop -> !isEchoOfOwnWrite(loop, news))
+                .map(loop -> wakeWithinQuota(loop, news))
+                .toList();
         return outcomes.isEmpty() ? WebhookHint.Outcome.ECHO : outcomes.get(0);
     }
 
@@ -91,7 +58,7 @@ public class WebhookHintService {
         Duration cost = githubs.clientFor(news.ref())
                 .pollingDelayFor(scheduleStore.getSnapshotCost(loopId) * LOOP_SHARE_DIVISOR);
         Instant now = clock.instant();
-        Instant passAt = throttles.get(loopId).schedulePass(now, cost);
+        Instant passAt = throttle.schedulePass(loopId, now, cost);
         if (passAt.isAfter(now)) {
             passScheduler.wakeAt(loopId, passAt);
             return WebhookHint.Outcome.SCHEDULED;
@@ -100,10 +67,7 @@ public class WebhookHintService {
         return WebhookHint.Outcome.WOKE;
     }
 
-    /**
-     * Returns whether the webhook only reports one of the loop's own writes, after which the pass has already reread
-     * the pull request. The sender does not identify our writes, because a token's owner also acts by hand.
-     */
+    /** A pass rereads after its own write. The sender cannot identify ours, as a token's owner also acts by hand. */
     private boolean isEchoOfOwnWrite(long loopId, WebhookHint.PullRequestEvent news) {
         return news.echoOf() != null
                 && targetStore.hasWrittenSince(

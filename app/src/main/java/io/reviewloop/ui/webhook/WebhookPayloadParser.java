@@ -7,12 +7,13 @@ import io.reviewloop.github.PullRequestRef;
 import io.reviewloop.github.SlashCommand;
 import io.reviewloop.github.WebhookHint;
 import io.reviewloop.github.WriteIntent;
+import io.reviewloop.platform.Lists;
 import io.reviewloop.platform.Problem;
 import io.reviewloop.platform.ids.CommitId;
 import io.reviewloop.platform.ids.NodeId;
 import java.net.URLDecoder;
+import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import tools.jackson.core.JacksonException;
@@ -22,22 +23,9 @@ import tools.jackson.databind.json.JsonMapper;
 /** Parses a webhook delivery, only to find out which pull request or commit to read again. */
 final class WebhookPayloadParser {
     /** Other actions, such as setting an assignee or a milestone, change nothing that a loop reads. */
-    private static final Set<String> PULL_REQUEST_ACTIONS = Set.of(
-            "opened",
-            "reopened",
-            "closed",
-            "synchronize",
-            "ready_for_review",
-            "converted_to_draft",
-            "labeled",
-            "unlabeled",
-            "edited",
-            "review_requested",
-            "review_request_removed",
-            "auto_merge_enabled",
-            "auto_merge_disabled",
-            "enqueued",
-            "dequeued");
+    private static final List<String> PULL_REQUEST_ACTIONS = Lists.ofWords("""
+            opened reopened closed synchronize ready_for_review converted_to_draft labeled unlabeled edited
+            review_requested review_request_removed auto_merge_enabled auto_merge_disabled enqueued dequeued""");
 
     private static final Pattern REPOSITORY = Pattern.compile("([\\w-]{1,100})/([\\w.-]{1,100})");
     private static final Pattern ID = Pattern.compile("[\\w+/=-]{1,200}");
@@ -45,30 +33,17 @@ final class WebhookPayloadParser {
 
     private WebhookPayloadParser() {}
 
-    /**
-     * Detects from the body which of GitHub's two content types it has. The Content-Type header is not signed, and curl
-     * sends the wrong one.
-     */
+    /** Tells JSON from a form by the body. The Content-Type header is not signed, and curl sends the wrong one. */
     static JsonNode parse(byte[] body) {
         String text = new String(body, UTF_8);
         try {
-            JsonNode payload = JsonMapper.shared()
-                    .readTree(
-                            text.startsWith(FORM_FIELD)
-                                    ? URLDecoder.decode(text.substring(FORM_FIELD.length()), UTF_8)
-                                    : text);
-            if (payload.isObject()) {
-                return payload;
-            }
+            String json =
+                    text.startsWith(FORM_FIELD) ? URLDecoder.decode(text.substring(FORM_FIELD.length()), UTF_8) : text;
+            return JsonMapper.shared().readTree(json).asObject();
         } catch (JacksonException | IllegalArgumentException e) {
-            throw unreadable();
+            throw Problem.invalid(
+                    "The body is neither a JSON object nor a form with one as its payload. Set the webhook's content type to application/json.");
         }
-        throw unreadable();
-    }
-
-    private static Problem unreadable() {
-        return Problem.invalid(
-                "The body is neither a JSON object nor a form with one as its payload. Set the webhook's content type to application/json.");
     }
 
     /** Returns empty for an event that is irrelevant to loops or names no pull request. */
@@ -134,8 +109,7 @@ final class WebhookPayloadParser {
                 writeWithSubject(WriteIntent.Kind.RESOLVE, id(payload, "/thread/node_id"));
             case "pull_request_review_thread.unresolved" ->
                 writeWithSubject(WriteIntent.Kind.REOPEN, id(payload, "/thread/node_id"));
-            // GitHub wraps each reply in an empty review. A reply by anyone else also has its own event, so it is not
-            // missed.
+            // GitHub wraps each reply in an empty review. Anyone else's reply also has its own event.
             case "pull_request_review.submitted" ->
                 text(payload, "/review/state").equalsIgnoreCase("commented")
                                 && text(payload, "/review/body").isEmpty()

@@ -7,10 +7,7 @@ import org.springframework.security.config.annotation.web.builders.HttpSecurity;
 import org.springframework.security.config.http.SessionCreationPolicy;
 import org.springframework.security.web.SecurityFilterChain;
 
-/**
- * Allows webhook requests without a token or a session, since GitHub has neither. {@link WebhookController} checks the
- * signature instead.
- */
+/** GitHub has neither a token nor a session, so {@link WebhookController} checks the signature instead. */
 @Configuration(proxyBeanMethods = false)
 class WebhookSecurityConfiguration {
     @Bean

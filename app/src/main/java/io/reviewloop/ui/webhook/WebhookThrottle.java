@@ -2,32 +2,34 @@ package io.reviewloop.ui.webhook;
 
 import java.time.Duration;
 import java.time.Instant;
+import org.apache.commons.lang3.ObjectUtils;
+import org.springframework.stereotype.Component;
+import org.springframework.util.ConcurrentLruCache;
 
-/**
- * Throttles the passes that webhooks cause for one loop. A few may run immediately. After that, each pass waits until
- * the quota covers its cost.
- */
+/** Lets webhooks cause a few passes of one loop at once. After that, each waits until the quota covers its cost. */
+@Component
 final class WebhookThrottle {
     private static final int BURST_SIZE = 3;
+    private static final int MAX_CACHED_LOOPS = 10_000;
 
-    private Instant latestPassAt = Instant.EPOCH;
-    /** The time by which the quota will have covered all passes so far. */
-    private Instant quotaRecoveredAt = Instant.EPOCH;
-
-    /**
-     * Returns the time of the pass for a webhook that arrives now. A pass that is already scheduled is reused.
-     *
-     * @param cost how long the quota takes to cover one pass
-     */
-    synchronized Instant schedulePass(Instant now, Duration cost) {
-        if (!latestPassAt.isAfter(now)) {
-            latestPassAt = later(now, quotaRecoveredAt.minus(cost.multipliedBy(BURST_SIZE - 1)));
-            quotaRecoveredAt = later(now, quotaRecoveredAt).plus(cost);
-        }
-        return latestPassAt;
+    /** {@code quotaRecoveredAt} is the time by which the quota will have covered all passes so far. */
+    private static final class Passes {
+        Instant latestAt = Instant.EPOCH;
+        Instant quotaRecoveredAt = Instant.EPOCH;
     }
 
-    private static Instant later(Instant first, Instant second) {
-        return first.isAfter(second) ? first : second;
+    /** Kept in this node's memory, so that merging a webhook into a scheduled pass needs no database write. */
+    private final ConcurrentLruCache<Long, Passes> loops =
+            new ConcurrentLruCache<>(MAX_CACHED_LOOPS, id -> new Passes());
+
+    /** Returns the time of the pass, reusing a scheduled one. {@code cost} is how long the quota takes to cover one. */
+    synchronized Instant schedulePass(long loopId, Instant now, Duration cost) {
+        Passes passes = loops.get(loopId);
+        if (!passes.latestAt.isAfter(now)) {
+            passes.latestAt = ObjectUtils.max(now, passes.quotaRecoveredAt.minus(cost.multipliedBy(BURST_SIZE - 1)));
+            passes.quotaRecoveredAt =
+                    ObjectUtils.max(now, passes.quotaRecoveredAt).plus(cost);
+        }
+        return passes.latestAt;
     }
 }

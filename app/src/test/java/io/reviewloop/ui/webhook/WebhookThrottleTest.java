@@ -22,7 +22,7 @@ class WebhookThrottleTest {
     void aBurstOfWebhooksIsThrottledToOnePassEveryTenSeconds(String description, String webhooks, String passes) {
         var pace = new WebhookThrottle();
 
-        assertThat(times(webhooks).map(at -> pace.schedulePass(at, Duration.ofSeconds(10))))
+        assertThat(times(webhooks).map(at -> pace.schedulePass(1, at, Duration.ofSeconds(10))))
                 .as(description)
                 .containsExactlyElementsOf(times(passes).toList());
     }

@@ -7,43 +7,34 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CancellationException;
-import java.util.function.Consumer;
 import org.springframework.util.FileSystemUtils;
 import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Option;
 
-/**
- * Prints the results of {@code doctor} and {@code check}. In text mode each result is printed immediately, because some
- * checks take minutes.
- */
-final class DiagnosisPrinter implements Consumer<DoctorResult> {
-    /** A set of checks, which may keep temporary files in {@code scratch}. */
-    interface Checks {
-        void run(Path scratch) throws IOException;
-    }
-
+/** The base class of {@code doctor} and {@code check}. Text is printed at once, because some checks take minutes. */
+abstract class DiagnosisCommand extends SettingsCommand {
     private static final String INDENT = " ".repeat(27);
 
-    private final TerminalPrinter out;
-    private final boolean json;
+    @Option(names = "--json", description = "Print the result as JSON.")
+    private boolean json;
+
     private final List<DoctorResult> diagnoses = new ArrayList<>();
 
-    DiagnosisPrinter(TerminalPrinter out, boolean json) {
-        this.out = out;
-        this.json = json;
-    }
+    /** Passes each result to {@link #report}. The checks may keep temporary files in {@code scratch}. */
+    abstract void runChecks(List<String> settings, Path scratch) throws IOException;
 
-    /** Runs the checks and returns the exit status. */
-    int run(String command, Checks checks) {
+    @Override
+    final int run(List<String> settings) {
         try (var unused = new InterruptOnShutdown()) {
-            Path scratch = Files.createTempDirectory("reviewloop-" + command);
+            Path scratch = Files.createTempDirectory("reviewloop-" + spec.name());
             try {
-                checks.run(scratch);
+                runChecks(settings, scratch);
             } finally {
                 FileSystemUtils.deleteRecursively(scratch);
             }
         } catch (IOException e) {
-            accept(DoctorResult.failure(
-                    command,
+            report(DoctorResult.failure(
+                    spec.name(),
                     "A temporary folder cannot be used (%s).".formatted(e),
                     "Check TMPDIR and the free disk space."));
         } catch (CancellationException e) {
@@ -56,8 +47,7 @@ final class DiagnosisPrinter implements Consumer<DoctorResult> {
         return healthy ? ExitCode.OK : ExitCode.SOFTWARE;
     }
 
-    @Override
-    public void accept(DoctorResult diagnosis) {
+    final void report(DoctorResult diagnosis) {
         diagnoses.add(diagnosis);
         if (!json) {
             String[] lines = diagnosis.message().split("\\R", 2);
