@@ -41,7 +41,7 @@ public class GitHubOAuthClient {
 
     GitHubOAuthClient(SignInSettings settings, GitHubSettings github, PublicUrl publicUrl) {
         this.settings = settings;
-this.publicUrl = publicUrl;
+        this.publicUrl = publicUrl;
         this.host = new GitHubHost(github.web());
     }
 

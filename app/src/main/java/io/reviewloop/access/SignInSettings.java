@@ -40,16 +40,22 @@ public record SignInSettings(
                 "sign-in",
                 "names nobody who may sign in. Set reviewloop.sign-in.users, .organisations or .admins.");
         String login = "a GitHub login. Write it with no @, as LOGIN, or as LOGIN:ID with the account's numeric id.";
-checkEach("sign-in.users", users, login);
-checkEach("sign-in.admins", admins, login);
-checkEach("sign-in.organisations", organisations, "an organisation. Give its name as it stands in its address on GitHub, with no @ and no team.");
-}
+        checkEach("sign-in.users", users, login);
+        checkEach("sign-in.admins", admins, login);
+        checkEach(
+                "sign-in.organisations",
+                organisations,
+                "an organisation. Give its name as it stands in its address on GitHub, with no @ and no team.");
+    }
 
-private static void checkEach(String setting, List<String> entries, String expected) {
-for (String entry : entries) {
-require(entry.matches(ENTRY), setting, "has \"%s\", which is not %s".formatted(TextFormat.truncate(entry, 60), expected));
-}
-}
+    private static void checkEach(String setting, List<String> entries, String expected) {
+        for (String entry : entries) {
+            require(
+                    entry.matches(ENTRY),
+                    setting,
+                    "has \"%s\", which is not %s".formatted(TextFormat.truncate(entry, 60), expected));
+        }
+    }
 
     @Override
     public String toString() {

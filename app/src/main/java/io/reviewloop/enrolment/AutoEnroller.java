@@ -121,8 +121,8 @@ record AutoEnroller(
 
     /** Returns empty if someone else has registered the pull request in the meantime. */
     private Optional<Long> start(PullRequest pullRequest, EnrolmentTrigger trigger, Loop.Options options) {
-        LoopService.Registration registration =
-                registrar.register(pullRequest, options, Actor.person(actor(trigger)), trigger.at(), UnaryOperator.identity());
+        LoopService.Registration registration = registrar.register(
+                pullRequest, options, Actor.person(actor(trigger)), trigger.at(), UnaryOperator.identity());
         return registration.created() ? Optional.of(registration.loop().id()) : Optional.empty();
     }
 
@@ -135,14 +135,13 @@ record AutoEnroller(
         }
         Loop.Options options = EnrolmentRules.options(trigger, loop);
         admission.requireAdmissible(candidate.pullRequest(), options);
-        return Optional.of(lifecycle
-                .restart(loop, options, actor(trigger), trigger.at())
-                .id());
+        return Optional.of(
+                lifecycle.restart(loop, options, actor(trigger), trigger.at()).id());
     }
 
     private void linkToTrigger(long loopId, EnrolmentTrigger trigger) {
         if (trigger.isLabel()) {
-            
+
             store.setLabelBinding(
                     loopId,
                     new LabelBinding(trigger.rule().name(), trigger.rule().labels()));

@@ -1,11 +1,11 @@
 package io.reviewloop.enrolment;
 
 import io.reviewloop.enrolment.EnrolmentStore.QueuedCandidate;
-import io.reviewloop.github.client.EnrolmentCandidateClient.ReadResult;
-import io.reviewloop.github.client.EnrolmentCandidateClient.SearchHit;
-import io.reviewloop.github.client.EnrolmentCandidateClient.Page;
 import io.reviewloop.github.EnrolmentCandidate;
 import io.reviewloop.github.client.EnrolmentCandidateClient;
+import io.reviewloop.github.client.EnrolmentCandidateClient.Page;
+import io.reviewloop.github.client.EnrolmentCandidateClient.ReadResult;
+import io.reviewloop.github.client.EnrolmentCandidateClient.SearchHit;
 import io.reviewloop.github.client.GitHubException;
 import io.reviewloop.loop.runtime.PassFailurePolicy;
 import io.reviewloop.platform.Lists;
@@ -13,12 +13,10 @@ import io.reviewloop.platform.ids.NodeId;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.stereotype.Component;
@@ -40,7 +38,6 @@ class EnrolmentCandidateSearch {
 
     private static final int MAX_FAILURES = 10;
 
-    
     private final EnrolmentStore store;
     private final AutoEnroller autoEnroller;
     private final Clock clock;
@@ -49,9 +46,8 @@ class EnrolmentCandidateSearch {
     private final ConcurrentLruCache<SearchHit, AtomicBoolean> alreadyQueued =
             new ConcurrentLruCache<>(10_000, hit -> new AtomicBoolean());
 
-    EnrolmentCandidateSearch(
-             EnrolmentStore store, AutoEnroller autoEnroller, Clock clock) {
-        
+    EnrolmentCandidateSearch(EnrolmentStore store, AutoEnroller autoEnroller, Clock clock) {
+
         this.store = store;
         this.autoEnroller = autoEnroller;
         this.clock = clock;
@@ -60,49 +56,50 @@ class EnrolmentCandidateSearch {
     /** Runs one search for all watch rules of an owner, however many repositories they cover. */
     void search(WatchedOwner owner) {
         Instant startedAt = clock.instant();
-        Instant from = owner.earliest( WatchRule.Active::searchFrom);
+        Instant from = owner.earliest(WatchRule.Active::searchFrom);
         Instant complete = startedAt.minus(OVERLAP);
-        Instant upTo = searchSince(from, owner)
-                .filter(complete::isAfter)
-                .orElse(complete);
+        Instant upTo = searchSince(from, owner).filter(complete::isAfter).orElse(complete);
         for (WatchRule.Active each : owner.rules()) {
             store.markSearchedUpTo(each.rule(), upTo);
         }
         EnrolmentJobState jobState = owner.jobState();
-HourlyCatchUpSearch catchUp = jobState.catchUpSearch(owner.name());
-        Instant catchUpFrom = catchUp.searchStart(owner.earliest( WatchRule.Active::since), startedAt);
+        HourlyCatchUpSearch catchUp = jobState.catchUpSearch(owner.name());
+        Instant catchUpFrom = catchUp.searchStart(owner.earliest(WatchRule.Active::since), startedAt);
         if (catchUp.isDue(startedAt) && catchUpFrom.isBefore(from)) {
             // Record the search first, so that one that keeps failing does not cost points at every poll.
             jobState.setCatchUpSearch(owner.name(), new HourlyCatchUpSearch(startedAt, catchUp.continueFrom()));
             Optional<Instant> resumeFrom = searchSince(catchUpFrom, owner);
-            jobState.setCatchUpSearch(owner.name(),
+            jobState.setCatchUpSearch(
+                    owner.name(),
                     new HourlyCatchUpSearch(
                             startedAt, resumeFrom.filter(from::isAfter).orElse(Instant.EPOCH)));
         }
     }
 
-    
-
     /** Queues the search results. If there were too many, returns the time from which to continue. */
-    private Optional<Instant> searchSince(
-            Instant from, WatchedOwner owner) {
-        List<String> patterns =
-                owner.rules().stream().map(each -> each.rule().repository()).distinct().toList();
+    private Optional<Instant> searchSince(Instant from, WatchedOwner owner) {
+        List<String> patterns = owner.rules().stream()
+                .map(each -> each.rule().repository())
+                .distinct()
+                .toList();
         Instant startedAt = clock.instant();
         String repositories = patterns.size() == 1 ? patterns.get(0) : owner.name() + "/*";
         String cursor = null;
-for (int count = 1; ; count++) {
-String after = cursor;
-Page page = owner.callAndCharge(client -> client.search(repositories, from, after));
-page.hits().stream().filter(hit -> owner.rules().stream().anyMatch(each -> each.rule().covers(hit.ref()))).forEach(hit -> enqueue(hit, startedAt));
-if (count == MAX_PAGES) {
-return Optional.of(nextSearchStart(page, from));
-}
-cursor = page.next();
-if (cursor == null) {
-return Optional.empty();
-}
-}
+        for (int count = 1; ; count++) {
+            String after = cursor;
+            Page page = owner.callAndCharge(client -> client.search(repositories, from, after));
+            page.hits().stream()
+                    .filter(hit ->
+                            owner.rules().stream().anyMatch(each -> each.rule().covers(hit.ref())))
+                    .forEach(hit -> enqueue(hit, startedAt));
+            if (count == MAX_PAGES) {
+                return Optional.of(nextSearchStart(page, from));
+            }
+            cursor = page.next();
+            if (cursor == null) {
+                return Optional.empty();
+            }
+        }
     }
 
     /** Continues a truncated search. The time always advances, even if a thousand changes share one second. */
@@ -124,14 +121,12 @@ return Optional.empty();
 
     /** Processes one batch of queued candidates, and returns whether another should follow at once. */
     boolean processQueued(WatchedOwner owner) {
-        List<QueuedCandidate> queued =
-                store.listQueued(owner.name(), EnrolmentCandidateClient.BATCH_SIZE);
+        List<QueuedCandidate> queued = store.listQueued(owner.name(), EnrolmentCandidateClient.BATCH_SIZE);
         if (queued.isEmpty()) {
             return false;
         }
         try {
-            return processQueued(queued, owner)
-                    && queued.size() == EnrolmentCandidateClient.BATCH_SIZE;
+            return processQueued(queued, owner) && queued.size() == EnrolmentCandidateClient.BATCH_SIZE;
         } catch (GitHubException e) {
             // Do not count this failure against any candidate, or an outage would use up their attempts.
             if (e.kind() == GitHubException.Kind.UNAVAILABLE && queued.size() > 1) {
@@ -142,26 +137,21 @@ return Optional.empty();
     }
 
     /** Returns whether all candidates were handled. */
-    private boolean processQueued(
-            List<QueuedCandidate> queued,
-            WatchedOwner owner) {
-        List<NodeId> ids =
-                queued.stream().map(QueuedCandidate::nodeId).toList();
+    private boolean processQueued(List<QueuedCandidate> queued, WatchedOwner owner) {
+        List<NodeId> ids = queued.stream().map(QueuedCandidate::nodeId).toList();
         ReadResult readResult = owner.callAndCharge(client -> client.read(ids));
         boolean allDone = true;
         for (QueuedCandidate entry : queued) {
             EnrolmentCandidate candidate = readResult.candidates().get(entry.nodeId());
-            boolean done = candidate == null
-                    ? !readResult.failed().contains(entry.nodeId())
-                    : tryApplyRules(candidate, owner);
+            boolean done =
+                    candidate == null ? !readResult.failed().contains(entry.nodeId()) : tryApplyRules(candidate, owner);
             recordResult(entry, done);
             allDone &= done;
         }
         return allDone;
     }
 
-    private boolean tryApplyRules(
-            EnrolmentCandidate candidate, WatchedOwner owner) {
+    private boolean tryApplyRules(EnrolmentCandidate candidate, WatchedOwner owner) {
         try {
             autoEnroller.applyRules(candidate, owner);
             return true;
@@ -186,9 +176,7 @@ return Optional.empty();
             store.recordFailure(entry);
         } else {
             log.warn(
-                    "The watch rules skip {} until it changes again, after {} failures.",
-                    entry.nodeId(),
-                    MAX_FAILURES);
+                    "The watch rules skip {} until it changes again, after {} failures.", entry.nodeId(), MAX_FAILURES);
             store.remove(entry);
         }
     }

@@ -1,8 +1,5 @@
 package io.reviewloop.enrolment;
 
-import org.quartz.PersistJobDataAfterExecution;
-import org.quartz.DisallowConcurrentExecution;
-import org.quartz.Job;
 import io.reviewloop.github.client.GitHubClientRegistry;
 import io.reviewloop.github.client.GitHubException;
 import java.time.Clock;
@@ -12,10 +9,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.quartz.DisallowConcurrentExecution;
+import org.quartz.Job;
 import org.quartz.JobExecutionContext;
+import org.quartz.PersistJobDataAfterExecution;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.springframework.stereotype.Component;
 
 /**
  * Applies the watch rules to all owners, within a share of each credential's quota. Only one node runs it at a time.
@@ -47,14 +46,16 @@ public record EnrolmentJob(
                 .collect(Collectors.groupingBy(each -> each.rule().owner()));
         // The least recently searched owner goes first, so that owners that share a credential take turns.
         List<String> owners = Stream.concat(
-                        store.listQueuedOwners().stream(),
-                        periodicRun ? rules.keySet().stream() : Stream.empty())
+                        store.listQueuedOwners().stream(), periodicRun ? rules.keySet().stream() : Stream.empty())
                 .distinct()
                 .sorted(Comparator.comparing(jobState::lastSearch))
                 .toList();
         for (String owner : owners) {
             try {
-                process(new WatchedOwner(owner, rules.getOrDefault(owner, List.of()), githubs.clientFor(owner), jobState, clock), periodicRun);
+                process(
+                        new WatchedOwner(
+                                owner, rules.getOrDefault(owner, List.of()), githubs.clientFor(owner), jobState, clock),
+                        periodicRun);
             } catch (GitHubException e) {
                 EnrolmentOutcome.FAILED.count();
                 if (jobState.recordError(owner, String.valueOf(e.getMessage()))) {
@@ -65,17 +66,17 @@ public record EnrolmentJob(
     }
 
     private void process(WatchedOwner owner, boolean periodicRun) {
-EnrolmentJobState jobState = owner.jobState();
+        EnrolmentJobState jobState = owner.jobState();
         Instant now = clock.instant();
         EnrolmentRateLimiter pace = jobState.paceOf(owner.github());
         if (!pace.mayRead(now)) {
             return;
         }
         try {
-if (periodicRun && !owner.rules().isEmpty() && pace.maySearch(jobState.lastSearch(owner.name()), now)) {
-jobState.setLastSearch(owner.name(), now);
-candidateSearch.search(owner);
-jobState.clearError(owner.name());
+            if (periodicRun && !owner.rules().isEmpty() && pace.maySearch(jobState.lastSearch(owner.name()), now)) {
+                jobState.setLastSearch(owner.name(), now);
+                candidateSearch.search(owner);
+                jobState.clearError(owner.name());
             }
         } finally {
             // Process the queued candidates even if the search failed, because GitHub's search can be down on its own.

@@ -1,6 +1,7 @@
 package io.reviewloop.enrolment;
 
 import static io.reviewloop.enrolment.EnrolmentTrigger.isAtOrAfter;
+
 import io.reviewloop.github.EnrolmentCandidate;
 import io.reviewloop.github.PullRequest;
 import io.reviewloop.github.SlashCommand;
@@ -113,8 +114,7 @@ public final class EnrolmentRules {
                 .filter(candidate.pullRequest()::hasLabel)
                 .flatMap(label -> latestLabelEvent(candidate, label).stream())
                 .filter(event -> newlyReady || isAtOrAfter(event.at(), from))
-                .map(event -> EnrolmentTrigger.labelled(
-                        rule, event, sponsors(rule, candidate, event.person())));
+                .map(event -> EnrolmentTrigger.labelled(rule, event, sponsors(rule, candidate, event.person())));
     }
 
     private static Optional<EnrolmentCandidate.LabelEvent> latestLabelEvent(

@@ -3,7 +3,6 @@ package io.reviewloop.enrolment;
 import io.reviewloop.github.WebhookHint;
 import io.reviewloop.loop.LoopSettings;
 import java.time.Clock;
-import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import org.quartz.JobBuilder;
@@ -24,14 +23,19 @@ import org.springframework.transaction.support.TransactionTemplate;
 
 /** Schedules {@link EnrolmentJob} at each polling interval and after a relevant webhook, if there are watch rules. */
 @Component
-public record EnrolmentScheduler(WatchRuleList watchRules, LoopSettings.Poll poll, EnrolmentStore store, Scheduler scheduler, TransactionTemplate transactions, Clock clock) implements SmartInitializingSingleton, SchedulingConfigurer {
+public record EnrolmentScheduler(
+        WatchRuleList watchRules,
+        LoopSettings.Poll poll,
+        EnrolmentStore store,
+        Scheduler scheduler,
+        TransactionTemplate transactions,
+        Clock clock)
+        implements SmartInitializingSingleton, SchedulingConfigurer {
     private static final Logger log = LoggerFactory.getLogger(EnrolmentScheduler.class);
 
     private static final JobKey JOB_KEY = JobKey.jobKey("watch");
     private static final TriggerKey PERIODIC_TRIGGER = TriggerKey.triggerKey("watch");
     private static final TriggerKey IMMEDIATE_TRIGGER = TriggerKey.triggerKey("watch-soon");
-
-    
 
     @Override
     public void afterSingletonsInstantiated() {
@@ -96,7 +100,8 @@ public record EnrolmentScheduler(WatchRuleList watchRules, LoopSettings.Poll pol
 
     /** Queues the pull request and triggers the job. Returns false if no watch rule covers its repository. */
     public boolean enqueueIfCovered(WebhookHint.PullRequestEvent event) {
-        if (event.nodeId().value().isEmpty() || watchRules.rules().stream().noneMatch(rule -> rule.covers(event.ref()))) {
+        if (event.nodeId().value().isEmpty()
+                || watchRules.rules().stream().noneMatch(rule -> rule.covers(event.ref()))) {
             return false;
         }
         store.enqueue(event.nodeId(), event.ref().owner(), clock.instant());

@@ -15,8 +15,6 @@ import org.springframework.stereotype.Component;
 record EnrolmentStore(SqlClient sql) {
     record QueuedCandidate(NodeId nodeId, Instant at, int failures) {}
 
-    
-
     /** Returns the rule with its stored start time. A new rule starts its look-back period before {@code now}. */
     WatchRule.Active activateRule(WatchRule rule, Instant now) {
         return sql.prepare("SELECT * FROM watch_rule WHERE digest = md5(?)", rule.scope())
@@ -85,10 +83,7 @@ record EnrolmentStore(SqlClient sql) {
 
     /** Removes a candidate from the queue, unless it was queued again after it was read. */
     void remove(QueuedCandidate entry) {
-        sql.prepare(
-                        "DELETE FROM watch_cue WHERE node_id = ? AND cued_at = ?",
-                        entry.nodeId(),
-                        entry.at())
+        sql.prepare("DELETE FROM watch_cue WHERE node_id = ? AND cued_at = ?", entry.nodeId(), entry.at())
                 .update();
     }
 
@@ -119,7 +114,7 @@ record EnrolmentStore(SqlClient sql) {
     }
 
     void setLabelBinding(long loopId, LabelBinding binding) {
-removeLabelBinding(loopId);
+        removeLabelBinding(loopId);
         sql.prepare(
                         "INSERT INTO watch_leash VALUES (?, ?, ?::jsonb)",
                         loopId,

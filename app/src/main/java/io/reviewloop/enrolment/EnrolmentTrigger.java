@@ -1,11 +1,12 @@
 package io.reviewloop.enrolment;
 
 import io.reviewloop.github.EnrolmentCandidate;
+import io.reviewloop.github.SlashCommand;
+import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
-import java.time.Instant;
 import org.jspecify.annotations.Nullable;
-import io.reviewloop.github.SlashCommand;
+
 /**
  * An event on a pull request for which a watch rule would start a loop: it was opened, labelled, or given a start
  * command. Each trigger counts only once.
@@ -14,12 +15,19 @@ import io.reviewloop.github.SlashCommand;
  * @param sponsors the logins of which one must have write access to start a first loop; null if none needs it
  * @param requester the person who asked for a loop through this event; null if nobody asked, or a bot did
  */
-public record EnrolmentTrigger(String id, WatchRule rule, Instant at, @Nullable List<String> sponsors, @Nullable String requester, @Nullable SlashCommand command) {
+public record EnrolmentTrigger(
+        String id,
+        WatchRule rule,
+        Instant at,
+        @Nullable List<String> sponsors,
+        @Nullable String requester,
+        @Nullable SlashCommand command) {
     static EnrolmentTrigger opened(WatchRule rule, Instant at, @Nullable List<String> sponsors) {
         return new EnrolmentTrigger("opened", rule, at, sponsors, null, null);
     }
 
-    static EnrolmentTrigger labelled(WatchRule rule, EnrolmentCandidate.LabelEvent event, @Nullable List<String> sponsors) {
+    static EnrolmentTrigger labelled(
+            WatchRule rule, EnrolmentCandidate.LabelEvent event, @Nullable List<String> sponsors) {
         return new EnrolmentTrigger(event.id().value(), rule, event.at(), sponsors, event.person(), null);
     }
 

@@ -1,17 +1,19 @@
 package io.reviewloop.enrolment;
 
-import java.time.Clock;
 import io.reviewloop.github.client.EnrolmentCandidateClient;
-import java.util.Comparator;
-import io.reviewloop.github.client.GitHubException;
 import io.reviewloop.github.client.GitHubClient;
+import io.reviewloop.github.client.GitHubException;
+import io.reviewloop.github.ratelimit.ApiQuota;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.time.Instant;
-import io.reviewloop.github.ratelimit.ApiQuota;
 import java.util.function.Function;
+
 /** One owner's watch rules during a run of the job. Counts the API points that they spend with its credential. */
-record WatchedOwner(String name, List<WatchRule.Active> rules, GitHubClient github, EnrolmentJobState jobState, Clock clock) {
+record WatchedOwner(
+        String name, List<WatchRule.Active> rules, GitHubClient github, EnrolmentJobState jobState, Clock clock) {
     Instant earliest(Function<WatchRule.Active, Instant> time) {
         return rules.stream().map(time).min(Comparator.naturalOrder()).orElseThrow();
     }
@@ -24,7 +26,9 @@ record WatchedOwner(String name, List<WatchRule.Active> rules, GitHubClient gith
             return call.apply(github.candidateClient());
         } catch (GitHubException e) {
             if (e.kind() == GitHubException.Kind.UNAVAILABLE) {
-                before.map(github::pointsSpentSince).ifPresent(spent -> charge(Math.min(Math.max(0, spent - 1), GitHubClient.MAX_TIMEOUT_PENALTY_POINTS)));
+                before.map(github::pointsSpentSince)
+                        .ifPresent(spent ->
+                                charge(Math.min(Math.max(0, spent - 1), GitHubClient.MAX_TIMEOUT_PENALTY_POINTS)));
             }
             throw e;
         }

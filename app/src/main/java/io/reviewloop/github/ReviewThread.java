@@ -60,8 +60,8 @@ public record ReviewThread(
     /** Omits the reviewer, ReviewLoop, and replies with a slash command, which do not take the thread over. */
     public List<ReviewComment> byOthers() {
         return comments.stream()
-                .filter(comment -> comment.authorKind() != AuthorKind.REVIEWER
-                        && comment.authorKind() != AuthorKind.REVIEWLOOP)
+                .filter(comment ->
+                        comment.authorKind() != AuthorKind.REVIEWER && comment.authorKind() != AuthorKind.REVIEWLOOP)
                 .filter(comment -> comment.equals(firstComment())
                         || SlashCommand.parse(comment.body()).isEmpty())
                 .toList();

@@ -43,9 +43,7 @@ public record Snapshot(
         List<CheckRun> checkRuns,
         PullRequestTimeline timeline) {
     public record ReviewerVerdict(
-            NodeId reviewId, String url, String author, boolean approves, String body, boolean byBot) {
-        
-    }
+            NodeId reviewId, String url, String author, boolean approves, String body, boolean byBot) {}
 
     /** Our status comment. {@code answers} holds the answers to findings that have no thread, by finding key. */
     public record StatusComment(NodeId id, String url, String digest, Map<String, CommentMarkers.Reply> answers) {}

@@ -9,17 +9,14 @@ import io.reviewloop.platform.secrets.KnownSecrets;
 import io.reviewloop.platform.secrets.SecretMasker;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.time.Duration;
 import java.util.HexFormat;
 import org.springframework.boot.ApplicationRunner;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
-import org.springframework.scheduling.annotation.SchedulingConfigurer;
 
 /** Creates the guard policy, and the signer of the audit record with this node's key. */
 @Configuration(proxyBeanMethods = false)
 class GuardConfiguration {
-    
 
     @Bean
     GuardPolicy guardPolicy(GuardSettings settings) {
@@ -44,6 +41,4 @@ class GuardConfiguration {
     ApplicationRunner keyPublisher(AuditRecordStore auditRecords) {
         return arguments -> auditRecords.publishKey();
     }
-
-    
 }

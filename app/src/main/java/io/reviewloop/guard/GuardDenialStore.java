@@ -1,6 +1,5 @@
 package io.reviewloop.guard;
 
-import org.springframework.jdbc.core.SimplePropertyRowMapper;
 import io.reviewloop.platform.database.SqlClient;
 import io.reviewloop.platform.database.VisibilitySql;
 import io.reviewloop.platform.database.VisibleRepositories;
@@ -10,6 +9,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.RowMapper;
+import org.springframework.jdbc.core.SimplePropertyRowMapper;
 import org.springframework.stereotype.Component;
 
 /** Stores the tool calls that the guard denied, and people's answers to held calls. */
@@ -121,8 +121,8 @@ public record GuardDenialStore(SqlClient sql) {
     }
 
     public int countDenialsSince(Quarantine.Kind kind, String name, Instant since) {
-        String statement = "SELECT count(*) FROM refusal WHERE counts AND lower(%s) = ? AND refused_at > ?"
-                .formatted(kind.word());
+        String statement =
+                "SELECT count(*) FROM refusal WHERE counts AND lower(%s) = ? AND refused_at > ?".formatted(kind.word());
         return sql.prepare(statement, name, since).query(Integer.class).single();
     }
 
@@ -131,6 +131,4 @@ public record GuardDenialStore(SqlClient sql) {
         sql.prepare("UPDATE refusal SET counts = false WHERE counts AND lower(%s) = ?".formatted(kind.word()), name)
                 .update();
     }
-
-    
 }

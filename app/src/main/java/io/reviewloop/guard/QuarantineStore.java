@@ -1,11 +1,11 @@
 package io.reviewloop.guard;
 
-import org.springframework.jdbc.core.SimplePropertyRowMapper;
 import io.reviewloop.platform.database.SqlClient;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.RowMapper;
+import org.springframework.jdbc.core.SimplePropertyRowMapper;
 import org.springframework.stereotype.Component;
 
 /** Stores the quarantined repositories and workers, which may only read. Names are stored in lower case. */

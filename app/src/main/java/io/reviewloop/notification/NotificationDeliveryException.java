@@ -25,11 +25,13 @@ public final class NotificationDeliveryException extends RuntimeException {
     }
 
     /** An unexpected exception would happen again on a retry. Its message is omitted, as it may quote a secret URL. */
-static NotificationDeliveryException of(RuntimeException e) {
-return e instanceof NotificationDeliveryException known ? known : permanent("It could not be sent (%s).".formatted(e.getClass().getSimpleName()));
-}
+    static NotificationDeliveryException of(RuntimeException e) {
+        return e instanceof NotificationDeliveryException known
+                ? known
+                : permanent("It could not be sent (%s).".formatted(e.getClass().getSimpleName()));
+    }
 
-static NotificationDeliveryException noAnswer(Exception failure) {
+    static NotificationDeliveryException noAnswer(Exception failure) {
         Throwable cause = NestedExceptionUtils.getMostSpecificCause(failure);
         return retryable("No answer (%s).".formatted(cause.getClass().getSimpleName()), null);
     }

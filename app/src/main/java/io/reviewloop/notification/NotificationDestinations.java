@@ -1,25 +1,26 @@
 package io.reviewloop.notification;
 
-import org.slf4j.Logger;
+import io.reviewloop.platform.LoopLinks;
+import jakarta.mail.internet.InternetAddress;
+import java.net.URI;
 import java.time.Clock;
-import java.util.HashMap;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Function;
-import org.springframework.context.event.EventListener;
-import java.net.URI;
-import tools.jackson.databind.json.JsonMapper;
-import java.util.LinkedHashMap;
+import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.springframework.stereotype.Component;
-import org.springframework.mail.javamail.JavaMailSender;
-import java.util.Locale;
-import io.reviewloop.platform.LoopLinks;
-import java.util.Map;
-import org.springframework.boot.context.event.ApplicationReadyEvent;
 import org.springframework.beans.factory.ObjectProvider;
-import jakarta.mail.internet.InternetAddress;
+import org.springframework.boot.context.event.ApplicationReadyEvent;
+import org.springframework.context.event.EventListener;
+import org.springframework.mail.javamail.JavaMailSender;
+import org.springframework.stereotype.Component;
+import tools.jackson.databind.json.JsonMapper;
+
 /** The configured channels, by name. Each delivery stores its channel's name, so the names must not change. */
 @Component
 class NotificationDestinations {
@@ -35,7 +36,8 @@ class NotificationDestinations {
     private final NotificationRenderer renderer;
     private final Clock clock;
 
-    NotificationDestinations(NotifySettings settings, ObjectProvider<JavaMailSender> mail, LoopLinks links, Clock clock) {
+    NotificationDestinations(
+            NotifySettings settings, ObjectProvider<JavaMailSender> mail, LoopLinks links, Clock clock) {
         this.sender = settings.email().from();
         this.mail = mail;
         this.renderer = new NotificationRenderer(links.base());
@@ -51,7 +53,8 @@ class NotificationDestinations {
     @EventListener(ApplicationReadyEvent.class)
     void logChannels() {
         if (byName.isEmpty()) {
-            log.info("No notifications are sent: no channel is set. Set reviewloop.notify.slack.url, .teams.url, .email.to or .webhook.url.");
+            log.info(
+                    "No notifications are sent: no channel is set. Set reviewloop.notify.slack.url, .teams.url, .email.to or .webhook.url.");
         } else {
             log.info("Notifications go to {}.", String.join(", ", byName.keySet()));
         }
@@ -82,12 +85,15 @@ class NotificationDestinations {
     /** Routes with the same target share one channel, so the target gets one message even if several routes match. */
     private void add(String name, List<String> target, NotificationChannel channel, NotifySettings.Route route) {
         String sharedName = namesByTarget.computeIfAbsent(target, key -> name);
-        byName.computeIfAbsent(sharedName, key -> new Destination(channel, new ArrayList<>())).filters().add(route.filter());
+        byName.computeIfAbsent(sharedName, key -> new Destination(channel, new ArrayList<>()))
+                .filters()
+                .add(route.filter());
     }
 
     private NotificationChannel chat(String url, Function<NotificationMessage, Object> payload) {
         NotificationHttpEndpoint endpoint = endpoint(url);
-        return json -> endpoint.post(JsonMapper.shared().writeValueAsBytes(payload.apply(renderer.renderMessage(json))), Map.of());
+        return json -> endpoint.post(
+                JsonMapper.shared().writeValueAsBytes(payload.apply(renderer.renderMessage(json))), Map.of());
     }
 
     private NotificationHttpEndpoint endpoint(String url) {

@@ -11,7 +11,6 @@ import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeParseException;
 import java.util.Map;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpStatusCode;
@@ -36,28 +35,32 @@ public final class NotificationHttpEndpoint {
     }
 
     void post(byte[] json, Map<String, String> headers) {
-        try { HTTP.post()
+        try {
+            HTTP.post()
                     .uri(url)
                     .contentType(MediaType.APPLICATION_JSON)
                     .header("User-Agent", "ReviewLoop")
                     .headers(all -> all.setAll(headers))
                     .body(json)
-                    .retrieve().onStatus(status -> !status.is2xxSuccessful(), (request, response) -> { throw failure(response); }).toBodilessEntity();
+                    .retrieve()
+                    .onStatus(status -> !status.is2xxSuccessful(), (request, response) -> {
+                        throw failure(response);
+                    })
+                    .toBodilessEntity();
         } catch (RestClientException e) {
             throw NotificationDeliveryException.noAnswer(e);
         }
-        
     }
 
     private NotificationDeliveryException failure(ClientHttpResponse response) throws IOException {
         HttpStatusCode status = response.getStatusCode();
-        
+
         String reason = "HTTP %d%s.".formatted(status.value(), errorCode(response));
         return status.is5xxServerError() || status.value() == 408 || status.value() == 429
-                        ? NotificationDeliveryException.retryable(
-                                reason, retryAfter(response.getHeaders().getFirst(HttpHeaders.RETRY_AFTER)))
-                        : NotificationDeliveryException.permanent(
-                                reason + " Check the channel's URL, and that it still accepts messages.");
+                ? NotificationDeliveryException.retryable(
+                        reason, retryAfter(response.getHeaders().getFirst(HttpHeaders.RETRY_AFTER)))
+                : NotificationDeliveryException.permanent(
+                        reason + " Check the channel's URL, and that it still accepts messages.");
     }
 
     /** Returns only a bare Slack error code such as channel_is_archived. Any other body might quote the URL. */

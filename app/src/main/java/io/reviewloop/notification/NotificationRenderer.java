@@ -20,8 +20,6 @@ record NotificationRenderer(Supplier<String> dashboardUrl) {
 
     private static final int MAX_REASON_LENGTH = 1400;
 
-    
-
     /** Reads the JSON as a tree, because an earlier release may have stored the notification with different members. */
     NotificationMessage renderMessage(String notification) {
         JsonNode json = JsonMapper.shared().readTree(notification);
@@ -70,16 +68,15 @@ record NotificationRenderer(Supplier<String> dashboardUrl) {
     /** A line break could add a paragraph or a mail header, and a direction override would reorder the text. */
     private static String singleLine(JsonNode object, String member) {
         String text = object.path(member).asString("").replaceAll("[\\u202A-\\u202E\\u2066-\\u2069]", "");
-        return TextFormat.truncate(TextFormat.oneLine(text), member.equals("reason") ? MAX_REASON_LENGTH : MAX_NAME_LENGTH);
+        return TextFormat.truncate(
+                TextFormat.oneLine(text), member.equals("reason") ? MAX_REASON_LENGTH : MAX_NAME_LENGTH);
     }
 
     private List<Link> links(JsonNode loop) {
         return loop.isObject()
                 ? List.of(
-                        new Link(
-                                "Open in ReviewLoop", loop.path("page").asString()),
-                        new Link(
-                                "Pull request", loop.path("pullRequest").asString()))
+                        new Link("Open in ReviewLoop", loop.path("page").asString()),
+                        new Link("Pull request", loop.path("pullRequest").asString()))
                 : List.of(new Link("Open ReviewLoop", dashboardUrl.get()));
     }
 }

@@ -1,15 +1,14 @@
 package io.reviewloop.notification;
 
-import org.springframework.stereotype.Component;
 import io.reviewloop.loop.LoopPolicy;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
-import java.util.Optional;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.springframework.stereotype.Component;
 
 /** Delivers notifications from the outbox to a channel, at least once and with retries. */
 @Component
@@ -24,22 +23,23 @@ record NotificationSender(OutboxStore outbox, LoopPolicy.Limits limits, Clock cl
 
     /** Attempts the next due delivery. Returns false if none is due. */
     boolean deliverNext(String name, NotificationChannel channel) {
-Instant now = clock.instant();
-OutboxStore.Delivery delivery = outbox.claimNextDelivery(name, now, now.plus(LEASE)).orElse(null);
-if (delivery == null) {
-return false;
-}
-try {
-channel.send(delivery.body());
-} catch (RuntimeException e) {
-recordFailure(name, delivery, NotificationDeliveryException.of(e));
-return true;
-}
-outbox.markDelivered(delivery, clock.instant());
-return true;
-}
+        Instant now = clock.instant();
+        OutboxStore.Delivery delivery =
+                outbox.claimNextDelivery(name, now, now.plus(LEASE)).orElse(null);
+        if (delivery == null) {
+            return false;
+        }
+        try {
+            channel.send(delivery.body());
+        } catch (RuntimeException e) {
+            recordFailure(name, delivery, NotificationDeliveryException.of(e));
+            return true;
+        }
+        outbox.markDelivered(delivery, clock.instant());
+        return true;
+    }
 
-private void recordFailure(String name, OutboxStore.Delivery delivery, NotificationDeliveryException failure) {
+    private void recordFailure(String name, OutboxStore.Delivery delivery, NotificationDeliveryException failure) {
         Instant now = clock.instant();
         failure.retryAfter()
                 .ifPresent(

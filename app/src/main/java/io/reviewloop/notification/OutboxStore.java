@@ -1,6 +1,5 @@
 package io.reviewloop.notification;
 
-import org.springframework.jdbc.core.SimplePropertyRowMapper;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -13,10 +12,10 @@ import io.reviewloop.platform.database.VisibilitySql;
 import io.reviewloop.platform.database.VisibleRepositories;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.SimplePropertyRowMapper;
 import org.springframework.stereotype.Component;
 
 /** Stores notifications in the transaction that causes them, and tracks their delivery to each channel. */
@@ -25,8 +24,6 @@ record OutboxStore(SqlClient sql, NotificationDestinations destinations) impleme
 
     /** {@code attempts} includes the attempt that is about to be made. */
     record Delivery(long id, UUID notificationId, String body, int attempts) {}
-
-    
 
     List<String> channels() {
         return List.copyOf(destinations.byName().keySet());

@@ -5,7 +5,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
-import tools.jackson.databind.json.JsonMapper;
 
 /** Builds a Slack message. Slack cannot escape * and _, so the text goes into plain-text blocks. */
 final class SlackPayload {

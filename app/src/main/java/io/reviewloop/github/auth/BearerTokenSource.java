@@ -16,11 +16,11 @@ public interface BearerTokenSource {
     }
 
     /** Returns the token that ReviewLoop has had GitHub issue, if one is cached. Makes no call. */
-default Optional<String> cachedToken() {
-return Optional.empty();
-}
+    default Optional<String> cachedToken() {
+        return Optional.empty();
+    }
 
-/** Returns the cause of a 401 and its remedy. */
+    /** Returns the cause of a 401 and its remedy. */
     String unauthorizedMessage();
 
     /** Returns the remedy for a resource that is forbidden or hidden. */

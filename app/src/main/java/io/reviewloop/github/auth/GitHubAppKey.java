@@ -31,8 +31,6 @@ public record GitHubAppKey(String clientId, Path file, Clock clock) implements B
 
     private static final Duration JWT_LIFETIME = Duration.ofMinutes(8);
 
-    
-
     /** Throws a {@link Problem} if the file holds no usable key. */
     public GitHubAppKey {
         try {

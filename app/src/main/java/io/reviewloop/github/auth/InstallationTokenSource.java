@@ -69,7 +69,7 @@ public final class InstallationTokenSource implements BearerTokenSource {
     }
 
     @Override
-public Optional<String> cachedToken() {
+    public Optional<String> cachedToken() {
         return Optional.ofNullable(cachedToken).map(GitHubAppClient.Token::value);
     }
 

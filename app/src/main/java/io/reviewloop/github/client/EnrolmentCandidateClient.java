@@ -1,6 +1,5 @@
 package io.reviewloop.github.client;
 
-import io.reviewloop.guard.audit.Actor;
 import io.reviewloop.github.EnrolmentCandidate;
 import io.reviewloop.github.PullRequestRef;
 import io.reviewloop.platform.ids.NodeId;
@@ -38,8 +37,6 @@ public record EnrolmentCandidateClient(GitHubGraphQlApi api) {
     private record EventNode(
             NodeId id, Instant createdAt, GitHubJson.@Nullable Ref label, GitHubJson.@Nullable Actor actor) {}
 
-    
-
     /** Finds the changed open pull requests of owner/name or a whole owner, least recently changed first. */
     public Page search(String repositories, Instant since, @Nullable String cursor) {
         String scope = repositories.endsWith("/*") ? "user:" + repositories.replace("/*", "") : "repo:" + repositories;
@@ -63,25 +60,26 @@ public record EnrolmentCandidateClient(GitHubGraphQlApi api) {
     /** A pull request that comes with an error is not used, because missing labels would look like removed ones. */
     public ReadResult read(List<NodeId> ids) {
         Map<NodeId, EnrolmentCandidate> candidates = new HashMap<>();
-Set<NodeId> failed = new HashSet<>();
-for (GitHubGraphQlApi.Batch<NodeId> batch : api.sendInBatches("watch-read", ids)) {
-GraphQlTransport.Response response = batch.response();
-if (response.isTooLarge()) {
-failed.addAll(batch.ids());
-continue;
-}
-JsonNode nodes = GitHubGraphQlApi.requireValueAt(response.dataIgnoring(error -> error.isInItemOf("nodes")), "watch-read", "/nodes");
-for (int index = 0; index < batch.ids().size(); index++) {
-JsonNode node = nodes.path(index);
-List<GraphQlError> errors = response.errorsAt("nodes", index);
-            if (errors.isEmpty() && node.has("id")) {
-                candidates.put(batch.ids().get(index), parseCandidate(node));
-            } else if (errors.stream().anyMatch(error -> !error.isHidden() || !node.isNull())) {
-                failed.add(batch.ids().get(index));
-}
-}
-}
-return new ReadResult(candidates, failed);
+        Set<NodeId> failed = new HashSet<>();
+        for (GitHubGraphQlApi.Batch<NodeId> batch : api.sendInBatches("watch-read", ids)) {
+            GraphQlTransport.Response response = batch.response();
+            if (response.isTooLarge()) {
+                failed.addAll(batch.ids());
+                continue;
+            }
+            JsonNode nodes = GitHubGraphQlApi.requireValueAt(
+                    response.dataIgnoring(error -> error.isInItemOf("nodes")), "watch-read", "/nodes");
+            for (int index = 0; index < batch.ids().size(); index++) {
+                JsonNode node = nodes.path(index);
+                List<GraphQlError> errors = response.errorsAt("nodes", index);
+                if (errors.isEmpty() && node.has("id")) {
+                    candidates.put(batch.ids().get(index), parseCandidate(node));
+                } else if (errors.stream().anyMatch(error -> !error.isHidden() || !node.isNull())) {
+                    failed.add(batch.ids().get(index));
+                }
+            }
+        }
+        return new ReadResult(candidates, failed);
     }
 
     private static EnrolmentCandidate parseCandidate(JsonNode node) {

@@ -76,8 +76,8 @@ public final class GitHubClient {
     }
 
     BearerTokenSource bearer() {
-return access.bearer();
-}
+        return access.bearer();
+    }
 
     public AgentTaskClient agentTasks() {
         return agentTasks;

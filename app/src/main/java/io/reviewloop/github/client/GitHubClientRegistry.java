@@ -38,8 +38,6 @@ public final class GitHubClientRegistry {
             OwnAccounts accounts,
             Clock clock) {}
 
-    
-
     private final SharedSetup setup;
     private final UserCredential credential;
     private final OwnCommentDetector ownComments;
@@ -104,8 +102,7 @@ public final class GitHubClientRegistry {
 
     /** Returns the clients for the user's token and the installations seen so far, without calling GitHub. */
     public List<GitHubClient> all() {
-        return Stream.concat(
-                        Stream.of(userTokenClient), byOwner.values().stream())
+        return Stream.concat(Stream.of(userTokenClient), byOwner.values().stream())
                 .toList();
     }
 
@@ -134,14 +131,14 @@ public final class GitHubClientRegistry {
         GitHubClient upstream = clientFor(upstreamOwner);
         GitHubClient own = clientFor(owner);
         if (upstream.equals(userTokenClient)) {
-return upstream.bearer().token();
-}
-if (!own.equals(userTokenClient)) {
-return own.bearer().token();
-}
-// Read the token again, because no API call would notice that it has been replaced or removed.
-credential.invalidate();
-return (credential.isPresent() ? userTokenClient : upstream).bearer().token();
+            return upstream.bearer().token();
+        }
+        if (!own.equals(userTokenClient)) {
+            return own.bearer().token();
+        }
+        // Read the token again, because no API call would notice that it has been replaced or removed.
+        credential.invalidate();
+        return (credential.isPresent() ? userTokenClient : upstream).bearer().token();
     }
 
     /** Returns the current installation tokens, so that they can be kept out of fixes and logs. */

@@ -1,10 +1,10 @@
 package io.reviewloop.github.client;
 
-import io.reviewloop.github.CommentMarkers;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
+import io.reviewloop.github.CommentMarkers;
 import io.reviewloop.github.PullRequest;
 import io.reviewloop.github.PullRequestRef;
 import io.reviewloop.platform.ids.CommitId;
@@ -222,10 +222,10 @@ public final class GitHubJson {
             @Nullable Node pullRequestReview,
             @Nullable Boolean byReviewer)
             implements AuthoredFields, CommentFields {
-boolean isOurReply() {
-return viewerDidAuthor && CommentMarkers.reply(body).isPresent();
-}
-}
+        boolean isOurReply() {
+            return viewerDidAuthor && CommentMarkers.reply(body).isPresent();
+        }
+    }
 
     record IssueCommentNode(
             NodeId id,

@@ -63,9 +63,10 @@ public final class GitHubRestClient {
     }
 
     /** Like {@link #write}, for a call that takes no input and whose response may be empty. */
-void writeWithoutBody(WriteDeadline deadline, String path, Object... values) {
-deadline.enforce(call -> requireSuccess(send(buildPost(Map.of(), path, values).attribute(WriteDeadline.ATTRIBUTE, call))));
-}
+    void writeWithoutBody(WriteDeadline deadline, String path, Object... values) {
+        deadline.enforce(call ->
+                requireSuccess(send(buildPost(Map.of(), path, values).attribute(WriteDeadline.ATTRIBUTE, call))));
+    }
 
     private RestClient.RequestBodySpec buildPost(Map<String, Object> body, String path, Object... values) {
         return client.post()
@@ -104,8 +105,7 @@ deadline.enforce(call -> requireSuccess(send(buildPost(Map.of(), path, values).a
                 response.getHeaders(),
                 parse(requireNonNullElse(response.getBody(), new byte[0])));
         if (parsed.status().isError()) {
-            access.throwIfLimitedOrSuspended(
-                    parsed.status().value(), parsed.headers(), parsed.message());
+            access.throwIfLimitedOrSuspended(parsed.status().value(), parsed.headers(), parsed.message());
         }
         return parsed;
     }

@@ -24,7 +24,7 @@ final class GraphQlTransport {
     private static final String HEADERS = "responseHeaders";
 
     private final GitHubApiAccess access;
-    
+
     private final HttpSyncGraphQlClient client;
 
     /** {@code remedy} is the advice to show if the credential lacks a permission. */
@@ -56,7 +56,7 @@ final class GraphQlTransport {
 
     GraphQlTransport(GitHubApiAccess access) {
         this.access = access;
-        
+
         RestClient.Builder http = access.authenticatedClient()
                 .requestInterceptor((request, body, execution) -> {
                     ClientHttpResponse response = execution.execute(request, body);

@@ -1,27 +1,25 @@
 package io.reviewloop.github.client;
 
-import java.util.ArrayList;
+import static java.util.Objects.requireNonNull;
+
+import io.reviewloop.github.CommentMarkers;
+import io.reviewloop.github.SlashCommand;
 import io.reviewloop.github.Snapshot.ReviewerVerdict;
 import io.reviewloop.github.client.GitHubJson.Actor;
 import io.reviewloop.github.client.GitHubJson.CommentFields;
 import io.reviewloop.github.client.GitHubJson.CommentNode;
 import io.reviewloop.github.client.GitHubJson.IssueCommentNode;
 import io.reviewloop.github.client.GitHubJson.ReviewNode;
-import static java.util.Objects.requireNonNull;
-
-import io.reviewloop.github.CommentMarkers;
-import io.reviewloop.github.SlashCommand;
-import io.reviewloop.github.Snapshot;
 import io.reviewloop.platform.ids.NodeId;
 import io.reviewloop.platform.messages.TextFormat;
 import io.reviewloop.review.Reviewer;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads what people say apart from findings: their approvals and change requests, and their slash commands. */
@@ -69,17 +67,16 @@ final class VerdictAndCommandReader {
 
     static List<SlashCommand> commandsInThread(NodeId thread, List<CommentNode> comments) {
         List<SlashCommand> commands = new ArrayList<>();
-boolean answered = false;
-for (int index = comments.size() - 1; index >= 0; index--) {
-CommentNode comment = comments.get(index);
-command(comment, thread, answered).ifPresent(command -> commands.add(0, command));
-answered |= comment.isOurReply();
-}
-return commands;
+        boolean answered = false;
+        for (int index = comments.size() - 1; index >= 0; index--) {
+            CommentNode comment = comments.get(index);
+            command(comment, thread, answered).ifPresent(command -> commands.add(0, command));
+            answered |= comment.isOurReply();
+        }
+        return commands;
     }
 
-    private static Optional<SlashCommand> command(
-            CommentFields comment, @Nullable NodeId thread, boolean answered) {
+    private static Optional<SlashCommand> command(CommentFields comment, @Nullable NodeId thread, boolean answered) {
         return Actor.person(comment.author())
                 .flatMap(author -> SlashCommand.parse(TextFormat.replaceNul(comment.body()))
                         .map(parsed -> new SlashCommand(

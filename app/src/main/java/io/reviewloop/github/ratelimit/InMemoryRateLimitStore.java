@@ -1,10 +1,11 @@
 package io.reviewloop.github.ratelimit;
 
-import java.util.UUID;
 import java.time.Instant;
+import java.util.Map;
+import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
-import java.util.Map;
+
 /** Keeps rate limits in memory, for a process such as {@code doctor} that has no database and only reads GitHub. */
 public class InMemoryRateLimitStore implements RateLimitRegistry {
     private final Map<String, LimitStatus> statuses = new ConcurrentHashMap<>();

@@ -38,7 +38,7 @@ public interface RateLimitRegistry {
 
     /** One credential's recent writes and waiters. Valid only while the queue is locked. */
     interface WriteQueue {
-        
+
         void removeExpired(Instant writesUpTo, Instant now);
 
         WriteLease writeLease();

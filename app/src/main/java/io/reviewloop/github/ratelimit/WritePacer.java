@@ -1,13 +1,12 @@
 package io.reviewloop.github.ratelimit;
 
-import java.util.function.Function;
-import io.reviewloop.github.ratelimit.WritePacingRules.Verdict;
-import io.reviewloop.github.ratelimit.WritePacingRules.RetryLater;
-import io.reviewloop.github.ratelimit.WritePacingRules.WaitBriefly;
-import io.reviewloop.github.ratelimit.RateLimitRegistry.WriteQueue;
 import io.reviewloop.github.PullRequestRef;
 import io.reviewloop.github.ratelimit.RateLimitRegistry.Waiter;
 import io.reviewloop.github.ratelimit.RateLimitRegistry.WriteLease;
+import io.reviewloop.github.ratelimit.RateLimitRegistry.WriteQueue;
+import io.reviewloop.github.ratelimit.WritePacingRules.RetryLater;
+import io.reviewloop.github.ratelimit.WritePacingRules.Verdict;
+import io.reviewloop.github.ratelimit.WritePacingRules.WaitBriefly;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -16,6 +15,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CancellationException;
+import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.dao.DataAccessException;
@@ -40,23 +40,23 @@ public record WritePacer(String credential, Limits limits, RateLimitRegistry rat
         var lease = UUID.randomUUID();
         Instant blockUntil = clock.instant().plus(MAX_BLOCKING_WAIT);
         Function<WriteQueue, Verdict> request = queue -> requestSlot(queue, ref, lease, blockUntil);
-Verdict verdict = rateLimits.withLockedWriteQueue(credential, request);
-while (verdict instanceof WaitBriefly wait) {
-sleepUntil(wait.at());
-verdict = rateLimits.withLockedWriteQueue(credential, request);
-}
-if (verdict instanceof RetryLater later) {
-return Optional.of(later);
-}
-try { write.run();
+        Verdict verdict = rateLimits.withLockedWriteQueue(credential, request);
+        while (verdict instanceof WaitBriefly wait) {
+            sleepUntil(wait.at());
+            verdict = rateLimits.withLockedWriteQueue(credential, request);
+        }
+        if (verdict instanceof RetryLater later) {
+            return Optional.of(later);
+        }
+        try {
+            write.run();
             return Optional.empty();
         } finally {
             release(lease);
         }
     }
 
-    private Verdict requestSlot(
-            WriteQueue queue, PullRequestRef ref, UUID lease, Instant blockUntil) {
+    private Verdict requestSlot(WriteQueue queue, PullRequestRef ref, UUID lease, Instant blockUntil) {
         Instant now = clock.instant();
         queue.removeExpired(now.minus(WritePacingRules.HOUR), now);
         List<Waiter> waiters = queue.waiters();

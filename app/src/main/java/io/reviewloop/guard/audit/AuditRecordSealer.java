@@ -1,22 +1,22 @@
 package io.reviewloop.guard.audit;
 
-import io.reviewloop.platform.DataFolder;
-import org.springframework.scheduling.annotation.Scheduled;
-import org.springframework.stereotype.Component;
 import io.reviewloop.guard.audit.AuditRecordEntry.Head;
+import io.reviewloop.platform.DataFolder;
 import io.reviewloop.platform.Problem;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import org.springframework.scheduling.annotation.Scheduled;
+import org.springframework.stereotype.Component;
 
 /** Seals the audit record, and keeps the last seal in a file, out of reach of whoever truncates the database. */
 @Component
 public record AuditRecordSealer(AuditRecordStore auditRecords, DataFolder folder) {
-@Scheduled(fixedDelayString = "1m")
-public synchronized void seal() {
-Path lastSealFile = folder.path().resolve("record-seal");
+    @Scheduled(fixedDelayString = "1m")
+    public synchronized void seal() {
+        Path lastSealFile = folder.path().resolve("record-seal");
         try {
             Head lastSeal = Files.exists(lastSealFile)
                     ? Head.parse(Files.readString(lastSealFile, StandardCharsets.ISO_8859_1))

@@ -55,7 +55,9 @@ final class ToolCallEffects {
     void writes(Path folder, String rawPath) {
         if (!rawPath.isEmpty() && !DEVICE.matcher(rawPath).matches()) {
             addPath(folder, rawPath);
-            environment.resolve(folder, rawPath).ifPresent(path -> writes.add(environment.toPolicyPath(ToolCallEnvironment.resolveLinks(path))));
+            environment
+                    .resolve(folder, rawPath)
+                    .ifPresent(path -> writes.add(environment.toPolicyPath(ToolCallEnvironment.resolveLinks(path))));
         }
     }
 

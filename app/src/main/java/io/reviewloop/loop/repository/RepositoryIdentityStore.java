@@ -16,8 +16,6 @@ public record RepositoryIdentityStore(SqlClient sql) {
     /** A pull request whose loop has no repository id. */
     public record UnidentifiedPullRequest(NodeId nodeId, String owner) {}
 
-    
-
     /**
      * Sets the repository id on the pull request's loop, and the current name on all of the repository's loops. Returns
      * the previous names of those loops, in lower case. The caller must hold a transaction.

@@ -1,12 +1,12 @@
 package io.reviewloop.loop.repository;
 
-import io.reviewloop.loop.repository.RepositoryIdentityStore.UnidentifiedPullRequest;
 import io.reviewloop.github.PullRequest;
 import io.reviewloop.github.RepositoryRef;
 import io.reviewloop.github.client.GitHubClientRegistry;
 import io.reviewloop.github.client.GitHubDirectory;
 import io.reviewloop.github.client.GitHubException;
 import io.reviewloop.loop.Loop;
+import io.reviewloop.loop.repository.RepositoryIdentityStore.UnidentifiedPullRequest;
 import io.reviewloop.loop.store.LoopDatabase;
 import io.reviewloop.platform.ids.NodeId;
 import io.reviewloop.workspace.build.VerifyProfileNames;
@@ -116,8 +116,7 @@ public class RepositoryIdentityTracker implements VerifyProfileNames {
         Map<String, List<NodeId>> byOwner = ids.listUnidentified().stream()
                 .collect(Collectors.groupingBy(
                         UnidentifiedPullRequest::owner,
-                        Collectors.mapping(
-                                UnidentifiedPullRequest::nodeId, Collectors.toList())));
+                        Collectors.mapping(UnidentifiedPullRequest::nodeId, Collectors.toList())));
         byOwner.forEach((owner, pullRequests) -> {
             Map<NodeId, RepositoryRef> found =
                     query(owner, directory -> directory.findRepositoriesOfPullRequests(pullRequests), Map.of());

@@ -17,7 +17,7 @@ import java.util.stream.Stream;
  * @param patterns the patterns of all profiles, in lower case
  */
 public record VerifyProfileNameResolver(Set<String> patterns) {
-    
+
     public List<String> matching(String name) {
         String lower = name.toLowerCase(Locale.ROOT);
         return Stream.of(lower, lower.replaceFirst("/.*", "/*"))

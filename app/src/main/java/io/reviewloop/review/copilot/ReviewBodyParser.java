@@ -7,7 +7,6 @@ import io.reviewloop.platform.messages.TextFormat;
 import io.reviewloop.review.ReviewReport;
 import io.reviewloop.review.ReviewReport.Verdict;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -44,18 +43,20 @@ final class ReviewBodyParser {
     private static final Pattern ITALIC_NOTICE = Pattern.compile("\\*[^* ].*\\*");
 
     /** Formats A and B count the review's own threads. Group 1 holds the count, and is absent for "no". */
-private static final List<Pattern> OWN_THREAD_COUNTS = List.of(
-Pattern.compile("Copilot reviewed \\d+ out of \\d+ changed files? in this pull request and generated (?:no(?: new)?|" + NUMBER + "(?: new)?) comments?\\."),
-Pattern.compile("- \\*\\*Comments generated:\\*\\* " + NUMBER + "(?: new)?"));
+    private static final List<Pattern> OWN_THREAD_COUNTS = List.of(
+            Pattern.compile(
+                    "Copilot reviewed \\d+ out of \\d+ changed files? in this pull request and generated (?:no(?: new)?|"
+                            + NUMBER + "(?: new)?) comments?\\."),
+            Pattern.compile("- \\*\\*Comments generated:\\*\\* " + NUMBER + "(?: new)?"));
 
-/** Formats C to E also count the threads that earlier reviews left open. Group 1 holds the counts to add up. */
-private static final List<Pattern> OPEN_THREAD_COUNTS = List.of(
-Pattern.compile("\\*\\*Findings:\\*\\* (?:None|(\\d{1,6}(?: +· +\\d{1,6}){0,9}))"),
-Pattern.compile("Open \\(" + NUMBER + "\\)"),
-Pattern.compile("(?:\\*\\*)?" + NUMBER + " open findings?(?:\\*\\*)?"),
-Pattern.compile("\\*\\*No open issues\\*\\*(?: 🎉)?|(?:\\*\\*)?" + NUMBER + " open issues?(?:\\*\\*)?"));
+    /** Formats C to E also count the threads that earlier reviews left open. Group 1 holds the counts to add up. */
+    private static final List<Pattern> OPEN_THREAD_COUNTS = List.of(
+            Pattern.compile("\\*\\*Findings:\\*\\* (?:None|(\\d{1,6}(?: +· +\\d{1,6}){0,9}))"),
+            Pattern.compile("Open \\(" + NUMBER + "\\)"),
+            Pattern.compile("(?:\\*\\*)?" + NUMBER + " open findings?(?:\\*\\*)?"),
+            Pattern.compile("\\*\\*No open issues\\*\\*(?: 🎉)?|(?:\\*\\*)?" + NUMBER + " open issues?(?:\\*\\*)?"));
 
-private record Count(boolean includesEarlierThreads, int inline) {}
+    private record Count(boolean includesEarlierThreads, int inline) {}
 
     private ReviewBodyParser() {}
 
@@ -143,7 +144,14 @@ private record Count(boolean includesEarlierThreads, int inline) {}
     }
 
     private static Stream<Count> counts(ReviewBodyLine line) {
-        return Stream.concat(OWN_THREAD_COUNTS.stream(), OPEN_THREAD_COUNTS.stream()).map(pattern -> pattern.matcher(line.plain())).filter(Matcher::matches).map(match -> new Count(OPEN_THREAD_COUNTS.contains(match.pattern()), sum(requireNonNullElse(match.group(1), "0")))); }
+        return Stream.concat(OWN_THREAD_COUNTS.stream(), OPEN_THREAD_COUNTS.stream())
+                .map(pattern -> pattern.matcher(line.plain()))
+                .filter(Matcher::matches)
+                .map(match -> new Count(
+                        OPEN_THREAD_COUNTS.contains(match.pattern()), sum(requireNonNullElse(match.group(1), "0"))));
+    }
 
-private static int sum(String numbers) { return Stream.of(numbers.split(" +· +")).mapToInt(Integer::parseInt).sum(); }
+    private static int sum(String numbers) {
+        return Stream.of(numbers.split(" +· +")).mapToInt(Integer::parseInt).sum();
+    }
 }
