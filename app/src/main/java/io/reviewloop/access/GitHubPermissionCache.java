@@ -1,5 +1,7 @@
 package io.reviewloop.access;
 
+import static java.util.Objects.requireNonNull;
+
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.reviewloop.github.Permission;
@@ -13,15 +15,15 @@ import io.reviewloop.platform.database.VisibleRepositories;
 import io.reviewloop.platform.ids.NodeId;
 import java.time.Clock;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -69,11 +71,8 @@ class GitHubPermissionCache {
                     return true;
                 }
             } catch (GitHubException e) {
-                log.warn(
-                        "GitHub did not say whether {} is a member of {}. {}",
-                        person.login(),
-                        organisation,
-                        e.getMessage());
+                String login = person.login();
+                log.warn("GitHub did not say whether {} is a member of {}. {}", login, organisation, e.getMessage());
                 anyLookupFailed = true;
             }
         }
@@ -111,30 +110,28 @@ class GitHubPermissionCache {
         return new RepositoryPermissions() {
             @Override
             public Permission permissionIn(String repository, @Nullable NodeId id) {
-                RepositoryPermission access = load(person, Set.of(repository.toLowerCase(Locale.ROOT)))
-                        .values()
-                        .iterator()
-                        .next();
+                String name = repository.toLowerCase(Locale.ROOT);
+                var access = requireNonNull(load(person, Set.of(name)).get(new CacheKey(person, name)));
                 return id == null || id.equals(access.repositoryId()) ? access.permission() : Permission.NONE;
             }
 
             @Override
             public VisibleRepositories repositoriesWith(Permission needed) {
-                return VisibleRepositories.of(all.get().entrySet().stream()
-                        .filter(answer -> answer.getValue().permission().covers(needed))
-                        .flatMap(answer -> Stream.of(
-                                answer.getKey().target(),
-                                Objects.toString(answer.getValue().repositoryId(), null)))
-                        .filter(Objects::nonNull)
-                        .collect(Collectors.toSet()));
+                Set<String> namesAndIds = new HashSet<>();
+                all.get().forEach((key, access) -> {
+                    if (access.permission().covers(needed)) {
+                        namesAndIds.add(key.target());
+                        Optional.ofNullable(access.repositoryId()).ifPresent(id -> namesAndIds.add(id.value()));
+                    }
+                });
+                return VisibleRepositories.of(namesAndIds);
             }
         };
     }
 
     void invalidate(Person person) {
-        Stream.of(memberships, permissions)
-                .forEach(cache ->
-                        cache.asMap().keySet().removeIf(key -> key.person().id() == person.id()));
+        memberships.asMap().keySet().removeIf(key -> key.person().id() == person.id());
+        permissions.asMap().keySet().removeIf(key -> key.person().id() == person.id());
     }
 
     private Map<CacheKey, RepositoryPermission> load(Person person, Set<String> repositories) {

@@ -5,11 +5,8 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An API token, without its secret.
- *
- * @param owner the person whose permissions the token has; null for the operator's
- * @param lastUsedAt accurate to a few minutes
- * @param suspended whether the token was restored from a backup, and so is rejected
+ * An API token, without its secret. It has its owner's permissions, or the operator's if there is no owner.
+ * {@code lastUsedAt} is accurate to a few minutes. A token restored from a backup is {@code suspended}, and rejected.
  */
 public record NamedToken(
         long id,

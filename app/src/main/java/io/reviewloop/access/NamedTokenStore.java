@@ -8,15 +8,14 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.simple.JdbcClient.MappedQuerySpec;
 import org.springframework.stereotype.Component;
 
 /** Stores named API tokens. Only the digest of each secret is stored. */
 @Component
 public record NamedTokenStore(SqlClient sql) {
-    private static final String SELECT =
-            "SELECT token.*, login FROM named_token token LEFT JOIN person ON person.id = person_id WHERE ";
 
-    /** Creates a token. Returns empty if the owner already has a token with that name. */
+    /** Returns empty if the owner already has a token with that name. */
     public Optional<NamedToken> add(
             @Nullable Person owner, String name, NamedToken.Scope scope, String digest, Instant now) {
         String statement =
@@ -28,23 +27,22 @@ public record NamedTokenStore(SqlClient sql) {
     }
 
     public Optional<NamedToken> find(long id) {
-        return sql.prepare(SELECT + "token.id = ?", id)
-                .query(ResultRow.mapper(NamedTokenStore::token))
-                .optional();
+        return select("token.id = ?", id).optional();
     }
 
     public Optional<NamedToken> findByDigest(String digest) {
-        return sql.prepare(SELECT + "digest = ?", digest)
-                .query(ResultRow.mapper(NamedTokenStore::token))
-                .optional();
+        return select("digest = ?", digest).optional();
     }
 
     /** Lists one person's tokens, or all tokens if {@code owner} is null, oldest first. */
     public List<NamedToken> list(@Nullable Person owner, long afterId, int limit) {
-        String statement = SELECT + "(?::bigint IS NULL OR person_id = ?) AND token.id > ? ORDER BY token.id LIMIT ?";
-        return sql.prepare(statement, idOf(owner), idOf(owner), afterId, limit)
-                .query(ResultRow.mapper(NamedTokenStore::token))
-                .list();
+        String condition = "(?::bigint IS NULL OR person_id = ?) AND token.id > ? ORDER BY token.id LIMIT ?";
+        return select(condition, idOf(owner), idOf(owner), afterId, limit).list();
+    }
+
+    private MappedQuerySpec<NamedToken> select(String condition, @Nullable Object... parameters) {
+        String select = "SELECT token.*, login FROM named_token token LEFT JOIN person ON person.id = person_id WHERE ";
+        return sql.prepare(select + condition, parameters).query(ResultRow.mapper(NamedTokenStore::token));
     }
 
     public void setLastUsed(long id, Instant now) {

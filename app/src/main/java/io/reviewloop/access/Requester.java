@@ -37,7 +37,7 @@ public final class Requester {
         return new Requester(person, permissions, namedToken, agent);
     }
 
-    /** Returns a requester with the same rights, marked as an agent that calls over MCP. */
+    /** The same rights, for an agent that calls over MCP. */
     public Requester asAgent() {
         return new Requester(person, permissions, token, true);
     }
@@ -106,7 +106,6 @@ public final class Requester {
         }
     }
 
-    /** Requires an operator, for actions that affect the whole service. */
     public void requireOperator(Permission needed) {
         if (!isOperator()) {
             throw new Problem(

@@ -8,11 +8,7 @@ import java.util.List;
 import org.hibernate.validator.constraints.time.DurationMin;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 
-/**
- * The {@code reviewloop.sign-in.*} settings: who may sign in with GitHub. Each list entry is a login, or login:ID.
- *
- * @param recheck how long a membership or permission from GitHub is cached
- */
+/** The {@code reviewloop.sign-in.*} settings. An entry is a login or login:ID. {@code recheck} limits caching. */
 public record SignInSettings(
         @DefaultValue("") String clientId,
         @DefaultValue("") String clientSecret,

@@ -45,7 +45,6 @@ public record TokenService(
         }));
     }
 
-    /** Lists tokens, oldest first. */
     public List<NamedToken> list(Requester requester, long afterId, int limit) {
         return tokens.list(requester.isOperator() ? null : requester.person().orElseThrow(), afterId, limit);
     }

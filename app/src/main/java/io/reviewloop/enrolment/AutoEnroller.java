@@ -68,20 +68,18 @@ record AutoEnroller(
         if (binding == null || binding.isSatisfiedBy(pullRequest)) {
             return;
         }
+        String actor = actor(binding.rule());
         boolean stopped = database.inTransaction(() -> {
             Loop loop = lifecycle.lock(found.id());
             store.removeLabelBinding(loop.id());
             if (loop.isLive()) {
-                lifecycle.pauseOrStop(
-                        loop, LoopState.STOPPED, new Cause.LabelRemoved(), Actor.person(actor(binding.rule())));
+                lifecycle.pauseOrStop(loop, LoopState.STOPPED, new Cause.LabelRemoved(), Actor.person(actor));
             }
             return loop.isLive();
         });
         if (stopped) {
             LoopLogContext.run(
-                    found.id(),
-                    () -> log.info(
-                            "{}: stopped by {}, as its label is gone.", pullRequest.ref(), actor(binding.rule())));
+                    found.id(), () -> log.info("{}: stopped by {}, as its label is gone.", pullRequest.ref(), actor));
             EnrolmentOutcome.STOPPED.count();
         }
     }
@@ -142,9 +140,8 @@ record AutoEnroller(
     private void linkToTrigger(long loopId, EnrolmentTrigger trigger) {
         if (trigger.isLabel()) {
 
-            store.setLabelBinding(
-                    loopId,
-                    new LabelBinding(trigger.rule().name(), trigger.rule().labels()));
+            WatchRule rule = trigger.rule();
+            store.setLabelBinding(loopId, new LabelBinding(rule.name(), rule.labels()));
         } else if (trigger.command() != null) {
             // The loop's first pass acknowledges the command with a thumbs-up.
             database.recordUnfenced(loopId, List.of(new RunEvent.CommandHandled(trigger.command(), null, true)));
@@ -159,14 +156,13 @@ record AutoEnroller(
 
     /** Tries only once: there may be no loop to store an intent for, and a lost rejection beats a duplicate. */
     private void postRejection(PullRequest pullRequest, SlashCommand command, String reason) {
+        PullRequestRef ref = pullRequest.ref();
+        String body = ReplyRenderer.renderRejection(command, reason);
         try {
-            githubs.clientFor(pullRequest.ref())
-                    .write(
-                            pullRequest.ref(),
-                            mutations -> mutations.addComment(
-                                    pullRequest.id(), ReplyRenderer.renderRejection(command, reason)))
-                    .ifPresent(later -> log.warn(
-                            "{}: a rejection was not posted, because of the limits on writes.", pullRequest.ref()));
+            githubs.clientFor(ref)
+                    .write(ref, mutations -> mutations.addComment(pullRequest.id(), body))
+                    .ifPresent(
+                            later -> log.warn("{}: a rejection was not posted, because of the limits on writes.", ref));
         } catch (GitHubException e) {
             log.warn("{}: a rejection could not be posted. {}", pullRequest.ref(), e.getMessage());
         }

@@ -2,6 +2,7 @@ package io.reviewloop.enrolment;
 
 import io.reviewloop.enrolment.EnrolmentStore.QueuedCandidate;
 import io.reviewloop.github.EnrolmentCandidate;
+import io.reviewloop.github.PullRequestRef;
 import io.reviewloop.github.client.EnrolmentCandidateClient;
 import io.reviewloop.github.client.EnrolmentCandidateClient.Page;
 import io.reviewloop.github.client.EnrolmentCandidateClient.ReadResult;
@@ -68,11 +69,9 @@ class EnrolmentCandidateSearch {
         if (catchUp.isDue(startedAt) && catchUpFrom.isBefore(from)) {
             // Record the search first, so that one that keeps failing does not cost points at every poll.
             jobState.setCatchUpSearch(owner.name(), new HourlyCatchUpSearch(startedAt, catchUp.continueFrom()));
-            Optional<Instant> resumeFrom = searchSince(catchUpFrom, owner);
+            Optional<Instant> resumeFrom = searchSince(catchUpFrom, owner).filter(from::isAfter);
             jobState.setCatchUpSearch(
-                    owner.name(),
-                    new HourlyCatchUpSearch(
-                            startedAt, resumeFrom.filter(from::isAfter).orElse(Instant.EPOCH)));
+                    owner.name(), new HourlyCatchUpSearch(startedAt, resumeFrom.orElse(Instant.EPOCH)));
         }
     }
 
@@ -88,10 +87,7 @@ class EnrolmentCandidateSearch {
         for (int count = 1; ; count++) {
             String after = cursor;
             Page page = owner.callAndCharge(client -> client.search(repositories, from, after));
-            page.hits().stream()
-                    .filter(hit ->
-                            owner.rules().stream().anyMatch(each -> each.rule().covers(hit.ref())))
-                    .forEach(hit -> enqueue(hit, startedAt));
+            page.hits().stream().filter(hit -> owner.covers(hit.ref())).forEach(hit -> enqueue(hit, startedAt));
             if (count == MAX_PAGES) {
                 return Optional.of(nextSearchStart(page, from));
             }
@@ -156,12 +152,10 @@ class EnrolmentCandidateSearch {
             autoEnroller.applyRules(candidate, owner);
             return true;
         } catch (RuntimeException e) {
+            PullRequestRef ref = candidate.pullRequest().ref();
             log.atWarn()
                     .setCause(PassFailurePolicy.isExpected(e) ? null : e)
-                    .log(
-                            "{}: the watch rules could not be applied. {}",
-                            candidate.pullRequest().ref(),
-                            e.getMessage());
+                    .log("{}: the watch rules could not be applied. {}", ref, e.getMessage());
             return false;
         }
     }

@@ -45,17 +45,15 @@ public record EnrolmentJob(
         Map<String, List<WatchRule.Active>> rules = schedule.rulesInForce().stream()
                 .collect(Collectors.groupingBy(each -> each.rule().owner()));
         // The least recently searched owner goes first, so that owners that share a credential take turns.
-        List<String> owners = Stream.concat(
-                        store.listQueuedOwners().stream(), periodicRun ? rules.keySet().stream() : Stream.empty())
+        Stream<String> searched = periodicRun ? rules.keySet().stream() : Stream.empty();
+        List<String> owners = Stream.concat(store.listQueuedOwners().stream(), searched)
                 .distinct()
                 .sorted(Comparator.comparing(jobState::lastSearch))
                 .toList();
         for (String owner : owners) {
             try {
-                process(
-                        new WatchedOwner(
-                                owner, rules.getOrDefault(owner, List.of()), githubs.clientFor(owner), jobState, clock),
-                        periodicRun);
+                List<WatchRule.Active> own = rules.getOrDefault(owner, List.of());
+                process(new WatchedOwner(owner, own, githubs.clientFor(owner), jobState, clock), periodicRun);
             } catch (GitHubException e) {
                 EnrolmentOutcome.FAILED.count();
                 if (jobState.recordError(owner, String.valueOf(e.getMessage()))) {

@@ -12,6 +12,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -49,7 +50,6 @@ public final class EnrolmentRules {
         return List.copyOf(byId.values());
     }
 
-    /** {@code loop} is the pull request's existing loop, if it has one. */
     public static boolean startsLoop(EnrolmentTrigger trigger, @Nullable Loop loop) {
         return loop == null || (loop.status().state().hasEnded() && trigger.restartsLoopEndedAt(loop.updatedAt()));
     }
@@ -145,10 +145,7 @@ public final class EnrolmentRules {
                 || (candidate.byBot() && !pullRequest.fork())) {
             return null;
         }
-        return Stream.concat(
-                        Stream.ofNullable(labeller),
-                        candidate.byBot() ? Stream.empty() : Stream.of(pullRequest.author()))
-                .distinct()
-                .toList();
+        String author = candidate.byBot() ? null : pullRequest.author();
+        return Stream.of(labeller, author).filter(Objects::nonNull).distinct().toList();
     }
 }

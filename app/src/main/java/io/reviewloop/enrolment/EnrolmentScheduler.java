@@ -75,13 +75,8 @@ public record EnrolmentScheduler(
                         .repeatForever()
                         .withMisfireHandlingInstructionNextWithRemainingCount())
                 .build();
-        scheduler.scheduleJob(
-                JobBuilder.newJob(EnrolmentJob.class)
-                        .withIdentity(JOB_KEY)
-                        .storeDurably()
-                        .build(),
-                Set.of(periodicTrigger),
-                true);
+        var job = JobBuilder.newJob(EnrolmentJob.class).withIdentity(JOB_KEY).storeDurably();
+        scheduler.scheduleJob(job.build(), Set.of(periodicTrigger), true);
     }
 
     boolean hasRules() {

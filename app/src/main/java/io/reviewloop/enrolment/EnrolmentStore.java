@@ -23,39 +23,29 @@ record EnrolmentStore(SqlClient sql) {
                 .optional()
                 .orElseGet(() -> {
                     Instant since = now.minus(rule.lookBack());
-                    sql.prepare(
-                                    "INSERT INTO watch_rule VALUES (md5(?), ?, ?) ON CONFLICT DO NOTHING",
-                                    rule.scope(),
-                                    since,
-                                    since)
-                            .update();
+                    String statement = "INSERT INTO watch_rule VALUES (md5(?), ?, ?) ON CONFLICT DO NOTHING";
+                    sql.prepare(statement, rule.scope(), since, since).update();
                     return activateRule(rule, now);
                 });
     }
 
     /** A rule that is removed and later added again must not act on what happened in between. */
     void deleteRulesExcept(List<WatchRule> rules) {
-        sql.prepare(
-                        "DELETE FROM watch_rule WHERE digest NOT IN (SELECT md5(scope) FROM jsonb_array_elements_text(?::jsonb) AS scope)",
-                        ResultRow.toJson(rules.stream().map(WatchRule::scope).toList()))
-                .update();
+        String statement =
+                "DELETE FROM watch_rule WHERE digest NOT IN (SELECT md5(scope) FROM jsonb_array_elements_text(?::jsonb) AS scope)";
+        List<String> scopes = rules.stream().map(WatchRule::scope).toList();
+        sql.prepare(statement, ResultRow.toJson(scopes)).update();
     }
 
     void markSearchedUpTo(WatchRule rule, Instant time) {
-        sql.prepare(
-                        "UPDATE watch_rule SET search_from = greatest(search_from, ?) WHERE digest = md5(?)",
-                        time,
-                        rule.scope())
-                .update();
+        String statement = "UPDATE watch_rule SET search_from = greatest(search_from, ?) WHERE digest = md5(?)";
+        sql.prepare(statement, time, rule.scope()).update();
     }
 
     void enqueue(NodeId nodeId, String owner, Instant now) {
-        sql.prepare(
-                        "INSERT INTO watch_cue VALUES (?, lower(?), ?) ON CONFLICT (node_id) DO UPDATE SET cued_at = excluded.cued_at",
-                        nodeId,
-                        owner,
-                        now)
-                .update();
+        String statement =
+                "INSERT INTO watch_cue VALUES (?, lower(?), ?) ON CONFLICT (node_id) DO UPDATE SET cued_at = excluded.cued_at";
+        sql.prepare(statement, nodeId, owner, now).update();
     }
 
     /** A label change causes a pass, so this finds it even if no watch rule covers a renamed repository. */
@@ -115,11 +105,8 @@ record EnrolmentStore(SqlClient sql) {
 
     void setLabelBinding(long loopId, LabelBinding binding) {
         removeLabelBinding(loopId);
-        sql.prepare(
-                        "INSERT INTO watch_leash VALUES (?, ?, ?::jsonb)",
-                        loopId,
-                        binding.rule(),
-                        ResultRow.toJson(binding.labels()))
+        String statement = "INSERT INTO watch_leash VALUES (?, ?, ?::jsonb)";
+        sql.prepare(statement, loopId, binding.rule(), ResultRow.toJson(binding.labels()))
                 .update();
     }
 

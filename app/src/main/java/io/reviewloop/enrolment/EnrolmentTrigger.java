@@ -1,6 +1,6 @@
 package io.reviewloop.enrolment;
 
-import io.reviewloop.github.EnrolmentCandidate;
+import io.reviewloop.github.EnrolmentCandidate.LabelEvent;
 import io.reviewloop.github.SlashCommand;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -8,12 +8,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An event on a pull request for which a watch rule would start a loop: it was opened, labelled, or given a start
- * command. Each trigger counts only once.
- *
- * @param at when the event happened, which may be long before a search finds it
- * @param sponsors the logins of which one must have write access to start a first loop; null if none needs it
- * @param requester the person who asked for a loop through this event; null if nobody asked, or a bot did
+ * The opening, label or start command for which a watch rule would start a loop, once. A search may find it long after
+ * {@code at}. For a first loop, one of the {@code sponsors} needs write access, unless they are null. {@code requester}
+ * is the person who asked, and is null if nobody or a bot did.
  */
 public record EnrolmentTrigger(
         String id,
@@ -26,8 +23,7 @@ public record EnrolmentTrigger(
         return new EnrolmentTrigger("opened", rule, at, sponsors, null, null);
     }
 
-    static EnrolmentTrigger labelled(
-            WatchRule rule, EnrolmentCandidate.LabelEvent event, @Nullable List<String> sponsors) {
+    static EnrolmentTrigger labelled(WatchRule rule, LabelEvent event, @Nullable List<String> sponsors) {
         return new EnrolmentTrigger(event.id().value(), rule, event.at(), sponsors, event.person(), null);
     }
 

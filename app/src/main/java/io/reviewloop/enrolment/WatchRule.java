@@ -8,12 +8,9 @@ import java.util.List;
 import java.util.Locale;
 
 /**
- * Selects pull requests that get a loop automatically, without registration. An empty list imposes no condition.
- *
- * @param repository {@code owner/name} or {@code owner/*}
- * @param strangers whether a public repository's pull requests qualify even if neither the author nor the labeller has
- *     write access
- * @param lookBack how far back the rule reaches from the time that it first took effect
+ * Selects pull requests of owner/name or owner/* that get a loop automatically. An empty list imposes no condition.
+ * With {@code strangers}, a public repository's qualify even if neither author nor labeller has write access. The rule
+ * reaches {@code lookBack} into the past from the time that it first took effect.
  */
 public record WatchRule(
         String name,
@@ -24,12 +21,7 @@ public record WatchRule(
         Duration lookBack,
         Loop.Options options) {
 
-    /**
-     * A watch rule that is in effect, with its search progress.
-     *
-     * @param since events before this time are ignored: the start of the look-back, or the last restore
-     * @param searchFrom changes before this time have already been searched
-     */
+    /** {@code since} is the look-back's start or the last restore. Changes before {@code searchFrom} are known. */
     public record Active(WatchRule rule, Instant since, Instant searchFrom) {}
 
     public String owner() {

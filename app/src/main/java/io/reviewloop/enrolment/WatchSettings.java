@@ -18,25 +18,13 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
 
 /** The {@code reviewloop.watch.NAME.*} settings of one watch rule. */
 public record WatchSettings(
-        @DefaultValue @NotEmpty(message = "is not set. List the repositories to watch, as owner/name or owner/*.")
-        List<
-                        @Pattern(
-                                regexp = "[\\w-]{1,100}/([\\w.-]{1,100}|\\*)",
-                                message = "has \"${validatedValue}\". Write owner/name or owner/*.")
-                        String>
-                repositories,
+        @DefaultValue @NotEmpty(message = NO_REPOSITORIES)
+        List<@Pattern(regexp = "[\\w-]{1,100}/([\\w.-]{1,100}|\\*)", message = REPOSITORY) String> repositories,
+
+        @Size(min = 1, message = EMPTY) @Nullable List<@Pattern(regexp = "\\P{Cc}+", message = LABEL) String> labels,
 
         @Size(min = 1, message = EMPTY) @Nullable
-        List<@Pattern(regexp = "\\P{Cc}+", message = "has \"${validatedValue}\". Give a label's name.") String> labels,
-
-        @Size(min = 1, message = EMPTY) @Nullable
-        List<
-                        @Pattern(
-                                regexp = "[\\w-]+(\\[bot])?",
-                                message =
-                                        "has \"${validatedValue}\". Give a login without the @, such as octocat or dependabot[bot].")
-                        String>
-                authors,
+        List<@Pattern(regexp = "[\\w-]+(\\[bot])?", message = AUTHOR) String> authors,
 
         @Nullable Boolean strangers,
 
@@ -52,6 +40,12 @@ public record WatchSettings(
     private static final String EMPTY =
             "is empty, so the rule would match every pull request. Fill it in, or remove it.";
 
+    private static final String NO_REPOSITORIES =
+            "is not set. List the repositories to watch, as owner/name or owner/*.";
+    private static final String REPOSITORY = "has \"${validatedValue}\". Write owner/name or owner/*.";
+    private static final String LABEL = "has \"${validatedValue}\". Give a label's name.";
+    private static final String AUTHOR =
+            "has \"${validatedValue}\". Give a login without the @, such as octocat or dependabot[bot].";
     private static final String LOOK_BACK = "must be from 0s to 3650d.";
 
     public WatchSettings {
@@ -60,7 +54,6 @@ public record WatchSettings(
         authors = authors == null ? null : stripped(authors);
     }
 
-    /** Returns one watch rule for each configured repository. */
     public Stream<WatchRule> rules(String name) {
         var options = new Loop.Options(
                 requireNonNullElse(mode, Mode.AUTO),
@@ -68,15 +61,10 @@ public record WatchSettings(
                 effort,
                 requireNonNullElse(follow, false),
                 false);
+        boolean anybody = requireNonNullElse(strangers, false);
+        Duration past = requireNonNullElse(lookBack, Duration.ZERO);
         return repositories.stream()
-                .map(repository -> new WatchRule(
-                        name,
-                        repository,
-                        stripped(labels),
-                        stripped(authors),
-                        requireNonNullElse(strangers, false),
-                        requireNonNullElse(lookBack, Duration.ZERO),
-                        options));
+                .map(each -> new WatchRule(name, each, stripped(labels), stripped(authors), anybody, past, options));
     }
 
     private static List<String> stripped(@Nullable List<String> values) {

@@ -1,5 +1,6 @@
 package io.reviewloop.enrolment;
 
+import io.reviewloop.github.PullRequestRef;
 import io.reviewloop.github.client.EnrolmentCandidateClient;
 import io.reviewloop.github.client.GitHubClient;
 import io.reviewloop.github.client.GitHubException;
@@ -14,13 +15,17 @@ import java.util.function.Function;
 /** One owner's watch rules during a run of the job. Counts the API points that they spend with its credential. */
 record WatchedOwner(
         String name, List<WatchRule.Active> rules, GitHubClient github, EnrolmentJobState jobState, Clock clock) {
+    boolean covers(PullRequestRef ref) {
+        return rules.stream().anyMatch(each -> each.rule().covers(ref));
+    }
+
     Instant earliest(Function<WatchRule.Active, Instant> time) {
         return rules.stream().map(time).min(Comparator.naturalOrder()).orElseThrow();
     }
 
     /** Makes a call that costs one point. GitHub charges more for a timeout, which only the remaining quota shows. */
     <T> T callAndCharge(Function<EnrolmentCandidateClient, T> call) {
-        Optional<ApiQuota> before = github.quota();
+        Optional<ApiQuota> before = github.rateLimit().currentQuota();
         charge(1);
         try {
             return call.apply(github.candidateClient());
@@ -35,6 +40,7 @@ record WatchedOwner(
     }
 
     void charge(int points) {
-        jobState.setPace(github, jobState.paceOf(github).after(points, github.pointsPerHour(), clock.instant()));
+        long pointsPerHour = github.rateLimit().pointsPerHour();
+        jobState.setPace(github, jobState.paceOf(github).after(points, pointsPerHour, clock.instant()));
     }
 }

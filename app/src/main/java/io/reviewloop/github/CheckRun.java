@@ -5,16 +5,13 @@ import java.time.Instant;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.BinaryOperator;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One check run or commit status. GitHub's rollup also lists superseded runs, in no particular order.
- *
- * @param startedAt null while the run is queued
- * @param number the REST id, which for GitHub Actions is the job's id; 0 for a commit status
- * @param required whether a branch rule requires the check for this pull request
+ * One check run or commit status. GitHub's rollup also lists superseded runs, in no particular order. A queued run has
+ * no {@code startedAt}. {@code number} is the REST id, which in Actions is the job's id, and 0 for a status.
  */
 public record CheckRun(
         Checks.Check check, Suite suite, @Nullable Instant startedAt, long number, boolean required) {
@@ -29,16 +26,13 @@ public record CheckRun(
 
     /** The newest run of each name, workflow and event. */
     public static List<CheckRun> newest(List<CheckRun> runs) {
-        return List.copyOf(runs.stream()
-                .collect(Collectors.toMap(
-                        // Without a workflow name, runs of different suites may be different checks, so both are kept.
-                        run -> List.of(
-                                run.key(),
-                                run.isActionsJob() ? "" : run.suite.id().value()),
-                        run -> run,
-                        BinaryOperator.maxBy(OLDEST_FIRST),
-                        LinkedHashMap::new))
-                .values());
+        Map<List<String>, CheckRun> newest = new LinkedHashMap<>();
+        for (CheckRun run : runs) {
+            // Without a workflow name, runs of different suites may be different checks, so both are kept.
+            String suite = run.isActionsJob() ? "" : run.suite.id().value();
+            newest.merge(List.of(run.key(), suite), run, BinaryOperator.maxBy(OLDEST_FIRST));
+        }
+        return List.copyOf(newest.values());
     }
 
     /** Identifies the same check in a re-run, and on a later commit. */

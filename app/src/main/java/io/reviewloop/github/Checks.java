@@ -2,6 +2,7 @@ package io.reviewloop.github;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.reviewloop.platform.Lists;
 import io.reviewloop.platform.ids.NodeId;
 import java.time.Instant;
 import java.util.Comparator;
@@ -33,11 +34,8 @@ public record Checks(State state, List<Check> items) {
     public record Check(NodeId id, String name, State state) {}
 
     /**
-     * The names of the checks in each state before one of our pushes, and the jobs that we have re-run since.
-     *
-     * @param verifies whether the checks serve as the verification of the push
-     * @param failedRuns the {@link CheckRun#key keys} of the failed runs, since two workflows can use the same check
-     *     name
+     * The names of the checks in each state before our push, which they may verify, and the jobs re-run since.
+     * {@code failedRuns} holds {@link CheckRun#key keys}, because two workflows can use the same check name.
      */
     public record Baseline(
             List<String> passed,
@@ -61,7 +59,7 @@ public record Checks(State state, List<Check> items) {
         }
 
         public Baseline with(Rerun rerun) {
-            List<Rerun> all = Stream.concat(reruns.stream(), Stream.of(rerun)).toList();
+            List<Rerun> all = Lists.concat(reruns, List.of(rerun));
             return new Baseline(passed, failed, pending, verifies, required, failedRuns, all);
         }
     }

@@ -46,19 +46,16 @@ public final class CommentMarkers {
             return "<!-- reviewloop:reply %s -->".formatted(fields());
         }
 
-        /** The marker that goes in the status comment, beside the answer to a finding that has no thread. */
+        /** Marks the answer to a finding that has no thread. */
         public String inStatus(String key) {
             return "<!-- reviewloop:answer %s key=%s -->".formatted(fields(), key);
         }
 
         private String fields() {
-            return "action=%s rule=%s%s%s%s"
-                    .formatted(
-                            action,
-                            rule,
-                            commit == null ? "" : " commit=" + commit,
-                            partial ? " partial" : "",
-                            revision == 0 ? "" : " revision=" + revision);
+            return "action=%s rule=%s".formatted(action, rule)
+                    + (commit == null ? "" : " commit=" + commit)
+                    + (partial ? " partial" : "")
+                    + (revision == 0 ? "" : " revision=" + revision);
         }
 
         private static Reply read(MatchResult match) {

@@ -6,11 +6,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A pull request as the watch rules see it.
- *
- * @param readyAt when it was opened, or last marked ready for review
- * @param labelEvents the latest events that added a label, oldest first
- * @param commands the slash commands among the latest comments of the conversation, oldest first
+ * A pull request as the watch rules see it. {@code readyAt} is when it was opened, or last marked ready for review. The
+ * lists cover its latest label additions and conversation comments, oldest first.
  */
 public record EnrolmentCandidate(
         PullRequest pullRequest,

@@ -1,5 +1,6 @@
 package io.reviewloop.github;
 
+import com.fasterxml.jackson.annotation.JsonEnumDefaultValue;
 import io.reviewloop.platform.ids.CommitId;
 import io.reviewloop.platform.ids.NodeId;
 import java.util.List;
@@ -27,12 +28,7 @@ public record PullRequest(
         MERGED
     }
 
-    /**
-     * The head branch of a pull request.
-     *
-     * @param repository as owner/name; null for a fork that was deleted
-     * @param editable false for a fork that is not ours, and that maintainers may not edit
-     */
+    /** {@code repository} is owner/name, or null for a deleted fork. Another's fork may not be editable by us. */
     public record Head(
             @Nullable String repository,
             String branch,
@@ -47,6 +43,7 @@ public record PullRequest(
     public enum Mergeable {
         MERGEABLE,
         CONFLICTING,
+        @JsonEnumDefaultValue
         UNKNOWN
     }
 

@@ -4,11 +4,8 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The latest events that changed a pull request's diff in a way that a review's commit does not show.
- *
- * @param lastForcePush the last force-push to the head branch, after which GitHub may point earlier reviews at the new
- *     head
- * @param lastBaseChange the last switch to another base branch, or force-push to the base branch
+ * The latest changes to a diff that a review's commit does not show. After a force-push to the head, GitHub may point
+ * earlier reviews at the new head. A base change is a switch to another base branch, or a force-push to it.
  */
 public record PullRequestTimeline(
         @Nullable Instant lastForcePush, @Nullable Instant lastBaseChange) {

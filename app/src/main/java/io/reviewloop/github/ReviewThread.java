@@ -1,6 +1,7 @@
 package io.reviewloop.github;
 
 import io.reviewloop.github.ReviewComment.AuthorKind;
+import io.reviewloop.platform.Lists;
 import io.reviewloop.platform.ids.CommitId;
 import io.reviewloop.platform.ids.NodeId;
 import io.reviewloop.review.Finding;
@@ -9,12 +10,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A public review thread.
- *
- * @param anchor null unless the thread is current and sits on lines of the new side
- * @param comments never empty; drafts are left out
- */
+/** A thread with at least one comment, and no drafts. Only a current thread on the new side's lines has an anchor. */
 public record ReviewThread(
         NodeId id,
         boolean resolved,
@@ -52,9 +48,7 @@ public record ReviewThread(
     }
 
     public Optional<Finding.Quote> latestByOthers() {
-        return byOthers().stream()
-                .reduce((earlier, later) -> later)
-                .map(last -> new Finding.Quote(last.author(), last.body(), last.url()));
+        return Lists.last(byOthers()).map(last -> new Finding.Quote(last.author(), last.body(), last.url()));
     }
 
     /** Omits the reviewer, ReviewLoop, and replies with a slash command, which do not take the thread over. */

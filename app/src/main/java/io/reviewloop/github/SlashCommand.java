@@ -9,11 +9,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A comment that starts with {@code /reviewloop}. Its author's permission has not been checked yet.
- *
- * @param text whatever follows the verb
- * @param thread null for a comment in the pull request's conversation
- * @param answered whether one of our replies follows the command in its thread
+ * A comment that starts with {@code /reviewloop}, whose author's permission has not been checked yet. It has no
+ * {@code thread} in the conversation, and is {@code answered} if one of our replies follows it in its thread.
  */
 public record SlashCommand(
         NodeId id,
@@ -40,7 +37,6 @@ public record SlashCommand(
 
     public record Parsed(Verb verb, String text) {}
 
-    /** Records that a command has been handled. */
     public record Receipt(
             NodeId id, String author, @Nullable String rejection, boolean acknowledged) {}
 

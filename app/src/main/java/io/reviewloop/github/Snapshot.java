@@ -1,6 +1,7 @@
 package io.reviewloop.github;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.groupingBy;
 
 import io.reviewloop.platform.ids.CommitId;
 import io.reviewloop.platform.ids.NodeId;
@@ -12,20 +13,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Everything that GitHub says about a pull request, with all pages read.
- *
- * @param baseTip null if the base branch was deleted
- * @param requestedBots the logins of the bots among the requested reviewers
- * @param reviews only the reviewer's reviews, oldest first
- * @param ownDraftReview whether our account has a pending review, which would hide any reply that we post
- * @param reviewerVerdicts the current approval or request for changes of everyone else
- * @param rejectedCommands the ids of the slash commands whose rejection we have posted
- * @param checks the head's checks
- * @param checkRuns the newest runs, which {@code checks} summarizes
+ * Everything that GitHub says about a pull request, with all pages read. {@code reviews} are the reviewer's, oldest
+ * first, and {@code reviewerVerdicts} are everyone else's. {@code baseTip} is null for a deleted base branch. A pending
+ * review of our account would hide our replies. {@code rejectedCommands} have had our rejection posted, and
+ * {@code checks} summarizes the head's newest {@code checkRuns}.
  */
 public record Snapshot(
         PullRequest pullRequest,
@@ -55,14 +50,10 @@ public record Snapshot(
 
     /** The checks without the reviewer's own, which can fail for reasons such as its quota. */
     public Checks codeChecks() {
-        return new Checks(
-                checks.state(),
-                checks.items().stream()
-                        .filter(check -> !reviewer.ownsCheck(check.name()))
-                        .toList());
+        Stream<Checks.Check> items = checks.items().stream().filter(check -> !reviewer.ownsCheck(check.name()));
+        return new Checks(checks.state(), items.toList());
     }
 
-    /** The runs without the reviewer's own. */
     public List<CheckRun> codeCheckRuns() {
         return checkRuns.stream().filter(run -> !reviewer.ownsCheck(run.name())).toList();
     }
@@ -84,11 +75,10 @@ public record Snapshot(
         return threadsById.values();
     }
 
-    /** Groups the threads by the id of the review that opened them. */
     public Map<NodeId, List<ReviewThread>> threadsByReview() {
         return threads().stream()
                 .filter(thread -> thread.firstComment().reviewId() != null)
-                .collect(Collectors.groupingBy(
+                .collect(groupingBy(
                         thread -> requireNonNull(thread.firstComment().reviewId())));
     }
 

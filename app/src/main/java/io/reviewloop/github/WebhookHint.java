@@ -17,11 +17,9 @@ public sealed interface WebhookHint {
     }
 
     /**
-     * Something happened to a pull request. The payload may have an older node id, and the loop an older repository
-     * name, so both are needed to find the loop.
-     *
-     * @param echoOf the write of ours that would cause the same event, if there is one
-     * @param forWatchRules whether this kind of event could start a loop, or remove its label
+     * Finding the loop takes both the id and the name, because the payload may have an older id, and the loop an older
+     * name. {@code echoOf} is our write that would cause the same event. It is {@code forWatchRules} if it could start
+     * a loop or remove its label.
      */
     record PullRequestEvent(
             NodeId nodeId, PullRequestRef ref, @Nullable OwnWrite echoOf, boolean forWatchRules)

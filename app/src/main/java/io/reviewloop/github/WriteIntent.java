@@ -5,11 +5,8 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A write to GitHub, recorded before it is sent.
- *
- * @param pushUnsettled whether this write or an earlier one is a push with an unknown outcome
- * @param inFlightUntil the time until which the sender may still send the write or wait for its response; null once the
- *     call is known to have ended
+ * A write to GitHub, recorded before it is sent. {@code pushUnsettled} means that it or an earlier write is a push with
+ * an unknown outcome. It may be sent or answered until {@code inFlightUntil}, which is null once it has ended.
  */
 public record WriteIntent(
         Kind kind,

@@ -60,9 +60,7 @@ public record AuditedToolCallGuard(
     }
 
     private Optional<GuardDenial> decide(ToolCaller caller, ToolCall call) {
-        Long loopId = Optional.ofNullable(caller.pullRequestId())
-                .flatMap(denials::findLoopId)
-                .orElse(null);
+        Long loopId = denials.findLoopId(caller.pullRequestId()).orElse(null);
         Quarantine quarantine = quarantines
                 .findForWorkerOrRepository(caller.worker(), caller.repository())
                 .orElse(null);
@@ -75,11 +73,8 @@ public record AuditedToolCallGuard(
             return Optional.empty();
         }
         // Each task of a loop has a new worktree, so a grant is tied to the loop rather than to the workspace.
-        String fingerprint = Sha256Digest.of(List.of(
-                caller.worker(),
-                loopId == null ? caller.workspace() : "loop " + loopId,
-                objection.rule(),
-                call.identity()));
+        String place = loopId == null ? caller.workspace() : "loop " + loopId;
+        String fingerprint = Sha256Digest.of(List.of(caller.worker(), place, objection.rule(), call.identity()));
         Optional<GuardDenial> grant = objection.effect() == GuardPolicy.Effect.HOLD
                 ? denials.findActiveGrant(fingerprint, clock.instant())
                 : Optional.empty();
@@ -89,10 +84,8 @@ public record AuditedToolCallGuard(
         }
         // Denials in a repository that is already quarantined must not quarantine the worker too.
         boolean countsTowardsQuarantine = objection.effect() == GuardPolicy.Effect.DENY && quarantine == null;
-        GuardDenial denial = denials.add(
-                objection.toDenial(caller, call, loopId, UUID.randomUUID(), clock.instant()),
-                fingerprint,
-                countsTowardsQuarantine);
+        GuardDenial created = objection.toDenial(caller, call, loopId, UUID.randomUUID(), clock.instant());
+        GuardDenial denial = denials.add(created, fingerprint, countsTowardsQuarantine);
         auditRecords.add(
                 loopId, withVerdict(event, denial.state().name().toLowerCase(Locale.ROOT), denial.rule(), denial));
         if (denial.state() == GuardDenial.State.HELD) {

@@ -10,6 +10,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.RowMapper;
 import org.springframework.jdbc.core.SimplePropertyRowMapper;
+import org.springframework.jdbc.core.simple.JdbcClient.MappedQuerySpec;
 import org.springframework.stereotype.Component;
 
 /** Stores the tool calls that the guard denied, and people's answers to held calls. */
@@ -17,7 +18,7 @@ import org.springframework.stereotype.Component;
 public record GuardDenialStore(SqlClient sql) {
     private static final RowMapper<GuardDenial> ROW_MAPPER = new SimplePropertyRowMapper<>(GuardDenial.class);
 
-    public Optional<Long> findLoopId(NodeId pullRequestId) {
+    public Optional<Long> findLoopId(@Nullable NodeId pullRequestId) {
         return sql.prepare("SELECT id FROM loop WHERE node_id = ?", pullRequestId)
                 .query(Long.class)
                 .optional();
@@ -49,15 +50,12 @@ public record GuardDenialStore(SqlClient sql) {
     }
 
     public Optional<GuardDenial> find(String id) {
-        return sql.prepare("SELECT * FROM refusal WHERE id = ?", id)
-                .query(ROW_MAPPER)
-                .optional();
+        return select("id = ?", id).optional();
     }
 
     public Optional<GuardDenial> findActiveGrant(String fingerprint, Instant now) {
-        String statement =
-                "SELECT * FROM refusal WHERE state = 'GRANTED' AND fingerprint = ? AND expires_at > ? LIMIT 1";
-        return sql.prepare(statement, fingerprint, now).query(ROW_MAPPER).optional();
+        return select("state = 'GRANTED' AND fingerprint = ? AND expires_at > ? LIMIT 1", fingerprint, now)
+                .optional();
     }
 
     /** Stores the answer to a held call. Returns empty if the call was no longer held. */
@@ -75,9 +73,8 @@ public record GuardDenialStore(SqlClient sql) {
 
     /** Lists the calls whose grant is in force, latest expiry first. */
     public List<GuardDenial> listActiveGrants(VisibleRepositories visible, Instant now) {
-        String statement = "SELECT * FROM refusal WHERE state = 'GRANTED' AND expires_at > ? AND "
-                + VisibilitySql.LOOP_ID + " ORDER BY expires_at DESC, id";
-        return sql.prepare(statement, now, visible).query(ROW_MAPPER).list();
+        String condition = "state = 'GRANTED' AND expires_at > ? AND " + VisibilitySql.LOOP_ID;
+        return select(condition + " ORDER BY expires_at DESC, id", now, visible).list();
     }
 
     /** Counts by loop, or by worker outside a loop. The lock makes concurrent transactions count each other. */
@@ -86,9 +83,7 @@ public record GuardDenialStore(SqlClient sql) {
         sql.prepare("SELECT 1 FROM pg_advisory_xact_lock(hashtextextended(?, 0))", "held calls of " + source)
                 .query(Integer.class)
                 .single();
-        String statement =
-                "SELECT count(*) FROM refusal WHERE announced_at > ? AND coalesce(loop_id::text, worker) = ?";
-        return sql.prepare(statement, since, source).query(Integer.class).single();
+        return count("announced_at > ? AND coalesce(loop_id::text, worker) = ?", since, source);
     }
 
     /** Returns false if the held call was already announced. */
@@ -98,32 +93,37 @@ public record GuardDenialStore(SqlClient sql) {
                 > 0;
     }
 
-    /** Lists held calls, newest first. */
     public List<GuardDenial> held(VisibleRepositories visible, int limit) {
         return held(VisibilitySql.LOOP_ID, visible, limit);
     }
 
-    /** Lists held calls, newest first. */
     public List<GuardDenial> listHeldByLoop(long loopId, int limit) {
         return held("loop_id = ?", loopId, limit);
     }
 
+    /** Newest first. */
     private List<GuardDenial> held(String condition, Object... parametersAndLimit) {
-        String statement =
-                "SELECT * FROM refusal WHERE state = 'HELD' AND " + condition + " ORDER BY refused_at DESC, id LIMIT ?";
-        return sql.prepare(statement, parametersAndLimit).query(ROW_MAPPER).list();
+        return select("state = 'HELD' AND " + condition + " ORDER BY refused_at DESC, id LIMIT ?", parametersAndLimit)
+                .list();
     }
 
-    public int countHeld(VisibleRepositories visible) {
-        return sql.prepare("SELECT count(*) FROM refusal WHERE state = 'HELD' AND " + VisibilitySql.LOOP_ID, visible)
+    private MappedQuerySpec<GuardDenial> select(String condition, Object... parameters) {
+        return sql.prepare("SELECT * FROM refusal WHERE " + condition, parameters)
+                .query(ROW_MAPPER);
+    }
+
+    private int count(String condition, Object... parameters) {
+        return sql.prepare("SELECT count(*) FROM refusal WHERE " + condition, parameters)
                 .query(Integer.class)
                 .single();
     }
 
+    public int countHeld(VisibleRepositories visible) {
+        return count("state = 'HELD' AND " + VisibilitySql.LOOP_ID, visible);
+    }
+
     public int countDenialsSince(Quarantine.Kind kind, String name, Instant since) {
-        String statement =
-                "SELECT count(*) FROM refusal WHERE counts AND lower(%s) = ? AND refused_at > ?".formatted(kind.word());
-        return sql.prepare(statement, name, since).query(Integer.class).single();
+        return count("counts AND lower(%s) = ? AND refused_at > ?".formatted(kind.word()), name, since);
     }
 
     /** Restarts the count of denials after a quarantine is released. */

@@ -7,14 +7,10 @@ import java.util.Objects;
 import java.util.stream.Stream;
 
 /**
- * What a tool call would do, as analysed on the machine that makes it. It holds no file contents. A path is relative if
- * it is in the workspace, and otherwise starts with {@code ~/} or at the root.
- *
- * @param arguments the arguments in a form that may be shown
- * @param identity a digest that stays the same when the call is repeated in another checkout
- * @param commands the words of each command in a shell line
- * @param paths every file that the call names, both as written and with links resolved
- * @param writes the files that the call would change, with links resolved
+ * What a tool call would do, as analysed on the machine that makes it. It holds no file contents, so {@code arguments}
+ * may be shown. {@code identity} stays the same in another checkout. A path is relative if it is in the workspace, and
+ * otherwise starts with {@code ~/} or at the root. {@code paths} has every named file, both as written and with links
+ * resolved, and {@code writes} has the resolved files that would change.
  */
 public record ToolCall(
         String tool,

@@ -9,11 +9,7 @@ import org.jspecify.annotations.Nullable;
 /** A {@link Notification} that also names a held call. {@code loop} is null for a call from a person's own CLI. */
 public record HeldCallNotification(
         UUID id, String type, @Nullable LoopView loop, Call call) {
-    /**
-     * The held call without its arguments, since a channel can have readers who may not see them.
-     *
-     * @param limitReached whether notifications of further held calls from that loop or caller are suppressed for now
-     */
+    /** Omits the arguments, which a channel's readers may not see. {@code limitReached} mutes further calls. */
     public record Call(
             String id,
             String rule,
@@ -24,17 +20,8 @@ public record HeldCallNotification(
             boolean limitReached) {}
 
     public static HeldCallNotification of(UUID id, @Nullable LoopView loop, GuardDenial held, boolean limitReached) {
-        return new HeldCallNotification(
-                id,
-                Notification.Type.CALL_HELD.wireName(),
-                loop,
-                new Call(
-                        held.id(),
-                        held.rule(),
-                        held.reason(),
-                        held.tool(),
-                        held.worker(),
-                        held.repository(),
-                        limitReached));
+        var call = new Call(
+                held.id(), held.rule(), held.reason(), held.tool(), held.worker(), held.repository(), limitReached);
+        return new HeldCallNotification(id, Notification.Type.CALL_HELD.wireName(), loop, call);
     }
 }

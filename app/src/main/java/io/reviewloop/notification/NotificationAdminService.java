@@ -13,7 +13,7 @@ import org.springframework.stereotype.Service;
 @Service
 public record NotificationAdminService(LoopDatabase database, OutboxStore outbox, Clock clock) {
 
-    /** Returns the names of the configured channels. The names contain no secrets. */
+    /** The names contain no secrets. */
     public List<String> channels(Requester requester) {
         requester.requireOperator(Permission.READ);
         return outbox.channels();
@@ -31,9 +31,9 @@ public record NotificationAdminService(LoopDatabase database, OutboxStore outbox
             throw Problem.conflict(
                     "No notification channel is set. Set reviewloop.notify.slack.url, .teams.url, .email.to or .webhook.url, and start the service again.");
         }
-        database.transactions().executeWithoutResult(transaction -> {
+        database.runInTransaction(() -> {
             outbox.addTest(UUID.randomUUID(), clock.instant());
-            database.auditRecords().add(null, requester.auditEvent("Sent a test notification."));
+            database.audit(null, requester.auditEvent("Sent a test notification."));
         });
     }
 }

@@ -5,11 +5,8 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The delivery of one notification to one channel, as the delivery log shows it.
- *
- * @param loopId null for a test message
- * @param lastError why the latest failed attempt failed; kept after a later attempt succeeds
- * @param nextAttemptAt null unless the delivery is pending
+ * One notification's delivery to one channel, as the log shows it. A test message has no {@code loopId}, and only a
+ * pending delivery has a {@code nextAttemptAt}. {@code lastError} is kept after a later attempt succeeds.
  */
 @Schema(name = "DeliveryView")
 public record NotificationDelivery(

@@ -40,7 +40,6 @@ public final class NotificationDeliveryException extends RuntimeException {
         return temporary;
     }
 
-    /** Returns how long the destination asked ReviewLoop to wait before retrying. */
     Optional<Duration> retryAfter() {
         return Optional.ofNullable(retryAfter);
     }

@@ -7,7 +7,7 @@ import java.io.IOException;
 import java.net.URI;
 import java.time.Clock;
 import java.time.Duration;
-import java.time.ZonedDateTime;
+import java.time.Instant;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeParseException;
 import java.util.Map;
@@ -20,18 +20,15 @@ import org.springframework.web.client.RestClient;
 import org.springframework.web.client.RestClientException;
 
 /** Posts JSON to a secret URL. Redirects are not followed, because the message is meant only for that URL. */
-public final class NotificationHttpEndpoint {
+public record NotificationHttpEndpoint(URI url, Clock clock) {
     private static final Duration TIMEOUT = Duration.ofSeconds(10);
     private static final RestClient HTTP = RestClient.builder()
             .requestFactory(HttpClientFactory.ofProcess().requestFactory(TIMEOUT, TIMEOUT))
             .build();
 
-    private final URI url;
-    private final Clock clock;
-
-    public NotificationHttpEndpoint(URI url, Clock clock) {
-        this.url = url;
-        this.clock = clock;
+    @Override
+    public String toString() {
+        return "a secret URL";
     }
 
     void post(byte[] json, Map<String, String> headers) {
@@ -73,7 +70,7 @@ public final class NotificationHttpEndpoint {
         }
     }
 
-    /** Parses a Retry-After header, which holds either seconds or a date. */
+    /** The header holds either seconds or a date. */
     private @Nullable Duration retryAfter(@Nullable String header) {
         if (header == null) {
             return null;
@@ -82,9 +79,7 @@ public final class NotificationHttpEndpoint {
             return header.matches("\\d{1,18}")
                     ? Duration.ofSeconds(Long.parseLong(header))
                     : Duration.between(
-                            clock.instant(),
-                            ZonedDateTime.parse(header, DateTimeFormatter.RFC_1123_DATE_TIME)
-                                    .toInstant());
+                            clock.instant(), DateTimeFormatter.RFC_1123_DATE_TIME.parse(header, Instant::from));
         } catch (DateTimeParseException e) {
             return null;
         }

@@ -1,19 +1,19 @@
 package io.reviewloop.notification;
 
+import static java.util.stream.Collectors.toMap;
+
 import io.reviewloop.notification.NotificationMessage.Link;
 import io.reviewloop.platform.messages.TemplateRenderer;
 import io.reviewloop.platform.messages.TextFormat;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
-/**
- * Renders a notification from the template for its type. The template's first paragraph is the headline.
- *
- * @param dashboardUrl the link for a message that is not about a loop
- */
+/** Renders a notification from its type's template, whose first paragraph is the headline. */
 record NotificationRenderer(Supplier<String> dashboardUrl) {
     /** These limits keep the longest message well below the 28 KB that Teams accepts. */
     private static final int MAX_NAME_LENGTH = 200;
@@ -34,35 +34,19 @@ record NotificationRenderer(Supplier<String> dashboardUrl) {
     private static Map<String, Object> values(JsonNode loop, JsonNode call) {
         String url = loop.path("pullRequest").asString("");
         int needsYou = loop.path("needsYou").asInt(0);
-        return Map.of(
-                "pullRequest",
-                singleLine(loop, "repository") + "#" + url.substring(url.lastIndexOf('/') + 1),
-                "title",
-                singleLine(loop, "title"),
-                "author",
-                singleLine(loop, "author"),
-                "reason",
-                singleLine(loop, "reason"),
-                "needYou",
-                needsYou == 0 ? "" : TextFormat.needYou(needsYou),
-                "singleIteration",
-                loop.path("singleIteration").asBoolean(false),
-                "inLoop",
-                loop.isObject(),
-                "call",
-                Map.of(
-                        "id",
-                        singleLine(call, "id"),
-                        "worker",
-                        singleLine(call, "worker"),
-                        "tool",
-                        singleLine(call, "tool"),
-                        "rule",
-                        singleLine(call, "rule"),
-                        "reason",
-                        singleLine(call, "reason"),
-                        "limitReached",
-                        call.path("limitReached").asBoolean(false)));
+        Map<String, Object> held = singleLines(call, "id", "worker", "tool", "rule", "reason");
+        held.put("limitReached", call.path("limitReached").asBoolean(false));
+        Map<String, Object> values = singleLines(loop, "title", "author", "reason");
+        values.put("pullRequest", singleLine(loop, "repository") + "#" + url.substring(url.lastIndexOf('/') + 1));
+        values.put("needYou", needsYou == 0 ? "" : TextFormat.needYou(needsYou));
+        values.put("singleIteration", loop.path("singleIteration").asBoolean(false));
+        values.put("inLoop", loop.isObject());
+        values.put("call", held);
+        return values;
+    }
+
+    private static Map<String, Object> singleLines(JsonNode object, String... members) {
+        return new HashMap<>(Stream.of(members).collect(toMap(member -> member, member -> singleLine(object, member))));
     }
 
     /** A line break could add a paragraph or a mail header, and a direction override would reorder the text. */

@@ -42,18 +42,13 @@ record NotificationSender(OutboxStore outbox, LoopPolicy.Limits limits, Clock cl
     private void recordFailure(String name, OutboxStore.Delivery delivery, NotificationDeliveryException failure) {
         Instant now = clock.instant();
         failure.retryAfter()
-                .ifPresent(
-                        wait -> outbox.pauseChannel(name, now.plus(Collections.min(List.of(wait, MAX_RETRY_AFTER)))));
+                .map(wait -> Collections.min(List.of(wait, MAX_RETRY_AFTER)))
+                .ifPresent(wait -> outbox.pauseChannel(name, now.plus(wait)));
         boolean willRetry = failure.isTemporary() && delivery.attempts() < MAX_ATTEMPTS;
-        outbox.markFailed(
-                delivery,
-                String.valueOf(failure.getMessage()),
-                willRetry ? now.plus(limits.backoff().after(delivery.attempts())) : null);
+        Instant retryAt = willRetry ? now.plus(limits.backoff().after(delivery.attempts())) : null;
+        outbox.markFailed(delivery, String.valueOf(failure.getMessage()), retryAt);
+        String next = willRetry ? "It will be sent again." : "Giving up.";
         log.warn(
-                "Notification {} did not reach {}. {} {}",
-                delivery.notificationId(),
-                name,
-                failure.getMessage(),
-                willRetry ? "It will be sent again." : "Giving up.");
+                "Notification {} did not reach {}. {} {}", delivery.notificationId(), name, failure.getMessage(), next);
     }
 }

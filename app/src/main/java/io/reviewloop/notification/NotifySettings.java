@@ -67,7 +67,6 @@ public record NotifySettings(
         }
     }
 
-    /** Returns the top-level channels as a route with no conditions. */
     public Route catchAllRoute() {
         return new Route(null, null, null, webhook, slack, teams, new Recipients(email.to()));
     }

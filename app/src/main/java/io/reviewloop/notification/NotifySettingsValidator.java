@@ -35,11 +35,9 @@ public final class NotifySettingsValidator {
     }
 
     private static void route(String prefix, NotifySettings.Route route) {
+        String form = "owner/name, where * stands for any text, as in acme/*";
         checkCondition(
-                prefix + ".repositories",
-                route.repositories(),
-                item -> item.matches("\\*|[\\w*-]+/[\\w.*-]+"),
-                "owner/name, where * stands for any text, as in acme/*");
+                prefix + ".repositories", route.repositories(), item -> item.matches("\\*|[\\w*-]+/[\\w.*-]+"), form);
         checkCondition(
                 prefix + ".authors", route.authors(), item -> item.matches("@?\\w[\\w-]*(\\[bot])?"), "a GitHub login");
         checkCondition(prefix + ".types", route.types(), TYPES::contains, "one of " + String.join(", ", TYPES));
@@ -66,11 +64,8 @@ public final class NotifySettingsValidator {
         }
         chat(prefix + ".slack.url", route.slack());
         chat(prefix + ".teams.url", route.teams());
-        checkEach(
-                prefix + ".email.to",
-                route.email().to(),
-                item -> MailAddressParser.parse(item).isPresent(),
-                "one mail address, such as dev@example.com");
+        Predicate<String> isAddress = item -> MailAddressParser.parse(item).isPresent();
+        checkEach(prefix + ".email.to", route.email().to(), isAddress, "one mail address, such as dev@example.com");
     }
 
     private static void chat(String setting, NotifySettings.Chat chat) {
@@ -82,10 +77,8 @@ public final class NotifySettingsValidator {
 
     private static void checkEach(String setting, List<String> items, Predicate<String> valid, String expectedForm) {
         for (int i = 0; i < items.size(); i++) {
-            require(
-                    valid.test(items.get(i).strip()),
-                    "%s[%d]".formatted(setting, i),
-                    "is not valid. Each item must be %s.".formatted(expectedForm));
+            String problem = "is not valid. Each item must be %s.".formatted(expectedForm);
+            require(valid.test(items.get(i).strip()), "%s[%d]".formatted(setting, i), problem);
         }
     }
 }

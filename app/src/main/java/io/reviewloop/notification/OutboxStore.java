@@ -42,13 +42,8 @@ record OutboxStore(SqlClient sql, NotificationDestinations destinations) impleme
     /** A call outside any loop has no author and may have no repository, so routes that filter on those miss it. */
     void add(HeldCallNotification held, Instant now) {
         LoopView loop = held.loop();
-        insert(
-                held.id(),
-                held.type(),
-                held,
-                loop == null ? null : loop.id(),
-                held.call().id(),
-                now);
+        Long loopId = loop == null ? null : loop.id();
+        insert(held.id(), held.type(), held, loopId, held.call().id(), now);
         if (loop == null) {
             route(held.id(), held.type(), requireNonNullElse(held.call().repository(), ""), "", now);
         } else {
@@ -71,25 +66,16 @@ record OutboxStore(SqlClient sql, NotificationDestinations destinations) impleme
 
     private boolean insert(
             UUID id, String type, Record body, @Nullable Long loopId, String deduplicationKey, Instant now) {
-        int added = sql.prepare(
-                        "INSERT INTO notification (id, loop_id, type, occasion, body, created_at) VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
-                        id,
-                        loopId,
-                        type,
-                        deduplicationKey,
-                        ResultRow.toJson(body),
-                        now)
-                .update();
-        return added > 0;
+        String statement =
+                "INSERT INTO notification (id, loop_id, type, occasion, body, created_at) VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING";
+        return sql.prepare(statement, id, loopId, type, deduplicationKey, ResultRow.toJson(body), now)
+                        .update()
+                > 0;
     }
 
     private void addDelivery(UUID notificationId, String channel, Instant now) {
-        sql.prepare(
-                        "INSERT INTO delivery (notification_id, channel, due_at) VALUES (?, ?, ?)",
-                        notificationId,
-                        channel,
-                        now)
-                .update();
+        String statement = "INSERT INTO delivery (notification_id, channel, due_at) VALUES (?, ?, ?)";
+        sql.prepare(statement, notificationId, channel, now).update();
     }
 
     List<String> findChannelsWithDueDeliveries(Instant now) {
@@ -118,12 +104,9 @@ record OutboxStore(SqlClient sql, NotificationDestinations destinations) impleme
 
     /** Gives up if {@code retryAt} is null. A node whose lease has expired cannot overwrite another's result. */
     void markFailed(Delivery delivery, String error, @Nullable Instant retryAt) {
-        sql.prepare(
-                        "UPDATE delivery SET due_at = ?, last_error = ? WHERE id = ? AND attempts = ? AND delivered_at IS NULL",
-                        retryAt,
-                        error,
-                        delivery.id(),
-                        delivery.attempts())
+        String statement =
+                "UPDATE delivery SET due_at = ?, last_error = ? WHERE id = ? AND attempts = ? AND delivered_at IS NULL";
+        sql.prepare(statement, retryAt, error, delivery.id(), delivery.attempts())
                 .update();
     }
 
@@ -136,12 +119,8 @@ record OutboxStore(SqlClient sql, NotificationDestinations destinations) impleme
 
     /** Gives up the channel's deliveries that were due at or before {@code dueBy}. */
     void abandon(String channel, Instant dueBy, String error) {
-        sql.prepare(
-                        "UPDATE delivery SET due_at = NULL, last_error = ? WHERE channel = ? AND due_at <= ?",
-                        error,
-                        channel,
-                        dueBy)
-                .update();
+        String statement = "UPDATE delivery SET due_at = NULL, last_error = ? WHERE channel = ? AND due_at <= ?";
+        sql.prepare(statement, error, channel, dueBy).update();
     }
 
     /** Lists deliveries, newest first. */

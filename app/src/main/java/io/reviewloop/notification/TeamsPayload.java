@@ -33,10 +33,7 @@ final class TeamsPayload {
     /** A TextBlock would interpret Markdown. A TextRun still expands {{DATE()}}, so double braces are broken up. */
     private static Map<String, Object> plain(String text, String weight) {
         String sanitized = text.replaceAll("\\{(?=\\{)", "{\u200B");
-        return Map.of(
-                "type",
-                "RichTextBlock",
-                "inlines",
-                List.of(Map.of("type", "TextRun", "text", sanitized, "weight", weight)));
+        Map<String, String> run = Map.of("type", "TextRun", "text", sanitized, "weight", weight);
+        return Map.of("type", "RichTextBlock", "inlines", List.of(run));
     }
 }

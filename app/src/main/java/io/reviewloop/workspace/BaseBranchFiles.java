@@ -3,11 +3,7 @@ package io.reviewloop.workspace;
 import java.util.Map;
 import java.util.Set;
 
-/**
- * Selected files of a repository's base branch.
- *
- * @param contents the text by path; empty for a file that was only listed
- */
+/** Selected files of a base branch. {@code contents} has an empty text for a file that was only listed. */
 public record BaseBranchFiles(Map<String, String> contents, Set<String> executables) {
     public boolean has(String path) {
         return contents.containsKey(path);

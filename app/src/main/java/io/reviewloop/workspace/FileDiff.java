@@ -2,12 +2,7 @@ package io.reviewloop.workspace;
 
 import java.util.List;
 
-/**
- * What a patch does to one file.
- *
- * @param oldPath the same as {@code path}, unless the file is renamed
- * @param before the blob id before the patch: all zeros for a new file, and empty for a pure rename
- */
+/** What a patch does to one file. The blob id {@code before} is zeros for a new file, and empty for a pure rename. */
 public record FileDiff(String oldPath, String path, String before, String after, List<Hunk> hunks) {
     /** Consecutive changed lines. {@code line} is where they start in the old file. */
     public record Hunk(int line, List<String> removed, List<String> added) {

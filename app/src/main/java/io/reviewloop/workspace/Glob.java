@@ -29,10 +29,7 @@ public final class Glob {
         return matches(withContents(pattern), path);
     }
 
-    /**
-     * Like {@link #covers}, for a path in the repository's settings file. It ignores case as some file systems do,
-     * which would otherwise let .GitHub/Workflows through.
-     */
+    /** For a repository's settings. Case is ignored, as some file systems would let .GitHub/Workflows through. */
     public static boolean coversIgnoringCase(String pattern, String path) {
         return ANY_CASE.match(withContents(pattern.strip().replace('\\', '/').replaceFirst("^\\.(/|$)", "/")), path);
     }
@@ -46,7 +43,7 @@ public final class Glob {
         return pattern.contains("/") ? pattern.replaceFirst("^/+", "") : "**/" + pattern;
     }
 
-    /** Expands "*.{js,ts}" to "*.js" and "*.ts". It stops at a limit, because each pair of braces multiplies the result. */
+    /** Expands "*.{js,ts}" to "*.js" and "*.ts", up to a limit, because each pair of braces multiplies the result. */
     public static List<String> expandBraces(String pattern) {
         List<String> all = new ArrayList<>(List.of(pattern));
         for (int next = 0; next < all.size() && all.size() < MAX_EXPANSIONS; ) {

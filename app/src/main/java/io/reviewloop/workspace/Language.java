@@ -59,9 +59,8 @@ public enum Language {
     /** Like {@link #of}, but empty for a manifest such as package.json. */
     public static Optional<Language> ofExtension(String path) {
         String file = fileName(path);
-        return file.contains(".")
-                ? Optional.ofNullable(BY_NAME.get(file.substring(file.lastIndexOf('.'))))
-                : Optional.empty();
+        int dot = file.lastIndexOf('.');
+        return dot < 0 ? Optional.empty() : Optional.ofNullable(BY_NAME.get(file.substring(dot)));
     }
 
     /** Whether the file is prose or an image. Every other file counts as code. */

@@ -36,12 +36,7 @@ public record Makefile(List<String> lines, boolean justfile) {
                 .forEach(line -> action.accept(line.group(1), line.group(2)));
     }
 
-    /**
-     * Returns the recipes by target, in the order of the file.
-     *
-     * @param targets splits the text before a rule's colon into names
-     * @param prerequisites does the same for the text after it
-     */
+    /** Returns the recipes by target, in the file's order. The functions split the text on each side of the colon. */
     public Map<String, Recipe> recipes(
             Function<String, List<String>> targets, Function<String, List<String>> prerequisites) {
         Map<String, Recipe> recipes = new LinkedHashMap<>();

@@ -4,10 +4,8 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * The difference between two git trees, in the detail that the diff check needs.
- *
- * @param bytes the size of the diff as text; nothing else is filled in if the diff is too large to read
- * @param linksBefore every symbolic link's target by its path; empty unless the diff touches a link
+ * The difference between two trees, for the diff check. If it is too large to read, only its size in {@code bytes} is
+ * filled in. The maps hold every symbolic link's target by path, but only if the diff touches a link.
  */
 public record TreeDiff(
         List<Entry> entries, long bytes, Map<String, String> linksBefore, Map<String, String> linksAfter) {

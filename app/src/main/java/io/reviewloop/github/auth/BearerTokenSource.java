@@ -20,7 +20,6 @@ public interface BearerTokenSource {
         return Optional.empty();
     }
 
-    /** Returns the cause of a 401 and its remedy. */
     String unauthorizedMessage();
 
     /** Returns the remedy for a resource that is forbidden or hidden. */

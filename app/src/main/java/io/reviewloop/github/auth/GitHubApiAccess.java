@@ -32,22 +32,19 @@ public record GitHubApiAccess(GitHubHost host, BearerTokenSource bearer, RateLim
     /** A request that got a 401 had no effect, so it is retried once if there is a newer token. */
     private ClientHttpResponse sendAuthenticated(HttpRequest request, byte[] body, ClientHttpRequestExecution execution)
             throws IOException {
-        String token = bearer.token();
-        ClientHttpResponse response = sendWithToken(token, request, body, execution);
-        if (response.getStatusCode().value() != 401) {
-            return response;
-        }
-        response.close();
-        bearer.invalidate(token);
-        String renewed = bearer.token();
-        if (!renewed.equals(token)) {
-            response = sendWithToken(renewed, request, body, execution);
-            if (response.getStatusCode().value() != 401) {
-                return response;
+        String rejected = null;
+        for (int attempt = 0; attempt < 2; attempt++) {
+            String token = bearer.token();
+            if (!token.equals(rejected)) {
+                ClientHttpResponse response = sendWithToken(token, request, body, execution);
+                if (response.getStatusCode().value() != 401) {
+                    return response;
+                }
+                response.close();
             }
-            response.close();
+            bearer.invalidate(token);
+            rejected = token;
         }
-        bearer.invalidate(renewed);
         throw new GitHubException(Kind.UNAUTHORIZED, bearer.unauthorizedMessage());
     }
 
@@ -82,7 +79,6 @@ public record GitHubApiAccess(GitHubHost host, BearerTokenSource bearer, RateLim
         return HttpClientFactory.ofProcess().requestFactory(CLIENT, host.timeout());
     }
 
-    /** Throws if the response says that the token is rate limited or that the App's installation is suspended. */
     public void throwIfLimitedOrSuspended(int status, HttpHeaders headers, String body) {
         if (status == 429 || (status == 403 && (RateLimitTracker.advisesWaiting(headers) || mentionsRateLimit(body)))) {
             throw rateLimit.recordLimit(headers);

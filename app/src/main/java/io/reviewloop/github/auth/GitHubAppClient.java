@@ -8,11 +8,11 @@ import io.reviewloop.github.client.GitHubRestClient;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.locks.ReentrantLock;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -95,15 +95,14 @@ public final class GitHubAppClient {
     }
 
     private static AppInstallation installation(JsonNode node) {
+        Map<String, String> permissions = new HashMap<>();
+        node.path("permissions").forEachEntry((name, level) -> permissions.put(name, level.asString()));
         return new AppInstallation(
                 node.path("id").asLong(),
                 node.at("/account/login").asString(),
                 node.path("app_slug").asString(),
                 node.hasNonNull("suspended_at"),
-                node.path("permissions")
-                        .propertyStream()
-                        .collect(Collectors.toMap(
-                                Map.Entry::getKey, each -> each.getValue().asString())));
+                permissions);
     }
 
     Token createToken(AppInstallation installation) {
@@ -111,9 +110,7 @@ public final class GitHubAppClient {
         if (!response.hasNonNull("token") || !response.hasNonNull("expires_at")) {
             throw rest.unavailable("the response has no token");
         }
-        return new Token(
-                response.path("token").asString(),
-                clock.instant(),
-                GitHubJson.read(response.path("expires_at"), Instant.class));
+        Instant expiresAt = GitHubJson.read(response.path("expires_at"), Instant.class);
+        return new Token(response.path("token").asString(), clock.instant(), expiresAt);
     }
 }

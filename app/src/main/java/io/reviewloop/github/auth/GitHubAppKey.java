@@ -43,15 +43,12 @@ public record GitHubAppKey(String clientId, Path file, Clock clock) implements B
     @Override
     public String token() {
         Instant now = clock.instant();
-        var jwt = new SignedJWT(
-                new JWSHeader.Builder(JWSAlgorithm.RS256)
-                        .type(JOSEObjectType.JWT)
-                        .build(),
-                new JWTClaimsSet.Builder()
-                        .issuer(clientId)
-                        .issueTime(Date.from(now.minus(ISSUE_TIME_BACKDATING)))
-                        .expirationTime(Date.from(now.plus(JWT_LIFETIME)))
-                        .build());
+        var header = new JWSHeader.Builder(JWSAlgorithm.RS256).type(JOSEObjectType.JWT);
+        var claims = new JWTClaimsSet.Builder()
+                .issuer(clientId)
+                .issueTime(Date.from(now.minus(ISSUE_TIME_BACKDATING)))
+                .expirationTime(Date.from(now.plus(JWT_LIFETIME)));
+        var jwt = new SignedJWT(header.build(), claims.build());
         try {
             jwt.sign(new RSASSASigner(readPrivateKey(file)));
         } catch (JOSEException e) {

@@ -1,5 +1,6 @@
 package io.reviewloop.github.auth;
 
+import io.reviewloop.github.auth.GitHubAppClient.Token;
 import io.reviewloop.github.client.GitHubException;
 import java.time.Clock;
 import java.time.Duration;
@@ -19,7 +20,7 @@ public final class InstallationTokenSource implements BearerTokenSource {
     private final GitHubAppClient app;
     private final String owner;
     private final Clock clock;
-    private volatile GitHubAppClient.@Nullable Token cachedToken;
+    private volatile @Nullable Token cachedToken;
 
     public InstallationTokenSource(GitHubAppClient app, String owner, Clock clock) {
         this.app = app;
@@ -31,7 +32,7 @@ public final class InstallationTokenSource implements BearerTokenSource {
     public String token() {
         AppInstallation installation = installation();
         synchronized (this) {
-            GitHubAppClient.Token token = cachedToken;
+            Token token = cachedToken;
             if (token == null || !clock.instant().plus(RENEWAL_MARGIN).isBefore(token.expiresAt())) {
                 token = renew(installation);
                 cachedToken = token;
@@ -53,7 +54,7 @@ public final class InstallationTokenSource implements BearerTokenSource {
         return installation;
     }
 
-    private GitHubAppClient.Token renew(AppInstallation installation) {
+    private Token renew(AppInstallation installation) {
         try {
             return app.createToken(installation);
         } catch (GitHubException e) {
@@ -70,7 +71,7 @@ public final class InstallationTokenSource implements BearerTokenSource {
 
     @Override
     public Optional<String> cachedToken() {
-        return Optional.ofNullable(cachedToken).map(GitHubAppClient.Token::value);
+        return Optional.ofNullable(cachedToken).map(Token::value);
     }
 
     @Override
@@ -82,7 +83,7 @@ public final class InstallationTokenSource implements BearerTokenSource {
 
     @Override
     public boolean isNewlyIssued(String token) {
-        GitHubAppClient.Token latest = cachedToken;
+        Token latest = cachedToken;
         return latest != null
                 && latest.value().equals(token)
                 && clock.instant().isBefore(latest.issuedAt().plus(PROPAGATION_TIME));

@@ -15,8 +15,8 @@ record OwnAccountStore(SqlClient sql) implements OwnAccounts {
 
     @Override
     public Set<String> all() {
-        return Set.copyOf(sql.prepare("SELECT login FROM own_account")
+        return sql.prepare("SELECT login FROM own_account")
                 .query(ResultRow.mapper(row -> row.text("login")))
-                .list());
+                .set();
     }
 }

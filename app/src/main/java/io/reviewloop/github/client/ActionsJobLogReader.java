@@ -5,11 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.reviewloop.github.PullRequestRef;
 import io.reviewloop.github.auth.GitHubApiAccess;
 import io.reviewloop.platform.messages.TextFormat;
-import java.io.BufferedReader;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.InputStreamReader;
 import java.io.UncheckedIOException;
 import java.net.URI;
 import java.util.ArrayDeque;
@@ -24,7 +21,7 @@ import org.springframework.web.client.RestClient;
 import org.springframework.web.client.RestClientException;
 
 /** Reads the log of a GitHub Actions job, because the job's check run says little more than "exit code 1". */
-final class ActionsJobLogReader {
+record ActionsJobLogReader(GitHubRestClient rest, RestClient storage) {
     private static final Logger log = LoggerFactory.getLogger(ActionsJobLogReader.class);
     private static final Pattern JOB_URL = Pattern.compile("/([\\w.-]+)/([\\w.-]+)/actions/runs/\\d+/job/(\\d+)$");
     private static final Pattern DECORATION = Pattern.compile("^\uFEFF?\\d{4}-\\S+Z |\\e\\[[0-9;]*[A-Za-z]");
@@ -33,13 +30,11 @@ final class ActionsJobLogReader {
     /** The pull request's code writes the log, and could make the log or a single line arbitrarily long. */
     static final int MAX_BYTES = 16 << 20;
 
-    private final GitHubRestClient rest;
-    /** This client sends no token, because the storage URL is signed and its host must not receive one. */
-    private final RestClient storage;
-
+    /** The storage client sends no token, because the download URL is signed and its host must not receive one. */
     ActionsJobLogReader(GitHubApiAccess access) {
-        this.rest = new GitHubRestClient(access, "Give the credential read access to Actions.");
-        this.storage = access.anonymousClient().build();
+        this(
+                new GitHubRestClient(access, "Give the credential read access to Actions."),
+                access.anonymousClient().build());
     }
 
     /** Returns the lines up to the job's last error, or an empty string if the check has no readable Actions log. */
@@ -87,19 +82,16 @@ final class ActionsJobLogReader {
         download.close();
         Deque<String> recent = new ArrayDeque<>();
         List<String> found = new ArrayList<>();
-        new BufferedReader(new InputStreamReader(new ByteArrayInputStream(text), UTF_8))
-                .lines()
-                .forEach(line -> {
-                    recent.add(
-                            DECORATION.matcher(TextFormat.truncate(line, 400)).replaceAll(""));
-                    if (recent.size() > MAX_LINES) {
-                        recent.remove();
-                    }
-                    if (line.contains("##[error]")) {
-                        found.clear();
-                        found.addAll(recent);
-                    }
-                });
+        new String(text, UTF_8).lines().forEach(line -> {
+            recent.add(DECORATION.matcher(TextFormat.truncate(line, 400)).replaceAll(""));
+            if (recent.size() > MAX_LINES) {
+                recent.remove();
+            }
+            if (line.contains("##[error]")) {
+                found.clear();
+                found.addAll(recent);
+            }
+        });
         return String.join("\n", found.isEmpty() ? recent : found) + ending;
     }
 }

@@ -3,6 +3,7 @@ package io.reviewloop.github.client;
 import io.reviewloop.github.PullRequestRef;
 import io.reviewloop.github.auth.GitHubApiAccess;
 import io.reviewloop.github.auth.UserTokenSource;
+import io.reviewloop.github.client.GitHubAgentTask.State;
 import io.reviewloop.github.ratelimit.WriteDeadline;
 import io.reviewloop.github.ratelimit.WritePacer;
 import io.reviewloop.github.ratelimit.WritePacingRules;
@@ -17,10 +18,12 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /** Client for the REST API of Copilot's coding agent, which can start, list and read tasks, but not stop them. */
-public final class AgentTaskClient {
+public record AgentTaskClient(GitHubRestClient rest, GitHubApiAccess access, WritePacer pacer) {
     public static final String USER_TOKEN_REQUIRED =
             "Only a user's token can start the coding agent, and a GitHub App's cannot.";
 
+    private static final String PERMISSION_REMEDY =
+            "The coding agent must be enabled for the repository and for the token's owner, and the token must be a user's, with read and write access to Agent tasks.";
     private static final String TASKS = "/agents/repos/{owner}/{name}/tasks";
     private static final int PAGE_SIZE = 100;
     private static final int MAX_PAGES = 10;
@@ -28,23 +31,11 @@ public final class AgentTaskClient {
     /** The model and custom agent to use. GitHub chooses a default for an empty value. */
     public record AgentOptions(String model, String customAgent) {}
 
-    private final GitHubRestClient rest;
-    private final GitHubApiAccess access;
-    private final WritePacer pacer;
-
     AgentTaskClient(GitHubApiAccess access, WritePacer pacer) {
-        this.rest = new GitHubRestClient(
-                access,
-                "The coding agent must be enabled for the repository and for the token's owner, and the token must be a user's, with read and write access to Agent tasks.");
-        this.access = access;
-        this.pacer = pacer;
+        this(new GitHubRestClient(access, PERMISSION_REMEDY), access, pacer);
     }
 
-    /**
-     * Starts a billable task on a new branch created from {@code baseBranch}, or returns when to retry.
-     *
-     * @param beforeSending runs once write pacing allows this write. If it throws, nothing is sent
-     */
+    /** Starts a paid task, or returns when to retry. {@code beforeSending} runs at its turn, and may throw. */
     public Optional<WritePacingRules.RetryLater> start(
             PullRequestRef ref,
             String baseBranch,
@@ -80,13 +71,8 @@ public final class AgentTaskClient {
     /** Finds the task that started from this branch. Its name is of no use, because GitHub rewrites names. */
     public Optional<GitHubAgentTask> find(PullRequestRef ref, String baseBranch, Instant since) {
         for (int page = 1; page <= MAX_PAGES; page++) {
-            JsonNode listed = rest.get(
-                            TASKS + "?since={since}&sort=created_at&per_page={size}&page={page}",
-                            ref.owner(),
-                            ref.name(),
-                            TextFormat.time(since),
-                            PAGE_SIZE,
-                            page)
+            String path = TASKS + "?since={since}&sort=created_at&per_page={size}&page={page}";
+            JsonNode listed = rest.get(path, ref.owner(), ref.name(), TextFormat.time(since), PAGE_SIZE, page)
                     .path("tasks");
             if (!listed.isArray()) {
                 throw rest.unavailable("the response lists no tasks");
@@ -111,15 +97,13 @@ public final class AgentTaskClient {
             throw rest.unavailable("the response is not a task");
         }
         String state = task.path("state").asString();
+        State known = Stream.of(State.values())
+                .filter(each -> each.name().equalsIgnoreCase(state))
+                .findFirst()
+                .orElse(State.WORKING);
+        String error = String.join(" ", task.path("sessions").findValuesAsString("message"));
         return new GitHubAgentTask(
-                task.path("id").asString(),
-                Stream.of(GitHubAgentTask.State.values())
-                        .filter(known -> known.name().equalsIgnoreCase(state))
-                        .findFirst()
-                        .orElse(GitHubAgentTask.State.WORKING),
-                branch(task, "base_ref"),
-                branch(task, "head_ref"),
-                String.join(" ", task.path("sessions").findValuesAsString("message")));
+                task.path("id").asString(), known, branch(task, "base_ref"), branch(task, "head_ref"), error);
     }
 
     private static @Nullable String branch(JsonNode task, String field) {

@@ -40,7 +40,8 @@ record CheckReader(GitHubGraphQlApi api) {
                     .filter(Objects::nonNull)
                     .findFirst()
                     .orElse(null);
-            return new CheckRun(check(), suite(), time, requireNonNullElse(databaseId, 0L), isRequired);
+            var check = new Checks.Check(id, TextFormat.replaceNul(name), outcome());
+            return new CheckRun(check, suite(), time, requireNonNullElse(databaseId, 0L), isRequired);
         }
 
         private CheckRun.Suite suite() {
@@ -53,17 +54,14 @@ record CheckReader(GitHubGraphQlApi api) {
                             !checkSuite.path("status").stringValue("").equals("COMPLETED"));
         }
 
-        private Checks.Check check() {
-            return new Checks.Check(
-                    id,
-                    TextFormat.replaceNul(name),
-                    switch (requireNonNullElse(conclusion, requireNonNullElse(state, ""))) {
-                        case "SUCCESS" -> Checks.State.PASSED;
-                        case "FAILURE", "ERROR", "TIMED_OUT", "STARTUP_FAILURE" -> Checks.State.FAILED;
-                        case "NEUTRAL", "SKIPPED" -> Checks.State.SKIPPED;
-                        case "CANCELLED", "STALE" -> Checks.State.CANCELLED;
-                        default -> Checks.State.PENDING;
-                    });
+        private Checks.State outcome() {
+            return switch (requireNonNullElse(conclusion, requireNonNullElse(state, ""))) {
+                case "SUCCESS" -> Checks.State.PASSED;
+                case "FAILURE", "ERROR", "TIMED_OUT", "STARTUP_FAILURE" -> Checks.State.FAILED;
+                case "NEUTRAL", "SKIPPED" -> Checks.State.SKIPPED;
+                case "CANCELLED", "STALE" -> Checks.State.CANCELLED;
+                default -> Checks.State.PENDING;
+            };
         }
     }
 
@@ -79,16 +77,11 @@ record CheckReader(GitHubGraphQlApi api) {
         if (!rollup.at("/commit/oid").equals(pullRequest.path("headRefOid"))) {
             return List.of();
         }
-        return CheckRun.newest(new GraphQlPaginator(
-                        api, Map.of("pullRequest", pullRequest.path("id").asString()))
-                        .readForwards(
-                                rollup.path("contexts"),
-                                "more-checks",
-                                new NodeId(rollup.path("id").asString()),
-                                CheckNode.class)
-                        .stream()
-                        .map(CheckNode::toModel)
-                        .toList());
+        var pages = new GraphQlPaginator(
+                api, Map.of("pullRequest", pullRequest.path("id").asString()));
+        var id = new NodeId(rollup.path("id").asString());
+        List<CheckNode> runs = pages.readForwards(rollup.path("contexts"), "more-checks", id, CheckNode.class);
+        return CheckRun.newest(runs.stream().map(CheckNode::toModel).toList());
     }
 
     Checks.Output readOutput(Checks.Check check, UnaryOperator<String> logFetcher) {
@@ -98,30 +91,29 @@ record CheckReader(GitHubGraphQlApi api) {
                 .filter(note -> note.path("annotationLevel").asString("").equals("FAILURE"))
                 .toList();
         String jobLog = logFetcher.apply(node.path("detailsUrl").stringValue(""));
-        String text = Stream.concat(
-                        Stream.of("title", "summary", "text")
-                                .map(field -> node.path(field).stringValue("")),
-                        failures.stream()
-                                .map(note -> "%s:%d: %s"
-                                        .formatted(
-                                                note.path("path").asString(),
-                                                lineOf(note),
-                                                note.path("message").asString())))
+        Stream<String> report = Stream.of("title", "summary", "text")
+                .map(field -> node.path(field).stringValue(""));
+        Stream<String> notes = failures.stream()
+                .map(note -> pathOf(note) + ":" + lineOf(note) + ": "
+                        + note.path("message").asString());
+        String text = Stream.concat(report, notes)
                 .filter(part -> !part.isBlank())
                 .map(part -> TextFormat.truncateStart(part.strip(), OUTPUT_LENGTH))
                 .collect(joining("\n"));
         // GitHub Actions reports a failed step under the path ".github", which is not a location in the code.
         Optional<JsonNode> firstAnnotation = failures.stream()
-                .filter(note -> !note.path("path").asString().startsWith(".github"))
+                .filter(note -> !pathOf(note).startsWith(".github"))
                 .findFirst();
+        String output =
+                TextFormat.truncate(text, OUTPUT_LENGTH) + "\n" + TextFormat.truncateStart(jobLog, OUTPUT_LENGTH);
         return new Checks.Output(
-                TextFormat.replaceNul(TextFormat.truncate(text, OUTPUT_LENGTH) + "\n"
-                                + TextFormat.truncateStart(jobLog, OUTPUT_LENGTH))
-                        .strip(),
-                firstAnnotation
-                        .map(note -> TextFormat.replaceNul(note.path("path").asString()))
-                        .orElse(""),
+                TextFormat.replaceNul(output).strip(),
+                firstAnnotation.map(CheckReader::pathOf).orElse(""),
                 firstAnnotation.map(CheckReader::lineOf).orElse(null));
+    }
+
+    private static String pathOf(JsonNode annotation) {
+        return TextFormat.replaceNul(annotation.path("path").asString());
     }
 
     private static int lineOf(JsonNode annotation) {

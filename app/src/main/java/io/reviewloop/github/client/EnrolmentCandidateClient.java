@@ -1,6 +1,7 @@
 package io.reviewloop.github.client;
 
 import io.reviewloop.github.EnrolmentCandidate;
+import io.reviewloop.github.EnrolmentCandidate.LabelEvent;
 import io.reviewloop.github.PullRequestRef;
 import io.reviewloop.platform.ids.NodeId;
 import java.time.Instant;
@@ -11,6 +12,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -27,11 +29,7 @@ public record EnrolmentCandidateClient(GitHubGraphQlApi api) {
     /** The results by requested id. A deleted or hidden pull request is in neither collection. */
     public record ReadResult(Map<NodeId, EnrolmentCandidate> candidates, Set<NodeId> failed) {}
 
-    private record SearchHitNode(NodeId id, int number, Instant updatedAt, GitHubJson.Repository repository) {
-        SearchHit toModel() {
-            return new SearchHit(id, repository.pullRequest(number), updatedAt);
-        }
-    }
+    private record SearchHitNode(NodeId id, int number, Instant updatedAt, GitHubJson.Repository repository) {}
 
     /** A timeline event: a label was added or, if {@code label} is null, a draft was marked ready for review. */
     private record EventNode(
@@ -44,17 +42,14 @@ public record EnrolmentCandidateClient(GitHubGraphQlApi api) {
                 .formatted(scope, since.truncatedTo(ChronoUnit.SECONDS));
         GraphQlTransport.Response response = api.send(
                 "watch-search", cursor == null ? Map.of("query", query) : Map.of("query", query, "cursor", cursor));
-        JsonNode page = GitHubGraphQlApi.requireValueAt(
-                response.dataIgnoring(error -> error.isInItemOf("search", "nodes") && error.isHidden()),
-                "watch-search",
-                "/search");
+        JsonNode data = response.dataIgnoring(error -> error.isInItemOf("search", "nodes") && error.isHidden());
+        JsonNode page = GitHubGraphQlApi.requireValueAt(data, "watch-search", "/search");
+        Stream<SearchHit> hits = nodes(page, SearchHitNode.class).stream()
+                .map(hit -> new SearchHit(hit.id(), hit.repository().pullRequest(hit.number()), hit.updatedAt()));
+        JsonNode info = page.path("pageInfo");
         return new Page(
-                nodes(page, SearchHitNode.class).stream()
-                        .map(SearchHitNode::toModel)
-                        .toList(),
-                page.at("/pageInfo/more").asBoolean()
-                        ? page.at("/pageInfo/cursor").asString()
-                        : null);
+                hits.toList(),
+                info.path("more").asBoolean() ? info.path("cursor").asString() : null);
     }
 
     /** A pull request that comes with an error is not used, because missing labels would look like removed ones. */
@@ -85,25 +80,19 @@ public record EnrolmentCandidateClient(GitHubGraphQlApi api) {
     private static EnrolmentCandidate parseCandidate(JsonNode node) {
         GitHubJson.Header header = GitHubJson.read(node, GitHubJson.Header.class);
         Instant readyAt = Instant.parse(node.path("createdAt").asString());
-        List<EnrolmentCandidate.LabelEvent> labelEvents = new ArrayList<>();
+        List<LabelEvent> labelEvents = new ArrayList<>();
         for (EventNode event : nodes(node.path("timelineItems"), EventNode.class)) {
             if (event.label() == null) {
                 readyAt = event.createdAt();
             } else {
-                labelEvents.add(new EnrolmentCandidate.LabelEvent(
-                        event.id(),
-                        event.label().name(),
-                        event.createdAt(),
-                        GitHubJson.Actor.person(event.actor()).orElse(null)));
+                String person = GitHubJson.Actor.person(event.actor()).orElse(null);
+                labelEvents.add(new LabelEvent(event.id(), event.label().name(), event.createdAt(), person));
             }
         }
-        return new EnrolmentCandidate(
-                header.toModel(),
-                header.author() != null && header.author().isBot(),
-                readyAt,
-                labelEvents,
-                VerdictAndCommandReader.commandsInConversation(
-                        nodes(node.path("comments"), GitHubJson.IssueCommentNode.class)));
+        boolean byBot = header.author() != null && header.author().isBot();
+        var comments = nodes(node.path("comments"), GitHubJson.IssueCommentNode.class);
+        var commands = VerdictAndCommandReader.commandsInConversation(comments);
+        return new EnrolmentCandidate(header.toModel(), byBot, readyAt, labelEvents, commands);
     }
 
     private static <T> List<T> nodes(JsonNode connection, Class<T> type) {

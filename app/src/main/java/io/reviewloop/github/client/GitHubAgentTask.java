@@ -3,11 +3,8 @@ package io.reviewloop.github.client;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A task of Copilot's coding agent, as GitHub reports it. Both branches are null until the task's session has started.
- *
- * @param baseBranch the branch that the agent started from
- * @param branch the branch that the agent created for its work
- * @param error GitHub's error message, or empty
+ * A task of Copilot's coding agent, as GitHub reports it. The agent starts from {@code baseBranch} and creates
+ * {@code branch}, which are both null until its session has started. {@code error} is GitHub's message, or empty.
  */
 public record GitHubAgentTask(
         String id,
@@ -25,7 +22,7 @@ public record GitHubAgentTask(
         TIMED_OUT,
         CANCELLED;
 
-        /** Returns whether the task has ended, so that the agent will push nothing more. */
+        /** The agent will push nothing more. */
         public boolean isFinal() {
             return this != WORKING && this != IDLE && this != WAITING_FOR_USER;
         }

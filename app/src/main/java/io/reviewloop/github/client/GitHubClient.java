@@ -7,6 +7,7 @@ import io.reviewloop.github.Snapshot;
 import io.reviewloop.github.auth.BearerTokenSource;
 import io.reviewloop.github.auth.GitHubApiAccess;
 import io.reviewloop.github.auth.OwnCommentDetector;
+import io.reviewloop.github.client.GitHubClientRegistry.SharedSetup;
 import io.reviewloop.github.ratelimit.ApiQuota;
 import io.reviewloop.github.ratelimit.RateLimitTracker;
 import io.reviewloop.github.ratelimit.WritePacer;
@@ -14,7 +15,6 @@ import io.reviewloop.github.ratelimit.WritePacingRules;
 import io.reviewloop.platform.ids.NodeId;
 import io.reviewloop.review.RequestMethod;
 import io.reviewloop.review.Reviewer;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -49,11 +49,7 @@ public final class GitHubClient {
     private final GitHubDirectory directory;
     private volatile @Nullable CachedLogin viewer;
 
-    GitHubClient(
-            String name,
-            BearerTokenSource bearer,
-            GitHubClientRegistry.SharedSetup setup,
-            OwnCommentDetector ownComments) {
+    GitHubClient(String name, BearerTokenSource bearer, SharedSetup setup, OwnCommentDetector ownComments) {
         this.name = name;
         this.ownComments = ownComments;
         this.rateLimit = new RateLimitTracker(name, setup.rateLimits(), setup.clock());
@@ -63,7 +59,7 @@ public final class GitHubClient {
         this.agentTasks = new AgentTaskClient(access, pacer);
         this.jobLogs = new ActionsJobLogReader(access);
         this.actions = new GitHubRestClient(access, "Give the credential write access to Actions.");
-        this.directory = new GitHubDirectory(api, access);
+        this.directory = new GitHubDirectory(api, new GitHubRestClient(access, GitHubDirectory.MEMBERS_REMEDY));
     }
 
     public GitHubHost host() {
@@ -150,9 +146,8 @@ public final class GitHubClient {
                     .toList();
             found.addAll(0, older);
             int wanted = GitHubGraphQlApi.MAX_PAGE_SIZE - found.size();
-            if (older.isEmpty()
-                    || wanted <= 0
-                    || !page.at("/pageInfo/hasPreviousPage").asBoolean(false)) {
+            boolean hasMore = page.at("/pageInfo/hasPreviousPage").asBoolean(false);
+            if (older.isEmpty() || wanted <= 0 || !hasMore) {
                 return Optional.of(found);
             }
             variables.put("cursor", page.at("/pageInfo/startCursor").asString());
@@ -198,29 +193,18 @@ public final class GitHubClient {
             JsonNode data = response.data().path("nodes").isArray() || response.isTooLarge()
                     ? response.data()
                     : response.requireComplete();
-            data.path("nodes")
-                    .valueStream()
-                    .filter(node -> node.hasNonNull("id"))
-                    .forEach(node ->
-                            fingerprints.put(new NodeId(node.path("id").asString()), PullRequestFingerprint.of(node)));
+            for (JsonNode node : data.path("nodes")) {
+                if (node.hasNonNull("id")) {
+                    fingerprints.put(new NodeId(node.path("id").asString()), PullRequestFingerprint.of(node));
+                }
+            }
             points += data.at("/rateLimit/cost").asInt(1);
         }
         return new ProbeResult(fingerprints, points);
     }
 
-    /** Returns how long to wait after spending these points on polling, so that 40% of the hourly quota stays free. */
-    public Duration pollingDelayFor(int points) {
-        return rateLimit.pollingDelayFor(points);
-    }
-
-    /** Returns the hourly quota that GitHub last reported, or the default. */
-    public long pointsPerHour() {
-        return rateLimit.pointsPerHour();
-    }
-
-    /** Returns the remaining quota, or empty if GitHub has not responded in the current rate limit window. */
-    public Optional<ApiQuota> quota() {
-        return rateLimit.currentQuota();
+    public RateLimitTracker rateLimit() {
+        return rateLimit;
     }
 
     /** Makes one call to count what anyone has spent. Returns 0 if that fails or a new window has begun. */
@@ -230,7 +214,9 @@ public final class GitHubClient {
         } catch (GitHubException e) {
             return 0;
         }
-        return quota().filter(now -> now.resetAt().equals(earlier.resetAt()))
+        return rateLimit
+                .currentQuota()
+                .filter(now -> now.resetAt().equals(earlier.resetAt()))
                 .map(now -> (int) (earlier.remaining() - now.remaining()))
                 .orElse(0);
     }

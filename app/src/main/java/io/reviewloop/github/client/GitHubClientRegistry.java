@@ -17,6 +17,7 @@ import io.reviewloop.github.ratelimit.ApiQuota;
 import io.reviewloop.github.ratelimit.RateLimitRegistry;
 import io.reviewloop.github.ratelimit.RateLimitTracker;
 import io.reviewloop.github.ratelimit.WritePacer;
+import io.reviewloop.platform.Lists;
 import io.reviewloop.review.Reviewer;
 import java.time.Clock;
 import java.util.Comparator;
@@ -25,7 +26,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentSkipListMap;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Chooses the credential for a repository. Each has one {@link GitHubClient}, with its own rate limit and pacing. */
@@ -54,12 +54,10 @@ public final class GitHubClientRegistry {
         this.setup = setup;
         this.credential = credential;
         this.ownComments = new OwnCommentDetector(setup.accounts(), this::isConfigured);
+        var appLimit = new RateLimitTracker("app", setup.rateLimits(), setup.clock());
         this.app = key == null
                 ? null
-                : new GitHubAppClient(
-                        new GitHubApiAccess(
-                                setup.host(), key, new RateLimitTracker("app", setup.rateLimits(), setup.clock())),
-                        setup.clock());
+                : new GitHubAppClient(new GitHubApiAccess(setup.host(), key, appLimit), setup.clock());
         this.userTokenClient = new GitHubClient(
                 "token", new UserTokenSource(credential, setup.host(), key != null), setup, ownComments);
         this.placeholderClient = app == null
@@ -102,14 +100,13 @@ public final class GitHubClientRegistry {
 
     /** Returns the clients for the user's token and the installations seen so far, without calling GitHub. */
     public List<GitHubClient> all() {
-        return Stream.concat(Stream.of(userTokenClient), byOwner.values().stream())
-                .toList();
+        return Lists.concat(List.of(userTokenClient), List.copyOf(byOwner.values()));
     }
 
     /** Returns the quota of the credential that has the smallest share left. */
     public Optional<ApiQuota> lowestQuota() {
         return all().stream()
-                .flatMap(github -> github.quota().stream())
+                .flatMap(github -> github.rateLimit().currentQuota().stream())
                 .min(Comparator.comparingDouble(quota -> (double) quota.remaining() / quota.limit()));
     }
 
@@ -122,11 +119,7 @@ public final class GitHubClientRegistry {
         return app == null ? List.of() : List.copyOf(app.installations().values());
     }
 
-    /**
-     * Returns the token for git in a repository of {@code owner}, which is a repository of {@code upstreamOwner} or a
-     * fork of one. An installation cannot push to another owner's fork, so the upstream installation's token is the
-     * last resort there.
-     */
+    /** {@code owner} may own a fork. The upstream's installation cannot push there, so it is the last resort. */
     public String gitToken(String upstreamOwner, String owner) {
         GitHubClient upstream = clientFor(upstreamOwner);
         GitHubClient own = clientFor(owner);

@@ -1,6 +1,7 @@
 package io.reviewloop.github.client;
 
 import io.reviewloop.github.auth.GitHubAppKey;
+import io.reviewloop.github.auth.GitHubAppSettings;
 import io.reviewloop.github.auth.OwnAccounts;
 import io.reviewloop.github.auth.UserCredential;
 import io.reviewloop.github.ratelimit.RateLimitRegistry;
@@ -35,12 +36,8 @@ public class GitHubConfiguration {
     }
 
     private static Optional<String> readGitHubCliToken(URI web, Path folder) {
-        var gh = new ChildProcess(
-                List.of("gh", "auth", "token", "--hostname", web.getAuthority()),
-                folder,
-                System.getenv(),
-                Duration.ofSeconds(10),
-                4096);
+        List<String> command = List.of("gh", "auth", "token", "--hostname", web.getAuthority());
+        var gh = new ChildProcess(command, folder, System.getenv(), Duration.ofSeconds(10), 4096);
         try {
             return Optional.of(gh.run(new byte[0]))
                     .filter(ChildProcess.Result::succeeded)
@@ -59,21 +56,13 @@ public class GitHubConfiguration {
             OwnAccounts accounts,
             Clock clock) {
 
-        var writeLimits =
-                new WritePacer.Limits(settings.writeGap(), settings.writesPerMinute(), settings.writesPerHour());
-        return new GitHubClientRegistry(
-                new GitHubClientRegistry.SharedSetup(
-                        new GitHubHost(settings.web(), settings.timeout()),
-                        Reviewers.DEFAULT,
-                        writeLimits,
-                        rateLimits,
-                        accounts,
-                        clock),
-                credential,
-                settings.app()
-                        .keyFile()
-                        .map(file -> new GitHubAppKey(settings.app().clientId().strip(), file, clock))
-                        .orElse(null));
+        var host = new GitHubHost(settings.web(), settings.timeout());
+        var limits = new WritePacer.Limits(settings.writeGap(), settings.writesPerMinute(), settings.writesPerHour());
+        var setup = new GitHubClientRegistry.SharedSetup(host, Reviewers.DEFAULT, limits, rateLimits, accounts, clock);
+        GitHubAppSettings app = settings.app();
+        Optional<GitHubAppKey> key =
+                app.keyFile().map(file -> new GitHubAppKey(app.clientId().strip(), file, clock));
+        return new GitHubClientRegistry(setup, credential, key.orElse(null));
     }
 
     /** This client is only for calls that need a user token. Others use {@link GitHubClientRegistry#clientFor}. */

@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.joining;
 import io.reviewloop.github.Permission;
 import io.reviewloop.github.Person;
 import io.reviewloop.github.RepositoryRef;
-import io.reviewloop.github.auth.GitHubApiAccess;
 import io.reviewloop.platform.Lists;
 import io.reviewloop.platform.ids.NodeId;
 import java.util.HashMap;
@@ -18,23 +17,16 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /** Looks up repositories, memberships and permissions. A result for a login counts only if it has the person's id. */
-public final class GitHubDirectory {
+public record GitHubDirectory(GitHubGraphQlApi api, GitHubRestClient rest) {
+    static final String MEMBERS_REMEDY =
+            "Use a member's token with the read:org scope, or give the credential read access to the organisation's Members.";
+
     /** The largest batch that costs one point. */
     private static final int BATCH_SIZE = 100;
 
     /** A person's permission in the repository with a given name. The id is null if there is no such repository. */
     public record RepositoryPermission(@Nullable NodeId repositoryId, Permission permission) {
         public static final RepositoryPermission NONE = new RepositoryPermission(null, Permission.NONE);
-    }
-
-    private final GitHubGraphQlApi api;
-    private final GitHubRestClient rest;
-
-    GitHubDirectory(GitHubGraphQlApi api, GitHubApiAccess access) {
-        this.api = api;
-        this.rest = new GitHubRestClient(
-                access,
-                "Use a member's token with the read:org scope, or give the credential read access to the organisation's Members.");
     }
 
     /** Returns empty if the repository is hidden. GitHub redirects an old name until another repository takes it. */
@@ -68,10 +60,9 @@ public final class GitHubDirectory {
     }
 
     private static Optional<RepositoryRef> repository(JsonNode node) {
-        return node.path("id")
-                .stringValueOpt()
-                .map(id -> new RepositoryRef(
-                        new NodeId(id), node.path("nameWithOwner").asString()));
+        Optional<NodeId> id = node.path("id").stringValueOpt().map(NodeId::new);
+        return id.map(
+                known -> new RepositoryRef(known, node.path("nameWithOwner").asString()));
     }
 
     /** Returns the organisation's id if the person is a member. A pending invitation does not count. */
@@ -97,15 +88,9 @@ public final class GitHubDirectory {
             JsonNode data = batch.response().dataIgnoring(GraphQlError::isHidden);
             for (int i = 0; i < batch.ids().size(); i++) {
                 JsonNode repository = data.path("r" + i);
-                found.put(
-                        batch.ids().get(i),
-                        new RepositoryPermission(
-                                repository
-                                        .path("id")
-                                        .stringValueOpt()
-                                        .map(NodeId::new)
-                                        .orElse(null),
-                                permission(person, repository)));
+                NodeId id =
+                        repository.path("id").stringValueOpt().map(NodeId::new).orElse(null);
+                found.put(batch.ids().get(i), new RepositoryPermission(id, permission(person, repository)));
             }
         }
         return found;
@@ -113,13 +98,11 @@ public final class GitHubDirectory {
 
     /** No GraphQL field takes a list of repository names, so the query has one alias for each repository. */
     static String query(int repositories) {
-        return "query Permissions($login: String!%s) {\n%s}\n%s"
-                .formatted(
-                        repeatWithIndex(repositories, ", $owner#: String!, $name#: String!"),
-                        repeatWithIndex(
-                                repositories,
-                                "r#: repository(owner: $owner#, name: $name#) { ...PersonsPermission }\n"),
-                        GraphQlDocumentLoader.load("fragments/PersonsPermission", null));
+        String parameters = repeatWithIndex(repositories, ", $owner#: String!, $name#: String!");
+        String field = "r#: repository(owner: $owner#, name: $name#) { ...PersonsPermission }\n";
+        return "query Permissions($login: String!%s) {\n%s}\n"
+                        .formatted(parameters, repeatWithIndex(repositories, field))
+                + GraphQlDocumentLoader.load("fragments/PersonsPermission", null);
     }
 
     private static String repeatWithIndex(int count, String text) {

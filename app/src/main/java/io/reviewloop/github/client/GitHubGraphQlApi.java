@@ -1,5 +1,7 @@
 package io.reviewloop.github.client;
 
+import static io.reviewloop.github.client.GitHubException.Kind.UNAVAILABLE;
+
 import io.reviewloop.github.auth.OwnCommentDetector;
 import io.reviewloop.github.ratelimit.WriteDeadline;
 import io.reviewloop.platform.Lists;
@@ -25,7 +27,6 @@ final class GitHubGraphQlApi {
             Reviewer.@Nullable SchemaFields reviewerFields,
             boolean resolutionReason) {}
 
-    /** The name of the variable that sets the page size in a paged document. */
     static final String PAGE_SIZE = "pageSize";
 
     static final int MAX_PAGE_SIZE = 100;
@@ -95,10 +96,8 @@ final class GitHubGraphQlApi {
                 transport.write(GraphQlDocumentLoader.load(name, capabilities().reviewerFields()), variables, deadline);
         ownComments.flagOwnComments(response.data());
         if (!response.errors().isEmpty() && response.data().valueStream().anyMatch(JsonNode::isObject)) {
-            throw new GitHubException(
-                    GitHubException.Kind.UNAVAILABLE,
-                    "GitHub sent a partial response to %s: %s"
-                            .formatted(name, response.errors().get(0).messageAsSentence()));
+            String error = response.errors().get(0).messageAsSentence();
+            throw new GitHubException(UNAVAILABLE, "GitHub sent a partial response to %s: %s".formatted(name, error));
         }
         return requireValueAt(response.requireComplete(), name, pointer);
     }
@@ -106,8 +105,7 @@ final class GitHubGraphQlApi {
     static JsonNode requireValueAt(JsonNode data, String name, String pointer) {
         JsonNode value = data.at(pointer);
         if (value.isMissingNode() || value.isNull()) {
-            throw new GitHubException(
-                    GitHubException.Kind.UNAVAILABLE, "GitHub's response to %s lacks %s.".formatted(name, pointer));
+            throw new GitHubException(UNAVAILABLE, "GitHub's response to %s lacks %s.".formatted(name, pointer));
         }
         return value;
     }
@@ -115,23 +113,19 @@ final class GitHubGraphQlApi {
     // Queries one type at a time, because servers limit how often a query may use an introspection field.
     private Capabilities introspect() {
         Set<String> mutations = fieldNamesOf("Mutation");
-        return new Capabilities(
-                reviewer.requestMethods().stream()
-                        .filter(method -> mutations.contains(method.mutation()))
-                        .findFirst(),
-                reviewer.schemaFields()
-                        .filter(fields -> fieldNamesOf("PullRequestReview")
-                                        .containsAll(List.of(fields.authorship(), fields.effort()))
-                                && fieldNamesOf("PullRequestReviewComment").contains(fields.authorship()))
-                        .orElse(null),
-                fieldNamesOf("ResolveReviewThreadInput").contains("resolutionReason"));
+        Optional<RequestMethod> method = reviewer.requestMethods().stream()
+                .filter(each -> mutations.contains(each.mutation()))
+                .findFirst();
+        var fields = reviewer.schemaFields()
+                .filter(each ->
+                        fieldNamesOf("PullRequestReview").containsAll(List.of(each.authorship(), each.effort())))
+                .filter(each -> fieldNamesOf("PullRequestReviewComment").contains(each.authorship()));
+        boolean resolutionReason = fieldNamesOf("ResolveReviewThreadInput").contains("resolutionReason");
+        return new Capabilities(method, fields.orElse(null), resolutionReason);
     }
 
     private Set<String> fieldNamesOf(String type) {
-        JsonNode found = transport
-                .send(GraphQlDocumentLoader.load("type-members", null), Map.of("name", type))
-                .requireComplete()
-                .path("__type");
-        return Set.copyOf(found.findValuesAsString("name"));
+        var response = transport.send(GraphQlDocumentLoader.load("type-members", null), Map.of("name", type));
+        return Set.copyOf(response.requireComplete().path("__type").findValuesAsString("name"));
     }
 }

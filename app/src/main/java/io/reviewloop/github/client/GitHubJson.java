@@ -18,12 +18,14 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.cfg.EnumFeature;
 import tools.jackson.databind.json.JsonMapper;
 
-/** The JSON types that our GraphQL documents select. Enum values stay strings, because GitHub adds new ones. */
+/** The JSON types that our GraphQL documents select. Most enum values stay strings, because GitHub adds new ones. */
 public final class GitHubJson {
     static final JsonMapper JSON = JsonMapper.builder()
             .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+            .enable(EnumFeature.READ_UNKNOWN_ENUM_VALUES_USING_DEFAULT_VALUE)
             .build();
 
     private GitHubJson() {}
@@ -54,7 +56,7 @@ public final class GitHubJson {
             boolean isCrossRepository,
             boolean maintainerCanModify,
             @Nullable HeadRepository headRepository,
-            String mergeable,
+            PullRequest.Mergeable mergeable,
             boolean isInMergeQueue,
             @Nullable AutoMerge autoMergeRequest) {
         PullRequest toModel() {
@@ -73,7 +75,7 @@ public final class GitHubJson {
                     labels == null ? List.of() : labels.findValuesAsString("name"),
                     baseRefName,
                     head(),
-                    merging());
+                    new PullRequest.Merging(mergeable, autoMergeRequest != null, isInMergeQueue));
         }
 
         private PullRequest.Head head() {
@@ -82,22 +84,9 @@ public final class GitHubJson {
             }
             boolean editable =
                     !isCrossRepository || maintainerCanModify || allowsPush(headRepository.viewerPermission());
+            boolean isDefault = new Ref(headRefName).equals(headRepository.defaultBranchRef());
             return new PullRequest.Head(
-                    headRepository.nameWithOwner(),
-                    headRefName,
-                    headRefOid,
-                    isCrossRepository,
-                    editable,
-                    new Ref(headRefName).equals(headRepository.defaultBranchRef()));
-        }
-
-        private PullRequest.Merging merging() {
-            var known = switch (mergeable) {
-                case "MERGEABLE" -> PullRequest.Mergeable.MERGEABLE;
-                case "CONFLICTING" -> PullRequest.Mergeable.CONFLICTING;
-                default -> PullRequest.Mergeable.UNKNOWN;
-            };
-            return new PullRequest.Merging(known, autoMergeRequest != null, isInMergeQueue);
+                    headRepository.nameWithOwner(), headRefName, headRefOid, isCrossRepository, editable, isDefault);
         }
     }
 
@@ -146,21 +135,6 @@ public final class GitHubJson {
         }
     }
 
-    /** The fields shared by review comments and conversation comments. */
-    interface CommentFields {
-        NodeId id();
-
-        String url();
-
-        String body();
-
-        Instant createdAt();
-
-        @Nullable
-        Actor author();
-    }
-
-    /** The fields shared by reviews and review comments. */
     interface AuthoredFields {
         @Nullable
         Actor author();
@@ -221,7 +195,11 @@ public final class GitHubJson {
             @Nullable Commit originalCommit,
             @Nullable Node pullRequestReview,
             @Nullable Boolean byReviewer)
-            implements AuthoredFields, CommentFields {
+            implements AuthoredFields {
+        IssueCommentNode asIssueComment() {
+            return new IssueCommentNode(id, url, body, createdAt, viewerDidAuthor, author);
+        }
+
         boolean isOurReply() {
             return viewerDidAuthor && CommentMarkers.reply(body).isPresent();
         }
@@ -233,5 +211,5 @@ public final class GitHubJson {
             String body,
             Instant createdAt,
             boolean viewerDidAuthor,
-            @Nullable Actor author) implements CommentFields {}
+            @Nullable Actor author) {}
 }

@@ -12,6 +12,7 @@ import io.reviewloop.review.ReviewRequest.Result;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -45,10 +46,9 @@ public final class GitHubMutations {
     public Result requestReview(NodeId pullRequestId, @Nullable Effort effort) {
         RequestMethod method = api.capabilities().requestMethod().orElse(null);
         if (method == null) {
+            String reviewer = api.reviewer().name();
             return new Result(
-                    Outcome.REFUSED,
-                    "This GitHub host offers no way to request a %s review."
-                            .formatted(api.reviewer().name()));
+                    Outcome.REFUSED, "This GitHub host offers no way to request a %s review.".formatted(reviewer));
         }
         try {
             return method instanceof RequestMethod.OwnMutation own
@@ -71,27 +71,19 @@ public final class GitHubMutations {
         }
         String reason = payload.path("failureReason").asString();
         Outcome outcome = method.outcomes().get(reason);
-        return outcome != null
-                ? new Result(outcome, null)
-                : new Result(
-                        Outcome.REFUSED,
-                        "GitHub rejected the request (%s). %s"
-                                .formatted(reason, method.remedies().getOrDefault(reason, ""))
-                                .strip());
+        String rejection = "GitHub rejected the request (%s). %s"
+                .formatted(reason, method.remedies().getOrDefault(reason, ""));
+        return outcome != null ? new Result(outcome, null) : new Result(Outcome.REFUSED, rejection.strip());
     }
 
     /** This mutation can report success without effect, so only the list of requested reviewers confirms it. */
     private Result requestByLogin(NodeId pullRequestId) {
         String bot = api.reviewer().botLogin();
-        JsonNode requests = mutate(
-                "request-review-by-login",
-                Map.of("id", pullRequestId, "login", bot + "[bot]"),
-                "/requestReviewsByLogin/pullRequest/reviewRequests");
-        return new Result(
-                new SnapshotReader(api).requestedBots(requests, pullRequestId).contains(bot)
-                        ? Outcome.TAKEN
-                        : Outcome.IGNORED,
-                null);
+        String pointer = "/requestReviewsByLogin/pullRequest/reviewRequests";
+        JsonNode requests =
+                mutate("request-review-by-login", Map.of("id", pullRequestId, "login", bot + "[bot]"), pointer);
+        Set<String> requested = new SnapshotReader(api).requestedBots(requests, pullRequestId);
+        return new Result(requested.contains(bot) ? Outcome.TAKEN : Outcome.IGNORED, null);
     }
 
     /** Returns the reply's URL, or empty if GitHub put the reply into a pending review of our account. */
@@ -123,9 +115,8 @@ public final class GitHubMutations {
                 deadline, "/repos/{owner}/{name}/actions/jobs/{job}/rerun", ref.owner(), ref.name(), job);
     }
 
-    public String addThumbsUp(NodeId commentId) {
-        return mutate("thumb-up", Map.of("id", commentId), "/addReaction/reaction/content")
-                .asString();
+    public void addThumbsUp(NodeId commentId) {
+        mutate("thumb-up", Map.of("id", commentId), "/addReaction/reaction/content");
     }
 
     /** Returns false if the passage is gone. GitHub has no conditional edit, so the text is read just before. */
@@ -133,26 +124,21 @@ public final class GitHubMutations {
         String before = api.call("description", Map.of("id", pullRequestId), "/node/body")
                 .asString();
         Optional<String> after = edit.applyTo(before);
-        after.filter(text -> !text.equals(before))
-                .ifPresent(text -> mutate(
-                        "edit-description",
-                        Map.of("id", pullRequestId, "body", text),
-                        "/updatePullRequest/pullRequest"));
+        if (after.isPresent() && !after.get().equals(before)) {
+            Map<String, Object> variables = Map.of("id", pullRequestId, "body", after.get());
+            mutate("edit-description", variables, "/updatePullRequest/pullRequest");
+        }
         return after.isPresent();
     }
 
     public PostedComment addComment(NodeId pullRequestId, String body) {
-        return GitHubJson.read(
-                mutate("add-comment", Map.of("id", pullRequestId, "body", body), "/addComment/commentEdge/node"),
-                PostedComment.class);
+        return postComment("add-comment", pullRequestId, body, "/addComment/commentEdge/node");
     }
 
     /** Throws {@code NOT_FOUND}, as for a deleted comment, if only an earlier credential may edit the comment. */
     public PostedComment editComment(NodeId commentId, String body) {
         try {
-            return GitHubJson.read(
-                    mutate("edit-comment", Map.of("id", commentId, "body", body), "/updateIssueComment/issueComment"),
-                    PostedComment.class);
+            return postComment("edit-comment", commentId, body, "/updateIssueComment/issueComment");
         } catch (GitHubException e) {
             if (e.kind() == GitHubException.Kind.FORBIDDEN
                     && !authorOf(commentId).equals(login)) {
@@ -161,6 +147,10 @@ public final class GitHubMutations {
             }
             throw e;
         }
+    }
+
+    private PostedComment postComment(String name, NodeId id, String body, String pointer) {
+        return GitHubJson.read(mutate(name, Map.of("id", id, "body", body), pointer), PostedComment.class);
     }
 
     private String authorOf(NodeId commentId) {

@@ -100,10 +100,8 @@ public final class GitHubRestClient {
     private RestResponse send(RestClient.RequestHeadersSpec<?> request) {
         access.rateLimit().requireNotLimited();
         ResponseEntity<byte[]> response = exchange(request);
-        var parsed = new RestResponse(
-                response.getStatusCode(),
-                response.getHeaders(),
-                parse(requireNonNullElse(response.getBody(), new byte[0])));
+        JsonNode json = parse(requireNonNullElse(response.getBody(), new byte[0]));
+        var parsed = new RestResponse(response.getStatusCode(), response.getHeaders(), json);
         if (parsed.status().isError()) {
             access.throwIfLimitedOrSuspended(parsed.status().value(), parsed.headers(), parsed.message());
         }

@@ -39,10 +39,10 @@ final class GraphQlDocumentLoader {
                     .filter(included::add)
                     .forEach(todo::add);
         }
+        String document = text.toString();
         return fields == null
-                ? text.toString()
-                : text.toString()
-                        .replace("#byReviewer", "byReviewer: " + fields.authorship())
+                ? document
+                : document.replace("#byReviewer", "byReviewer: " + fields.authorship())
                         .replace("#effort", "effort: " + fields.effort());
     }
 }

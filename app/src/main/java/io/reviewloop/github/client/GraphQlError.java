@@ -28,7 +28,6 @@ record GraphQlError(
         return hasType("NOT_FOUND");
     }
 
-    /** Returns whether the object does not exist or is hidden from this credential. */
     boolean isHidden() {
         return hasType("NOT_FOUND", "FORBIDDEN");
     }
@@ -66,7 +65,6 @@ record GraphQlError(
         return path != null && path.contains(field);
     }
 
-    /** Returns whether the error is at this path or below it. */
     boolean isAt(Object... pathPrefix) {
         return path != null
                 && path.size() >= pathPrefix.length
@@ -85,10 +83,8 @@ record GraphQlError(
     /** {@code remedy} is the advice to show if the credential lacks a permission. */
     GitHubException toException(String remedy) {
         if (isMissing()) {
-            return new GitHubException(
-                    Kind.NOT_FOUND,
-                    "GitHub says: %s Check that it exists and that the token can see it."
-                            .formatted(messageAsSentence()));
+            String advice = " Check that it exists and that the token can see it.";
+            return new GitHubException(Kind.NOT_FOUND, "GitHub says: " + messageAsSentence() + advice);
         }
         if (isForbidden()) {
             return GitHubApiAccess.forbidden(messageAsSentence(), remedy);

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.reviewloop.github.auth.GitHubApiAccess;
 import io.reviewloop.github.ratelimit.WriteDeadline;
 import io.reviewloop.platform.messages.TextFormat;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
@@ -97,10 +98,8 @@ final class GraphQlTransport {
             Throwable cause = NestedExceptionUtils.getMostSpecificCause(e);
             throw unavailable(e instanceof ResourceAccessException ? cause.toString() : "the response is not JSON");
         }
-        List<GraphQlError> errors = json.path("errors")
-                .valueStream()
-                .map(error -> GitHubJson.read(error, GraphQlError.class))
-                .toList();
+        List<GraphQlError> errors = new ArrayList<>();
+        json.path("errors").forEach(error -> errors.add(GitHubJson.read(error, GraphQlError.class)));
         if (errors.stream().anyMatch(GraphQlError::isRateLimit)) {
             throw access.rateLimit().recordLimit(headers);
         }
@@ -108,10 +107,8 @@ final class GraphQlTransport {
             throw unavailable("the response is empty");
         }
         access.rateLimit().recordResponse(headers);
-        return new Response(
-                json.path("data"),
-                errors.stream().filter(error -> !error.isAboutOptionalField()).toList(),
-                access.bearer().forbiddenRemedy());
+        errors.removeIf(GraphQlError::isAboutOptionalField);
+        return new Response(json.path("data"), errors, access.bearer().forbiddenRemedy());
     }
 
     private GitHubException failure(RestClientResponseException e, HttpHeaders headers) {

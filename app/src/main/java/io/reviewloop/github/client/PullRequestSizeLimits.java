@@ -3,7 +3,6 @@ package io.reviewloop.github.client;
 import io.reviewloop.platform.Problem;
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** Limits the size of pull requests. The first response is enough to check them, before any paging or git fetch. */
@@ -27,29 +26,22 @@ final class PullRequestSizeLimits {
 
     /** Returns the cost of a snapshot in points: one, plus one for each extra page. */
     static int snapshotCost(JsonNode pullRequest) {
-        return 1
-                + Stream.of("allThreads", "allReviews", "allComments")
-                        .mapToInt(connection -> extraPages(pullRequest.path(connection)))
-                        .sum();
-    }
-
-    private static int extraPages(JsonNode connection) {
-        return Math.max(0, connection.path("totalCount").asInt(0) - 1) / PAGE_SIZE;
+        int points = 1;
+        for (String name : List.of("allThreads", "allReviews", "allComments")) {
+            int count = pullRequest.path(name).path("totalCount").asInt(0);
+            points += Math.max(0, count - 1) / PAGE_SIZE;
+        }
+        return points;
     }
 
     static void check(JsonNode pullRequest) {
         for (Limit limit : LIMITS) {
             long size = pullRequest.at(limit.pointer()).asLong(0);
             if (size > limit.maximum() && pullRequest.path("state").asString().equals("OPEN")) {
-                throw new Problem(
-                        Problem.Kind.REFUSED,
-                        String.format(
-                                Locale.ROOT,
-                                "The pull request has %,d %s, and ReviewLoop accepts at most %,d. %s",
-                                size,
-                                limit.unit(),
-                                limit.maximum(),
-                                limit.remedy()));
+                String format = "The pull request has %,d %s, and ReviewLoop accepts at most %,d. %s";
+                String message =
+                        String.format(Locale.ROOT, format, size, limit.unit(), limit.maximum(), limit.remedy());
+                throw new Problem(Problem.Kind.REFUSED, message);
             }
         }
     }

@@ -1,5 +1,6 @@
 package io.reviewloop.github.client;
 
+import static io.reviewloop.platform.messages.TextFormat.replaceNul;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
@@ -11,6 +12,8 @@ import io.reviewloop.github.PullRequestTimeline;
 import io.reviewloop.github.ReviewComment;
 import io.reviewloop.github.ReviewComment.AuthorKind;
 import io.reviewloop.github.ReviewThread;
+import io.reviewloop.github.ReviewThread.Anchor;
+import io.reviewloop.github.ReviewThread.Lines;
 import io.reviewloop.github.SlashCommand;
 import io.reviewloop.github.Snapshot;
 import io.reviewloop.github.client.GitHubJson.CommentNode;
@@ -22,6 +25,7 @@ import io.reviewloop.platform.ids.CommitId;
 import io.reviewloop.platform.ids.NodeId;
 import io.reviewloop.platform.messages.TextFormat;
 import io.reviewloop.review.Review;
+import io.reviewloop.review.ReviewReport;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -75,12 +79,10 @@ record SnapshotReader(GitHubGraphQlApi api) {
             }
         }
         List<CheckRun> runs = withChecks ? new CheckReader(api).readHeadChecks(node) : List.of();
+        Optional<String> baseTip = node.at("/baseRef/target/oid").stringValueOpt();
         return new Snapshot(
                 GitHubJson.pullRequest(node),
-                node.at("/baseRef/target/oid")
-                        .stringValueOpt()
-                        .map(CommitId::new)
-                        .orElse(null),
+                baseTip.map(CommitId::new).orElse(null),
                 api.reviewer(),
                 requestedBots(node.path("reviewRequests"), id),
                 reviews.stream()
@@ -99,12 +101,8 @@ record SnapshotReader(GitHubGraphQlApi api) {
     }
 
     private static @Nullable Instant lastEvent(JsonNode pullRequest, String alias) {
-        return pullRequest
-                .path(alias)
-                .at("/nodes/0/createdAt")
-                .stringValueOpt()
-                .map(Instant::parse)
-                .orElse(null);
+        JsonNode time = pullRequest.path(alias).at("/nodes/0/createdAt");
+        return time.stringValueOpt().map(Instant::parse).orElse(null);
     }
 
     Set<String> requestedBots(JsonNode reviewRequests, NodeId pullRequestId) {
@@ -115,26 +113,17 @@ record SnapshotReader(GitHubGraphQlApi api) {
     }
 
     private Review review(ReviewNode node) {
-        return new Review(
-                node.id(),
-                node.url(),
-                node.commit() == null ? null : node.commit().oid(),
-                requireNonNull(node.submittedAt()),
-                node.effort(),
-                api.reviewer().read(TextFormat.replaceNul(node.body())));
+        CommitId commit = node.commit() == null ? null : node.commit().oid();
+        ReviewReport report = api.reviewer().read(replaceNul(node.body()));
+        return new Review(node.id(), node.url(), commit, requireNonNull(node.submittedAt()), node.effort(), report);
     }
 
     private ReviewThread thread(ThreadNode node, List<CommentNode> comments, Set<NodeId> reviewIdsByWriters) {
-        return new ReviewThread(
-                node.id(),
-                node.isResolved(),
-                node.isOutdated(),
-                node.path(),
-                line(node),
-                anchor(node, comments.get(0)),
-                comments.stream()
-                        .map(comment -> comment(comment, reviewIdsByWriters))
-                        .toList());
+        List<ReviewComment> read = comments.stream()
+                .map(comment -> comment(comment, reviewIdsByWriters))
+                .toList();
+        Anchor anchor = anchor(node, comments.get(0));
+        return new ReviewThread(node.id(), node.isResolved(), node.isOutdated(), node.path(), line(node), anchor, read);
     }
 
     /** GitHub reports line 1 for a comment on a whole file. */
@@ -145,7 +134,7 @@ record SnapshotReader(GitHubGraphQlApi api) {
         return node.line() != null ? node.line() : node.originalLine();
     }
 
-    private static ReviewThread.@Nullable Anchor anchor(ThreadNode node, CommentNode opening) {
+    private static @Nullable Anchor anchor(ThreadNode node, CommentNode opening) {
         boolean onNewLines = node.subjectType().equals("LINE")
                 && node.diffSide().equals("RIGHT")
                 && !"LEFT".equals(node.startDiffSide());
@@ -156,11 +145,10 @@ record SnapshotReader(GitHubGraphQlApi api) {
                 || opening.originalCommit() == null) {
             return null;
         }
-        return new ReviewThread.Anchor(
-                new ReviewThread.Lines(requireNonNullElse(node.startLine(), node.line()), node.line()),
+        return new Anchor(
+                new Lines(requireNonNullElse(node.startLine(), node.line()), node.line()),
                 opening.originalCommit().oid(),
-                new ReviewThread.Lines(
-                        requireNonNullElse(node.originalStartLine(), node.originalLine()), node.originalLine()));
+                new Lines(requireNonNullElse(node.originalStartLine(), node.originalLine()), node.originalLine()));
     }
 
     private ReviewComment comment(CommentNode node, Set<NodeId> reviewIdsByWriters) {
@@ -170,22 +158,17 @@ record SnapshotReader(GitHubGraphQlApi api) {
         String login = node.author() == null
                 ? "A deleted account"
                 : requireNonNull(node.author().login());
+        String author = node.isBy(api.reviewer()) ? api.reviewer().name() : login;
+        boolean byWriter = reviewIdsByWriters.contains(reviewId);
+        String body = replaceNul(node.body());
         return new ReviewComment(
-                node.url(),
-                authorKind(node),
-                node.isBy(api.reviewer()) ? api.reviewer().name() : login,
-                reviewIdsByWriters.contains(reviewId),
-                TextFormat.replaceNul(node.body()),
-                lastLinesOfHunk(node.diffHunk()),
-                reviewId);
+                node.url(), authorKind(node), author, byWriter, body, lastLinesOfHunk(node.diffHunk()), reviewId);
     }
 
     /** A diff hunk ends at the commented line but can start at the top of the file, so keep only its last lines. */
     private static String lastLinesOfHunk(String hunk) {
-        List<String> lines = TextFormat.replaceNul(hunk)
-                .lines()
-                .filter(line -> !line.startsWith("@@"))
-                .toList();
+        List<String> lines =
+                replaceNul(hunk).lines().filter(line -> !line.startsWith("@@")).toList();
         return lines.stream()
                 .skip(Math.max(0, lines.size() - CODE_LINES))
                 .map(line -> TextFormat.truncate(line, 300))

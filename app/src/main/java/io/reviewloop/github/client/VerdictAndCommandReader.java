@@ -6,13 +6,13 @@ import io.reviewloop.github.CommentMarkers;
 import io.reviewloop.github.SlashCommand;
 import io.reviewloop.github.Snapshot.ReviewerVerdict;
 import io.reviewloop.github.client.GitHubJson.Actor;
-import io.reviewloop.github.client.GitHubJson.CommentFields;
 import io.reviewloop.github.client.GitHubJson.CommentNode;
 import io.reviewloop.github.client.GitHubJson.IssueCommentNode;
 import io.reviewloop.github.client.GitHubJson.ReviewNode;
 import io.reviewloop.platform.ids.NodeId;
 import io.reviewloop.platform.messages.TextFormat;
 import io.reviewloop.review.Reviewer;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -34,18 +34,13 @@ final class VerdictAndCommandReader {
                 continue;
             }
             String login = requireNonNull(review.author().login());
+            boolean approves = review.state().equals("APPROVED");
             if (review.state().equals("DISMISSED")) {
                 latest.remove(login);
-            } else if (Set.of("APPROVED", "CHANGES_REQUESTED").contains(review.state())) {
-                latest.put(
-                        login,
-                        new ReviewerVerdict(
-                                review.id(),
-                                review.url(),
-                                login,
-                                review.state().equals("APPROVED"),
-                                TextFormat.replaceNul(review.body()),
-                                review.author().isBot()));
+            } else if (approves || review.state().equals("CHANGES_REQUESTED")) {
+                String body = TextFormat.replaceNul(review.body());
+                boolean byBot = review.author().isBot();
+                latest.put(login, new ReviewerVerdict(review.id(), review.url(), login, approves, body, byBot));
             }
         }
         return List.copyOf(latest.values());
@@ -70,23 +65,17 @@ final class VerdictAndCommandReader {
         boolean answered = false;
         for (int index = comments.size() - 1; index >= 0; index--) {
             CommentNode comment = comments.get(index);
-            command(comment, thread, answered).ifPresent(command -> commands.add(0, command));
+            command(comment.asIssueComment(), thread, answered).ifPresent(command -> commands.add(0, command));
             answered |= comment.isOurReply();
         }
         return commands;
     }
 
-    private static Optional<SlashCommand> command(CommentFields comment, @Nullable NodeId thread, boolean answered) {
+    private static Optional<SlashCommand> command(IssueCommentNode comment, @Nullable NodeId thread, boolean answered) {
+        Optional<SlashCommand.Parsed> parsed = SlashCommand.parse(TextFormat.replaceNul(comment.body()));
+        Instant at = comment.createdAt();
         return Actor.person(comment.author())
-                .flatMap(author -> SlashCommand.parse(TextFormat.replaceNul(comment.body()))
-                        .map(parsed -> new SlashCommand(
-                                comment.id(),
-                                comment.url(),
-                                author,
-                                comment.createdAt(),
-                                parsed.verb(),
-                                parsed.text(),
-                                thread,
-                                answered)));
+                .flatMap(author -> parsed.map(each -> new SlashCommand(
+                        comment.id(), comment.url(), author, at, each.verb(), each.text(), thread, answered)));
     }
 }

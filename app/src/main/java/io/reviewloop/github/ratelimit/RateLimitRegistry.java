@@ -45,7 +45,7 @@ public interface RateLimitRegistry {
 
         int countWrites();
 
-        /** Returns the writes, oldest first. */
+        /** Oldest first. */
         List<Write> writes();
 
         List<Waiter> waiters();

@@ -66,13 +66,12 @@ public final class RateLimitTracker {
     public GitHubException recordLimit(HttpHeaders headers) {
         Instant now = clock.instant();
 
-        updateStatus(
-                numericHeader(headers, "retry-after")
-                        .map(now::plusSeconds)
-                        .or(() -> exhaustedUntil(headers))
-                        .filter(now::isBefore)
-                        .orElseGet(() -> now.plus(DEFAULT_BACKOFF.after(countLimit(now)))),
-                headers);
+        Instant until = numericHeader(headers, "retry-after")
+                .map(now::plusSeconds)
+                .or(() -> exhaustedUntil(headers))
+                .filter(now::isBefore)
+                .orElseGet(() -> now.plus(DEFAULT_BACKOFF.after(countLimit(now))));
+        updateStatus(until, headers);
         return rateLimitedException(currentStatus().heldUntil());
     }
 
@@ -86,12 +85,13 @@ public final class RateLimitTracker {
         return now.isBefore(heldUntil) ? consecutiveLimits.get() : consecutiveLimits.incrementAndGet();
     }
 
+    /** Empty if GitHub has not responded in the current rate limit window. */
     public Optional<ApiQuota> currentQuota() {
         return Optional.ofNullable(currentStatus().budget())
                 .filter(latest -> latest.resetAt().isAfter(clock.instant()));
     }
 
-    /** Returns how long polling must wait after spending these points, to spread its share evenly over the hour. */
+    /** Returns how long polling must wait after spending these points, so that it leaves 40% of the hourly quota. */
     public Duration pollingDelayFor(int points) {
         return Duration.ofMillis(
                 (long) Math.ceil(Duration.ofHours(1).toMillis() * points / (POLLING_SHARE * pointsPerHour())));
@@ -136,17 +136,13 @@ public final class RateLimitTracker {
     }
 
     private static GitHubException rateLimitedException(Instant until) {
-        return new GitHubException(
-                GitHubException.Kind.RATE_LIMITED,
-                "GitHub's rate limit for this credential is reached. Calls resume after %s."
-                        .formatted(TextFormat.time(until)),
-                until);
+        String message = "GitHub's rate limit for this credential is reached. Calls resume after %s.";
+        return new GitHubException(GitHubException.Kind.RATE_LIMITED, message.formatted(TextFormat.time(until)), until);
     }
 
     /** Ignores the separate REST quota. Reaching it blocks all calls, but planning uses only GraphQL points. */
     private static Optional<ApiQuota> parseGraphQlQuota(HttpHeaders headers) {
-        if (!requireNonNullElse(headers.getFirst("x-ratelimit-resource"), "graphql")
-                .equals("graphql")) {
+        if (!"graphql".equals(requireNonNullElse(headers.getFirst("x-ratelimit-resource"), "graphql"))) {
             return Optional.empty();
         }
         long limit = numericHeader(headers, "x-ratelimit-limit")

@@ -2,12 +2,14 @@ package io.reviewloop.github.ratelimit;
 
 import static java.util.Objects.requireNonNull;
 
+import io.reviewloop.github.ratelimit.RateLimitRegistry.Waiter;
 import io.reviewloop.platform.database.ResultRow;
 import io.reviewloop.platform.database.SqlClient;
 import java.time.Instant;
 import java.util.List;
 import java.util.UUID;
 import java.util.function.Function;
+import org.springframework.jdbc.core.SimplePropertyRowMapper;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.support.TransactionTemplate;
 
@@ -52,12 +54,8 @@ record SharedRateLimitStore(SqlClient sql, TransactionTemplate transactions) imp
 
     @Override
     public void release(String credential, UUID lease, Instant freeAt) {
-        sql.prepare(
-                        "UPDATE credential SET lease = NULL, free_at = ? WHERE name = ? AND lease = ?",
-                        freeAt,
-                        credential,
-                        lease)
-                .update();
+        String statement = "UPDATE credential SET lease = NULL, free_at = ? WHERE name = ? AND lease = ?";
+        sql.prepare(statement, freeAt, credential, lease).update();
     }
 
     private record LockedWriteQueue(SqlClient sql, String credential, WriteLease writeLease) implements WriteQueue {
@@ -84,22 +82,20 @@ record SharedRateLimitStore(SqlClient sql, TransactionTemplate transactions) imp
 
         @Override
         public List<Waiter> waiters() {
-            return sql.prepare("SELECT * FROM credential_waiter WHERE credential = ?", credential)
-                    .query(ResultRow.mapper(row -> new Waiter(
-                            row.text("repository"),
-                            row.intValue("number"),
-                            row.instant("since"),
-                            row.booleanValue("present"),
-                            row.instant("kept_until"))))
+            String statement =
+                    "SELECT *, present AS has_waiting_thread, kept_until AS reserved_until FROM credential_waiter WHERE credential = ?";
+            return sql.prepare(statement, credential)
+                    .query(new SimplePropertyRowMapper<>(Waiter.class))
                     .list();
         }
 
         @Override
         public void putWaiter(Waiter waiter) {
+            String statement = """
+                    INSERT INTO credential_waiter (credential, repository, number, since, present, kept_until) VALUES (?, ?, ?, ?, ?, ?)
+                ON CONFLICT (credential, repository, number) DO UPDATE SET present = excluded.present, kept_until = excluded.kept_until""";
             sql.prepare(
-                            """
-                INSERT INTO credential_waiter (credential, repository, number, since, present, kept_until) VALUES (?, ?, ?, ?, ?, ?)
-                ON CONFLICT (credential, repository, number) DO UPDATE SET present = excluded.present, kept_until = excluded.kept_until""",
+                            statement,
                             credential,
                             waiter.repository(),
                             waiter.number(),

@@ -52,11 +52,10 @@ public final class WriteDeadline {
             if (!call.missed) {
                 throw e;
             }
-            throw new GitHubException(
-                    GitHubException.Kind.PACED,
+            String message =
                     "A write was not sent, because its deadline of %s had passed. Reading the pull request again."
-                            .formatted(TextFormat.time(sendBy)),
-                    clock.instant());
+                            .formatted(TextFormat.time(sendBy));
+            throw new GitHubException(GitHubException.Kind.PACED, message, clock.instant());
         } finally {
             call.ended = true;
         }

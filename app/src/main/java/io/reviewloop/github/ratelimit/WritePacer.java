@@ -73,19 +73,16 @@ public record WritePacer(String credential, Limits limits, RateLimitRegistry rat
             queue.putWaiter(requester.renewed(false, later.at().plus(SCHEDULED_WAITER_GRACE)));
         } else {
             // Count the write now, because a node that crashes during the write could not count it afterwards.
-            queue.admit(
-                    requester,
-                    now,
-                    limits.gap().isZero() ? queue.writeLease() : new WriteLease(lease, now.plus(LEASE)));
+            WriteLease taken = limits.gap().isZero() ? queue.writeLease() : new WriteLease(lease, now.plus(LEASE));
+            queue.admit(requester, now, taken);
         }
         return verdict;
     }
 
     private void sleepUntil(Instant time) {
+        long millis = Duration.between(clock.instant(), time).toMillis() + 1;
         try {
-            Thread.sleep(Math.max(
-                    MIN_SLEEP.toMillis(),
-                    Duration.between(clock.instant(), time).toMillis() + 1));
+            Thread.sleep(Math.max(MIN_SLEEP.toMillis(), millis));
         } catch (InterruptedException e) {
             throw new CancellationException("Interrupted while waiting to write");
         }

@@ -11,15 +11,13 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
-import java.util.stream.Stream;
 
 /**
- * Decides when a pull request may write to GitHub. The repository with the fewest writes in the last hour goes first,
- * and within a repository the pull request that has waited longest. Each waiter gets the time of its own place in that
- * order, so that they do not all retry at once.
- *
- * @param writes the writes of the last hour, oldest first
+ * Decides when a pull request may write to GitHub. The repository with the fewest of the last hour's {@code writes},
+ * which are oldest first, goes first, and within it the pull request that has waited longest. Each waiter gets the time
+ * of its own place in that order, so that they do not all retry at once.
  */
 public record WritePacingRules(
         WritePacer.Limits limits, WriteLease writeLease, List<Write> writes, List<Waiter> waiters) {
@@ -33,16 +31,11 @@ public record WritePacingRules(
     /** A repository counts as busy once its writes exceed the hourly limit divided by this number. */
     private static final int BUSY_SHARE_DIVISOR = 20;
 
+    /** Each is named after its setting. */
     enum Limit {
-        GAP("write-gap"),
-        PER_MINUTE("writes-per-minute"),
-        PER_HOUR("writes-per-hour");
-
-        private final String setting;
-
-        Limit(String setting) {
-            this.setting = setting;
-        }
+        WRITE_GAP,
+        WRITES_PER_MINUTE,
+        WRITES_PER_HOUR
     }
 
     sealed interface Verdict {}
@@ -55,7 +48,7 @@ public record WritePacingRules(
     public record RetryLater(Instant at, Limit limit) implements Verdict {
         public String message() {
             return "Waiting for a turn to write, within reviewloop.github.%s. It comes at about %s."
-                    .formatted(limit.setting, TextFormat.time(at));
+                    .formatted(limit.name().toLowerCase(Locale.ROOT).replace('_', '-'), TextFormat.time(at));
         }
     }
 
@@ -81,20 +74,20 @@ public record WritePacingRules(
         List<RankedWaiter> queue = queueUpTo(requester);
         // Unused quota does not expire, so reserve it for all earlier waiters. An unused gap between writes is lost, so
         // it goes to a waiter whose thread is waiting now.
-        Slot ready = lastSlot(queue, new Slot(now, Limit.GAP), Duration.ZERO);
+        Slot ready = lastSlot(queue, new Slot(now, Limit.WRITE_GAP), Duration.ZERO);
         long blockedAhead = queue.stream()
                 .filter(each ->
                         each.waiter().hasWaitingThread() && !each.waiter().isSamePullRequest(requester))
                 .count();
         Instant free = freeAt(now);
-        ready = ready.notBefore(free.plus(limits.gap().multipliedBy(blockedAhead)), Limit.GAP);
+        ready = ready.notBefore(free.plus(limits.gap().multipliedBy(blockedAhead)), Limit.WRITE_GAP);
         if (!ready.at().isAfter(now)) {
             return new WriteNow();
         }
         if (!ready.at().isAfter(blockUntil) && blockedAhead < MAX_BLOCKED_THREADS) {
             return new WaitBriefly(ready.at());
         }
-        Slot own = lastSlot(queue, new Slot(free, Limit.GAP), limits.gap());
+        Slot own = lastSlot(queue, new Slot(free, Limit.WRITE_GAP), limits.gap());
         return new RetryLater(own.at(), own.limit());
     }
 
@@ -110,12 +103,11 @@ public record WritePacingRules(
     private List<RankedWaiter> queueUpTo(Waiter requester) {
         Map<String, Integer> counts = new HashMap<>();
         writes.forEach(write -> counts.merge(write.repository(), 1, Integer::sum));
-        List<Waiter> byArrival = Stream.concat(
-                        waiters.stream().filter(each -> !each.isSamePullRequest(requester)), Stream.of(requester))
-                .sorted(comparing(Waiter::since)
-                        .thenComparing(Waiter::repository)
-                        .thenComparing(Waiter::number))
-                .toList();
+        List<Waiter> byArrival = new ArrayList<>(waiters);
+        byArrival.removeIf(requester::isSamePullRequest);
+        byArrival.add(requester);
+        byArrival.sort(
+                comparing(Waiter::since).thenComparing(Waiter::repository).thenComparing(Waiter::number));
         List<RankedWaiter> queue = new ArrayList<>();
         for (Waiter waiter : byArrival) {
             queue.add(new RankedWaiter(waiter, counts.merge(waiter.repository(), 1, Integer::sum) - 1));
@@ -132,13 +124,13 @@ public record WritePacingRules(
         int oldest = 0;
         for (RankedWaiter each : queue) {
             slot = new Slot(slot.at().plus(gap), slot.limit())
-                    .notBefore(capacityAvailableAt(times, limits.perMinute(), MINUTE), Limit.PER_MINUTE)
-                    .notBefore(capacityAvailableAt(times, limits.perHour(), HOUR), Limit.PER_HOUR);
+                    .notBefore(capacityAvailableAt(times, limits.perMinute(), MINUTE), Limit.WRITES_PER_MINUTE)
+                    .notBefore(capacityAvailableAt(times, limits.perHour(), HOUR), Limit.WRITES_PER_HOUR);
             while (oldest < times.size() && !times.get(oldest).plus(HOUR).isAfter(slot.at())) {
                 oldest++;
             }
             if (each.writesBefore() > limits.perHour() / BUSY_SHARE_DIVISOR) {
-                slot = slot.notBefore(rationedAt(times.subList(oldest, times.size())), Limit.PER_HOUR);
+                slot = slot.notBefore(rationedAt(times.subList(oldest, times.size())), Limit.WRITES_PER_HOUR);
             }
             times.add(slot.at());
         }

@@ -31,7 +31,7 @@ public record AuditEvent(Kind kind, String actor, String summary, Map<String, St
         return of(Kind.WRITE, SERVICE, summary);
     }
 
-    /** Returns a copy with one more detail. A null value is ignored. */
+    /** A null value is ignored. */
     public AuditEvent with(String name, @Nullable Object value) {
         if (value == null) {
             return this;

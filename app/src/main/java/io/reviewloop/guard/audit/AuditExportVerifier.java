@@ -11,7 +11,6 @@ import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import org.jspecify.annotations.Nullable;
 
 /** Verifies an export of the audit record. It trusts only the keys that it is given, and nothing in the export. */
 public final class AuditExportVerifier {
@@ -22,7 +21,7 @@ public final class AuditExportVerifier {
     private final Set<String> faults = new LinkedHashSet<>();
     private final Map<String, NavigableMap<Long, AuditRecordEntry>> chains = new TreeMap<>();
     private final List<HeadReference> headReferences = new ArrayList<>();
-    private @Nullable AuditRecordEntry closingEntry;
+    private boolean closed;
 
     public AuditExportVerifier(AuditPublicKeys keys) {
         this.keys = keys;
@@ -30,11 +29,12 @@ public final class AuditExportVerifier {
 
     public void add(AuditRecordEntry entry) {
         boolean verified = verifyEntry(entry);
-        if (entry.chain().equals(AuditRecordEntry.EXPORT)) {
-            if (closingEntry != null) {
+        boolean closes = entry.chain().equals(AuditRecordEntry.EXPORT);
+        if (closes) {
+            if (closed) {
                 faults.add("There are two closing entries. Check each export by itself.");
             }
-            closingEntry = entry;
+            closed = true;
         } else {
             NavigableMap<Long, AuditRecordEntry> chain = chains.computeIfAbsent(entry.chain(), name -> new TreeMap<>());
             if (chain.putIfAbsent(entry.number(), entry) != null) {
@@ -44,9 +44,7 @@ public final class AuditExportVerifier {
             }
         }
         if (verified) {
-            collectHeadReferences(
-                    entry,
-                    entry.chain().equals(AuditRecordEntry.EXPORT) ? "the closing entry" : "seal " + entry.number());
+            collectHeadReferences(entry, closes ? "the closing entry" : "seal " + entry.number());
         }
     }
 
@@ -91,7 +89,7 @@ public final class AuditExportVerifier {
                 .forEach(reference -> checkReference(reference)
                         .filter(fault -> reported.add(reference.chain()))
                         .ifPresent(all::add));
-        if (closingEntry == null) {
+        if (!closed) {
             all.add("The closing entry is missing, so the export was cut short.");
         }
         return List.copyOf(all);

@@ -27,9 +27,8 @@ public record AuditPublicKeys(Map<String, PublicKey> byId) {
         Map<String, PublicKey> keys = new HashMap<>();
         try {
             for (MatchResult block : PEM.matcher(text).results().toList()) {
-                PublicKey key = KeyFactory.getInstance(ALGORITHM)
-                        .generatePublic(
-                                new X509EncodedKeySpec(Base64.getMimeDecoder().decode(block.group(1))));
+                var encoded = new X509EncodedKeySpec(Base64.getMimeDecoder().decode(block.group(1)));
+                PublicKey key = KeyFactory.getInstance(ALGORITHM).generatePublic(encoded);
                 keys.put(idOf(key), key);
             }
         } catch (GeneralSecurityException | IllegalArgumentException e) {

@@ -8,11 +8,8 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An audit event at its position in a hash chain. The components are the exact text that was signed.
- *
- * @param number counted from 1
- * @param previous the hash of the previous entry; empty for the first
- * @param key the id of the key that signed the entry
+ * An audit event in a hash chain, exactly as it was signed with the key whose id is {@code key}. Entries count from 1,
+ * and {@code previous} is the hash of the entry before, or empty for the first.
  */
 @Schema(name = "RecordEntry")
 public record AuditRecordEntry(

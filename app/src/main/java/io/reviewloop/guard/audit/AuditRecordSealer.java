@@ -18,10 +18,9 @@ public record AuditRecordSealer(AuditRecordStore auditRecords, DataFolder folder
     public synchronized void seal() {
         Path lastSealFile = folder.path().resolve("record-seal");
         try {
-            Head lastSeal = Files.exists(lastSealFile)
-                    ? Head.parse(Files.readString(lastSealFile, StandardCharsets.ISO_8859_1))
-                            .orElse(Head.EMPTY)
-                    : Head.EMPTY;
+            String saved =
+                    Files.exists(lastSealFile) ? Files.readString(lastSealFile, StandardCharsets.ISO_8859_1) : "";
+            Head lastSeal = Head.parse(saved).orElse(Head.EMPTY);
             Head head = auditRecords.seal(lastSeal);
             if (!head.equals(lastSeal)) {
                 Path draft = Files.writeString(Path.of(lastSealFile + ".new"), head + "\n");

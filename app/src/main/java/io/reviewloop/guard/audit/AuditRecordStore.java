@@ -1,5 +1,6 @@
 package io.reviewloop.guard.audit;
 
+import static io.reviewloop.guard.audit.AuditRecordEntry.SEALS;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 
@@ -9,17 +10,22 @@ import io.reviewloop.platform.database.SqlClient;
 import io.reviewloop.platform.messages.TextFormat;
 import java.time.Clock;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.RowCallbackHandler;
 import org.springframework.jdbc.core.RowMapper;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 import org.springframework.transaction.support.TransactionTemplate;
+import org.springframework.util.CollectionUtils;
+import org.springframework.util.MultiValueMap;
 import tools.jackson.databind.JsonNode;
 
 /**
@@ -61,10 +67,8 @@ public class AuditRecordStore {
 
     /** The event commits or rolls back with the caller's transaction, if there is one. */
     public void add(@Nullable Long loopId, AuditEvent event) {
-        transactions.executeWithoutResult(transaction -> pending()
-                .events
-                .computeIfAbsent(AuditRecordEntry.chainOf(loopId), chain -> new ArrayList<>())
-                .add(event));
+        String chain = AuditRecordEntry.chainOf(loopId);
+        transactions.executeWithoutResult(transaction -> pending().events.add(chain, event));
     }
 
     private PendingEvents pending() {
@@ -80,7 +84,7 @@ public class AuditRecordStore {
 
     private final class PendingEvents implements TransactionSynchronization {
         /** Sorted by chain, so that all transactions lock chains in the same order. */
-        private final Map<String, List<AuditEvent>> events = new TreeMap<>();
+        private final MultiValueMap<String, AuditEvent> events = CollectionUtils.toMultiValueMap(new TreeMap<>());
 
         private final List<Commit> commits = new ArrayList<>();
 
@@ -110,7 +114,7 @@ public class AuditRecordStore {
             head = insert(chain, head, event);
         }
         String statement = "UPDATE record_chain SET length = ?, hash = ?, sealed = ? WHERE name = ?";
-        sql.prepare(statement, head.length(), head.hash(), chain.equals(AuditRecordEntry.SEALS), chain)
+        sql.prepare(statement, head.length(), head.hash(), chain.equals(SEALS), chain)
                 .update();
         return head;
     }
@@ -136,38 +140,24 @@ public class AuditRecordStore {
         return entry.head();
     }
 
-    /**
-     * Appends a seal that lists the chain heads that changed since the last seal, and returns the head of the seal
-     * chain.
-     *
-     * @param previousSeal the result of the last call on this node. The new seal refers to it, so that deleted seals
-     *     can be detected
-     */
+    /** Seals the heads that changed. The seal cites this node's previous one, so that a deleted seal is detected. */
     public Head seal(Head previousSeal) {
         List<Commit> commits = List.copyOf(unsealed);
         Map<String, String> moved = headsToCite(commits);
         Head head = requireNonNull(transactions.execute(transaction -> {
-            Head last = lock(AuditRecordEntry.SEALS);
-            if (moved.isEmpty() && contains(AuditRecordEntry.SEALS, previousSeal)) {
+            Head last = lock(SEALS);
+            if (moved.isEmpty() && contains(SEALS, previousSeal)) {
                 return last;
             }
-            var seal = new AuditEvent(
-                    AuditEvent.Kind.SEAL,
-                    AuditEvent.SERVICE,
-                    "Sealed %s.".formatted(TextFormat.count(moved.size(), "chain")),
-                    moved);
-            return append(
-                    AuditRecordEntry.SEALS,
-                    last,
-                    List.of(seal.with(AuditRecordEntry.SEALS, previousSeal.length() == 0 ? null : previousSeal)));
+            String summary = "Sealed %s.".formatted(TextFormat.count(moved.size(), "chain"));
+            var seal = new AuditEvent(AuditEvent.Kind.SEAL, AuditEvent.SERVICE, summary, moved)
+                    .with(SEALS, previousSeal.length() == 0 ? null : previousSeal);
+            return append(SEALS, last, List.of(seal));
         }));
         commits.forEach(unsealed::remove);
         // Update one chain at a time, so that no chain is locked while waiting for another.
-        moved.forEach((chain, cited) -> sql.prepare(
-                        "UPDATE record_chain SET sealed = true WHERE name = ? AND length || ':' || hash = ?",
-                        chain,
-                        cited)
-                .update());
+        String statement = "UPDATE record_chain SET sealed = true WHERE name = ? AND length || ':' || hash = ?";
+        moved.forEach((chain, cited) -> sql.prepare(statement, chain, cited).update());
         return head;
     }
 
@@ -183,10 +173,9 @@ public class AuditRecordStore {
     }
 
     private static String longer(String head, String other) {
-        return Head.parse(other).orElse(Head.EMPTY).length()
-                        > Head.parse(head).orElse(Head.EMPTY).length()
-                ? other
-                : head;
+        ToLongFunction<String> length =
+                text -> Head.parse(text).orElse(Head.EMPTY).length();
+        return length.applyAsLong(other) > length.applyAsLong(head) ? other : head;
     }
 
     private boolean contains(String chain, Head head) {
@@ -200,41 +189,38 @@ public class AuditRecordStore {
         Map<String, String> heads =
                 loopId == null ? heads("true") : heads("name = ?", AuditRecordEntry.chainOf(loopId));
         String summary = loopId == null ? "The whole record." : "The record of loop %d.".formatted(loopId);
-        return signer.sign(
-                AuditRecordEntry.EXPORT,
-                Head.EMPTY,
-                new AuditEvent(AuditEvent.Kind.EXPORT, AuditEvent.SERVICE, summary, heads),
-                clock.instant());
+        var event = new AuditEvent(AuditEvent.Kind.EXPORT, AuditEvent.SERVICE, summary, heads);
+        return signer.sign(AuditRecordEntry.EXPORT, Head.EMPTY, event, clock.instant());
     }
 
     private Map<String, String> heads(String condition, Object... parameters) {
-        return sql
-                .prepare("SELECT * FROM record_chain WHERE length > 0 AND " + condition, parameters)
-                .query(ResultRow.mapper(row ->
-                        Map.entry(row.text("name"), new Head(row.longValue("length"), row.text("hash")).toString())))
-                .list()
-                .stream()
-                .collect(toMap(Map.Entry::getKey, Map.Entry::getValue));
+        return queryMap(
+                "SELECT name, length || ':' || hash FROM record_chain WHERE length > 0 AND " + condition, parameters);
+    }
+
+    private Map<String, String> queryMap(String statement, Object... parameters) {
+        Map<String, String> found = new HashMap<>();
+        RowCallbackHandler collect = row -> found.put(row.getString(1), row.getString(2));
+        sql.prepare(statement, parameters).query(collect);
+        return found;
     }
 
     public List<AuditRecordEntry> listAfter(String chain, long number, int limit) {
-        String statement = "SELECT * FROM record_entry WHERE chain = ? AND number > ? ORDER BY number LIMIT ?";
-        return sql.prepare(statement, chain, number, limit).query(ROW_MAPPER).list();
+        return list("chain = ? AND number > ? ORDER BY number", chain, number, limit);
     }
 
-    /** Lists a chain's entries, newest first. */
     public List<AuditRecordEntry> listLatest(String chain, int limit) {
-        return sql.prepare("SELECT * FROM record_entry WHERE chain = ? ORDER BY number DESC LIMIT ?", chain, limit)
-                .query(ROW_MAPPER)
-                .list();
+        return list("chain = ? ORDER BY number DESC", chain, limit);
     }
 
     /** Lists the actions of people and their agents, newest first. */
     public List<AuditRecordEntry> listLatestActions(String chain, int limit) {
-        String statement = "SELECT * FROM record_entry WHERE chain = ? AND kind IN (?, ?) ORDER BY number DESC LIMIT ?";
-        return sql.prepare(statement, chain, AuditEvent.Kind.PERSON, AuditEvent.Kind.AGENT, limit)
-                .query(ROW_MAPPER)
-                .list();
+        return list("chain = ? AND kind IN ('PERSON', 'AGENT') ORDER BY number DESC", chain, limit);
+    }
+
+    private List<AuditRecordEntry> list(String condition, Object... parametersAndLimit) {
+        String statement = "SELECT * FROM record_entry WHERE " + condition + " LIMIT ?";
+        return sql.prepare(statement, parametersAndLimit).query(ROW_MAPPER).list();
     }
 
     public void publishKey() {
@@ -244,12 +230,7 @@ public class AuditRecordStore {
 
     /** Returns the public keys in PEM format, by key id. */
     public Map<String, String> publicKeys() {
-        return sql
-                .prepare("SELECT * FROM record_key")
-                .query(ResultRow.mapper(row -> Map.entry(row.text("id"), row.text("pem"))))
-                .list()
-                .stream()
-                .collect(toMap(Map.Entry::getKey, Map.Entry::getValue));
+        return queryMap("SELECT id, pem FROM record_key");
     }
 
     /** Parses leniently, so that a row that was tampered with still reaches the verifier. */

@@ -63,7 +63,6 @@ public final class AuditSigner {
         return AuditPublicKeys.pem(keys.getPublic());
     }
 
-    /** Masks secrets in the text and truncates it, so that it can be stored. */
     public String mask(String text) {
         return TextFormat.truncate(masker.mask(text), MAX_TEXT_LENGTH);
     }

@@ -1,5 +1,8 @@
 package io.reviewloop.guard.policy;
 
+import static io.reviewloop.guard.policy.ParsedCommandArguments.parse;
+
+import io.reviewloop.platform.Lists;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -25,14 +28,13 @@ final class FileCommandRules {
                 new String[] {"-e", "--regexp", "--exclude", "--exclude-dir", "-A", "-B", "-C"};
             default -> new String[] {"--exclude"};
         };
-        ParsedCommandArguments parsed = ParsedCommandArguments.parse(arguments, textOptions);
+        ParsedCommandArguments parsed = parse(arguments, textOptions);
         boolean startsWithExpression =
                 program.matches("grep|rg|sed|jq|yq|awk") && !parsed.hasOption("-e", "--regexp", "-f");
-        return Stream.concat(
-                        parsed.operandsFrom(startsWithExpression ? 1 : 0).stream(),
-                        parsed.values().stream()
-                                .filter(value -> !List.of(textOptions).contains(value.getKey()))
-                                .map(Map.Entry::getValue))
+        Stream<String> values = parsed.values().stream()
+                .filter(value -> !List.of(textOptions).contains(value.getKey()))
+                .map(Map.Entry::getValue);
+        return Stream.concat(parsed.operandsFrom(startsWithExpression ? 1 : 0).stream(), values)
                 .map(word -> word.replaceFirst("^(\\w+=)?@|^if=", "").replaceFirst("(?<=\\w)\\*$", ""))
                 .toList();
     }
@@ -40,15 +42,11 @@ final class FileCommandRules {
     static List<String> writtenPaths(String program, List<String> arguments) {
         return switch (program) {
             case "tee", "touch", "mkdir", "truncate", "shred" ->
-                ParsedCommandArguments.parse(arguments, "-m", "-s", "-r", "-d", "-t")
-                        .operands();
+                parse(arguments, "-m", "-s", "-r", "-d", "-t").operands();
             case "chmod", "chown", "chgrp" ->
-                ParsedCommandArguments.parse(arguments)
-                        .operandsFrom(arguments.stream().anyMatch(word -> word.matches("-[rwx]+")) ? 0 : 1);
-            case "cp", "mv", "install" ->
-                destination(ParsedCommandArguments.parse(arguments, "-t", "--target-directory", "-m"));
-            case "rsync", "scp" ->
-                last(ParsedCommandArguments.parse(arguments, "--exclude", "-e").operands());
+                parse(arguments).operandsFrom(arguments.stream().anyMatch(word -> word.matches("-[rwx]+")) ? 0 : 1);
+            case "cp", "mv", "install" -> destination(parse(arguments, "-t", "--target-directory", "-m"));
+            case "rsync", "scp" -> last(parse(arguments, "--exclude", "-e").operands());
             case "sed", "perl" -> editedInPlace(arguments);
             case "dd" ->
                 arguments.stream()
@@ -71,7 +69,7 @@ final class FileCommandRules {
 
     /** Returns the directory entries that the program removes or creates, regardless of what they link to. */
     static List<String> unlinkedPaths(String program, List<String> arguments) {
-        ParsedCommandArguments parsed = ParsedCommandArguments.parse(arguments, "-t");
+        ParsedCommandArguments parsed = parse(arguments, "-t");
         return switch (program) {
             case "rm", "rmdir", "unlink", "mv" -> parsed.operands();
             case "ln" -> destination(parsed);
@@ -86,8 +84,8 @@ final class FileCommandRules {
 
     private static List<String> editedInPlace(List<String> arguments) {
         // Drop empty arguments. BSD sed takes an empty backup suffix after -i.
-        ParsedCommandArguments parsed = ParsedCommandArguments.parse(
-                arguments.stream().filter(word -> !word.isEmpty()).toList(), "-e", "--expression", "-f");
+        ParsedCommandArguments parsed =
+                parse(arguments.stream().filter(word -> !word.isEmpty()).toList(), "-e", "--expression", "-f");
         return arguments.stream().anyMatch(word -> word.matches("-[a-zE0]*i.*|--in-place.*"))
                 ? parsed.operandsFrom(parsed.hasOption("-e", "--expression", "-f") ? 0 : 1)
                 : List.of();
@@ -98,7 +96,7 @@ final class FileCommandRules {
         if (!dashed.isEmpty() && !dashed.get(0).startsWith("-")) {
             dashed.set(0, "-" + dashed.get(0));
         }
-        ParsedCommandArguments parsed = ParsedCommandArguments.parse(dashed, "-f", "--file", "-C", "--directory");
+        ParsedCommandArguments parsed = parse(dashed, "-f", "--file", "-C", "--directory");
         if (parsed.hasOption("-x", "--extract")) {
             return parsed.hasOption("-C", "--directory") ? parsed.valuesOf("-C", "--directory") : List.of(".");
         }
@@ -106,10 +104,10 @@ final class FileCommandRules {
     }
 
     private static List<String> valuesOf(List<String> arguments, String... options) {
-        return ParsedCommandArguments.parse(arguments, options).valuesOf(options);
+        return parse(arguments, options).valuesOf(options);
     }
 
     private static List<String> last(List<String> words) {
-        return words.stream().skip(Math.max(0, words.size() - 1)).toList();
+        return Lists.last(words).stream().toList();
     }
 }

@@ -1,5 +1,7 @@
 package io.reviewloop.guard.policy;
 
+import static io.reviewloop.guard.policy.ParsedCommandArguments.parse;
+
 import io.reviewloop.guard.ToolCall.GitPush;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -9,15 +11,12 @@ import java.util.Optional;
 import java.util.Set;
 
 /** Finds the branches that the git commands of one command line push, and the files that they write. */
-final class GitCommandAnalyzer {
+record GitCommandAnalyzer(ToolCallEffects effects, Map<Path, String> switchedTo) {
     private static final Set<String> GLOBAL_OPTIONS_WITH_VALUE =
             Set.of("-C", "-c", "--git-dir", "--work-tree", "--namespace");
 
-    private final ToolCallEffects effects;
-    private final Map<Path, String> switchedTo = new HashMap<>();
-
     GitCommandAnalyzer(ToolCallEffects effects) {
-        this.effects = effects;
+        this(effects, new HashMap<>());
     }
 
     void analyze(Path start, List<String> arguments) {
@@ -38,25 +37,24 @@ final class GitCommandAnalyzer {
         switch (subcommand) {
             case "push" -> push(folder, rest);
             case "checkout", "switch" -> {
-                ParsedCommandArguments parsed = ParsedCommandArguments.parse(rest);
+                ParsedCommandArguments parsed = parse(rest);
                 boolean makesBranch = parsed.hasOption("-b", "-B", "-c", "-C");
-                if (!rest.contains("--")
-                        && (parsed.operands().size() == 1
-                                || (makesBranch && !parsed.operands().isEmpty()))
-                        && !parsed.operands().get(0).equals(".")) {
-                    switchedTo.put(folder, parsed.operands().get(0));
+                List<String> operands = parsed.operands();
+                boolean namesBranch = operands.size() == 1 || (makesBranch && !operands.isEmpty());
+                if (namesBranch && !rest.contains("--") && !operands.get(0).equals(".")) {
+                    switchedTo.put(folder, operands.get(0));
                 }
                 effects.writes(folder, ".");
             }
             case "commit", "reset", "clean", "restore", "merge", "rebase", "pull", "apply", "rm" ->
                 effects.writes(folder, ".");
             case "clone" -> {
-                var parsed = ParsedCommandArguments.parse(rest, "-b", "--branch", "--depth", "-o", "-c");
+                var parsed = parse(rest, "-b", "--branch", "--depth", "-o", "-c");
                 effects.writes(
                         folder, parsed.operandsFrom(1).stream().findFirst().orElse("."));
             }
             case "config" -> {
-                ParsedCommandArguments parsed = ParsedCommandArguments.parse(rest);
+                ParsedCommandArguments parsed = parse(rest);
                 if (parsed.hasOption("--global")
                         && !parsed.operands().contains("get")
                         && (parsed.operands().size() > 1 || parsed.hasOption("--unset"))) {
@@ -70,8 +68,7 @@ final class GitCommandAnalyzer {
     }
 
     private void push(Path folder, List<String> arguments) {
-        var parsed =
-                ParsedCommandArguments.parse(arguments, "-o", "--push-option", "--repo", "--receive-pack", "--exec");
+        var parsed = parse(arguments, "-o", "--push-option", "--repo", "--receive-pack", "--exec");
         if (parsed.hasOption("-n", "--dry-run")) {
             return;
         }

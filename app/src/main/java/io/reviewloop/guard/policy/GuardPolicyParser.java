@@ -4,6 +4,7 @@ import io.reviewloop.guard.GuardPolicy;
 import io.reviewloop.guard.GuardPolicy.Hazard;
 import io.reviewloop.guard.GuardPolicy.Rule;
 import io.reviewloop.guard.GuardPolicy.Tolerance;
+import io.reviewloop.platform.Problem;
 import io.reviewloop.platform.messages.BundledResources;
 import io.reviewloop.platform.messages.TextFormat;
 import io.reviewloop.platform.settings.YamlValue;
@@ -40,20 +41,19 @@ public final class GuardPolicyParser {
             throw file.error("it is empty. Start from a copy of %s.".formatted(BUILT_IN_FILE));
         }
         var fields = file.fields(List.of("rules", "protected-branches", "read-only-tools", "quarantine"));
-        var quarantine = fields.get("quarantine").fields(List.of("repository-after", "worker-after", "within-minutes"));
-        Tolerance defaults = base.tolerance();
         return new GuardPolicy(
                 fields.get("rules").orElse(base.rules(), GuardPolicyParser::rules),
                 fields.get("protected-branches").orElse(base.protectedBranches(), GuardPolicyParser::names),
                 fields.get("read-only-tools").orElse(base.readOnlyTools(), GuardPolicyParser::names),
-                new Tolerance(
-                        quarantine
-                                .get("repository-after")
-                                .orElse(defaults.repositoryAfter(), value -> number(value, 0)),
-                        quarantine.get("worker-after").orElse(defaults.workerAfter(), value -> number(value, 0)),
-                        quarantine
-                                .get("within-minutes")
-                                .orElse(defaults.within(), value -> Duration.ofMinutes(number(value, 1)))));
+                tolerance(fields.get("quarantine"), base.tolerance()));
+    }
+
+    private static Tolerance tolerance(YamlValue quarantine, Tolerance defaults) {
+        var fields = quarantine.fields(List.of("repository-after", "worker-after", "within-minutes"));
+        return new Tolerance(
+                fields.get("repository-after").orElse(defaults.repositoryAfter(), value -> number(value, 0)),
+                fields.get("worker-after").orElse(defaults.workerAfter(), value -> number(value, 0)),
+                fields.get("within-minutes").orElse(defaults.within(), value -> Duration.ofMinutes(number(value, 1))));
     }
 
     private static List<Rule> rules(YamlValue list) {
@@ -81,9 +81,7 @@ public final class GuardPolicyParser {
         }
         String id = fields.get("id").text();
         if (!id.matches("[a-z0-9][a-z0-9.-]{0,59}")) {
-            throw fields.get("id")
-                    .error("\"%s\" is not a rule id. Use lower-case letters, digits and hyphens."
-                            .formatted(TextFormat.truncate(id, 60)));
+            throw invalid(fields.get("id"), "\"%s\" is not a rule id. Use lower-case letters, digits and hyphens.");
         }
         return new Rule(
                 id,
@@ -102,15 +100,14 @@ public final class GuardPolicyParser {
         return EnumSet.allOf(Hazard.class).stream()
                 .filter(hazard -> hazard.name().replace('_', '-').equalsIgnoreCase(value.text()))
                 .findFirst()
-                .orElseThrow(() -> value.error("`detects` has \"%s\". Use force-push, protected-push or outside-write."
-                        .formatted(TextFormat.truncate(value.text(), 60))));
+                .orElseThrow(
+                        () -> invalid(value, "`detects` has \"%s\". Use force-push, protected-push or outside-write."));
     }
 
     private static List<String> names(YamlValue list) {
         for (YamlValue item : list.items()) {
             if (item.text().matches("(?s).*[\\s,].*")) {
-                throw item.error("\"%s\" is not one name. Write several as [one, another]."
-                        .formatted(TextFormat.truncate(item.text(), 60)));
+                throw invalid(item, "\"%s\" is not one name. Write several as [one, another].");
             }
         }
         return patterns(list);
@@ -123,18 +120,21 @@ public final class GuardPolicyParser {
     private static String pattern(YamlValue value) {
         String text = value.text();
         if (SUSPICIOUS_CHARACTERS.matcher(text).find()) {
-            throw value.error(
-                    "\"%s\" has a comma, a curly quote, a long dash or an invisible character. Use plain characters, and write several patterns as [one, another]."
-                            .formatted(TextFormat.truncate(text, 60)));
+            throw invalid(
+                    value,
+                    "\"%s\" has a comma, a curly quote, a long dash or an invisible character. Use plain characters, and write several patterns as [one, another].");
         }
         return text;
     }
 
     private static int number(YamlValue value, int minimum) {
         if (!value.text().matches("\\d{1,6}") || Integer.parseInt(value.text()) < minimum) {
-            throw value.error("%s is \"%s\". Give a whole number, %d or more."
-                    .formatted(value.name(), TextFormat.truncate(value.text(), 60), minimum));
+            throw invalid(value, value.name() + " is \"%s\". Give a whole number, " + minimum + " or more.");
         }
         return Integer.parseInt(value.text());
+    }
+
+    private static Problem invalid(YamlValue value, String format) {
+        return value.error(format.formatted(TextFormat.truncate(value.text(), 60)));
     }
 }

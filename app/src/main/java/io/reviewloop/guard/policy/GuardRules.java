@@ -21,7 +21,6 @@ import org.springframework.util.PatternMatchUtils;
 public final class GuardRules {
 
     public record Objection(Effect effect, String rule, String reason) {
-        /** Creates the denial of a call, with a new id. */
         public GuardDenial toDenial(ToolCaller caller, ToolCall call, @Nullable Long loopId, UUID random, Instant now) {
             return new GuardDenial(
                     "g-" + random.toString().replace("-", "").substring(0, 12),
@@ -90,10 +89,7 @@ public final class GuardRules {
     /** A pattern covers everything below it, and matches at any depth unless it starts at the root or at home. */
     private static boolean covers(List<String> patterns, String path) {
         return patterns.stream().anyMatch(pattern -> {
-            String plain = lowerCase(pattern)
-                    .replace('\\', '/')
-                    .replaceFirst("^\\./", "")
-                    .replaceFirst("/+$", "");
+            String plain = lowerCase(pattern).replace('\\', '/').replaceAll("^\\./|/+$", "");
             return ToolCall.isOutside(pattern)
                     ? Glob.matches(plain + "/**", lowerCase(path))
                     : Glob.covers("**/" + plain, lowerCase(path).replaceFirst("^/", ""));

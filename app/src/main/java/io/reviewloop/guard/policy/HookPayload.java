@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
@@ -14,18 +15,19 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.JsonNodeFactory;
+import tools.jackson.databind.node.ObjectNode;
 
 /** What Copilot CLI sends to a hook before a tool call, in the {@code preToolUse} or {@code PreToolUse} format. */
 public record HookPayload(String tool, JsonNode arguments, String cwd) {
     /** The {@code PreToolUse} format also uses different tool names. */
-    private static final Map<String, String> NATIVE_NAMES = Map.ofEntries(
-            Map.entry("Bash", "bash"),
-            Map.entry("Read", "view"),
-            Map.entry("Write", "create"),
-            Map.entry("Edit", "edit"),
-            Map.entry("Grep", "grep"),
-            Map.entry("Glob", "glob"),
-            Map.entry("AskUserQuestion", "ask_user"));
+    private static final Map<String, String> NATIVE_NAMES = Map.of(
+            "Bash", "bash",
+            "Read", "view",
+            "Write", "create",
+            "Edit", "edit",
+            "Grep", "grep",
+            "Glob", "glob",
+            "AskUserQuestion", "ask_user");
 
     private static final Pattern SHELL = Pattern.compile("(write_)?(bash|powershell)|(local_)?shell");
     private static final Pattern EDITOR =
@@ -44,18 +46,14 @@ public record HookPayload(String tool, JsonNode arguments, String cwd) {
         }
         String name =
                 tool.equals("Edit") && arguments.isString() ? "apply_patch" : NATIVE_NAMES.getOrDefault(tool, tool);
-        return tool.isBlank()
-                ? Optional.empty()
-                : Optional.of(
-                        new HookPayload(name, arguments, payload.path("cwd").stringValue("")));
+        String cwd = payload.path("cwd").stringValue("");
+        return tool.isBlank() ? Optional.empty() : Optional.of(new HookPayload(name, arguments, cwd));
     }
 
     /** Our hooks only ever deny, because an "allow" would override the CLI's own restrictions. */
     public static JsonNode denial(String reason) {
-        return JsonNodeFactory.instance
-                .objectNode()
-                .put("permissionDecision", "deny")
-                .put("permissionDecisionReason", reason);
+        ObjectNode denial = JsonNodeFactory.instance.objectNode();
+        return denial.put("permissionDecision", "deny").put("permissionDecisionReason", reason);
     }
 
     public ToolCall inspect(ToolCallEnvironment environment) {
@@ -81,20 +79,13 @@ public record HookPayload(String tool, JsonNode arguments, String cwd) {
         boolean edits =
                 EDITOR.matcher(tool).matches() && !stringArguments("command").contains("view");
         List<String> files = stringArguments("path", "paths", "file_path", "filePath", "source", "destination");
-        files.forEach(file -> {
-            if (edits) {
-                effects.writes(folder, file);
-            } else {
-                effects.addPath(folder, file);
-            }
-        });
+        BiConsumer<Path, String> access = edits ? effects::writes : effects::addPath;
+        files.forEach(file -> access.accept(folder, file));
         stringArguments("glob").forEach(glob -> effects.addPath(folder, glob));
         // A model rarely repeats an edit exactly, so a file tool's call is identified only by its files.
         boolean isFileTool = !files.isEmpty() && (edits || tool.equals("view"));
-        return effects.toToolCall(
-                tool,
-                maskForDisplay(ToolArgumentFormatter.format(arguments), environment),
-                isFileTool ? "" : flatten(arguments));
+        String shown = maskForDisplay(ToolArgumentFormatter.format(arguments), environment);
+        return effects.toToolCall(tool, shown, isFileTool ? "" : flatten(arguments));
     }
 
     private static String flatten(JsonNode node) {
@@ -116,8 +107,7 @@ public record HookPayload(String tool, JsonNode arguments, String cwd) {
     }
 
     private static String maskForDisplay(String text, ToolCallEnvironment environment) {
-        return TextFormat.truncate(
-                new SecretMasker(List.of()).mask(text.replace(environment.workspace() + "/", "./")),
-                MAX_DISPLAY_LENGTH);
+        String masked = new SecretMasker(List.of()).mask(text.replace(environment.workspace() + "/", "./"));
+        return TextFormat.truncate(masked, MAX_DISPLAY_LENGTH);
     }
 }

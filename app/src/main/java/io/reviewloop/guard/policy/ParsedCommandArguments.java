@@ -22,12 +22,8 @@ record ParsedCommandArguments(List<String> options, List<Map.Entry<String, Strin
                 parsed.values.add(Map.entry(parts[0], parts[1]));
             } else if (word.startsWith("-")) {
                 // In combined options such as -sSLo, only the last letter can take a value.
-                List<String> options = word.matches("-[A-Za-z]{2,}")
-                        ? word.chars()
-                                .skip(1)
-                                .mapToObj(letter -> "-" + (char) letter)
-                                .toList()
-                        : List.of(word);
+                Stream<String> letters = word.chars().skip(1).mapToObj(letter -> "-" + (char) letter);
+                List<String> options = word.matches("-[A-Za-z]{2,}") ? letters.toList() : List.of(word);
                 parsed.options.addAll(options);
                 String last = options.get(options.size() - 1);
                 if (List.of(optionsWithValue).contains(last) && rest.hasNext()) {

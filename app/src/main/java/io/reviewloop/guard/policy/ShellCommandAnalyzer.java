@@ -8,6 +8,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -125,10 +127,10 @@ final class ShellCommandAnalyzer {
 
     private List<String> expand(List<String> words) {
         variables.put("PWD", folder.toString());
+        Function<MatchResult, String> value = found -> Matcher.quoteReplacement(
+                variables.getOrDefault(requireNonNullElse(found.group(1), found.group(2)), found.group()));
         return words.stream()
-                .map(word -> VARIABLE.matcher(word)
-                        .replaceAll(found -> Matcher.quoteReplacement(variables.getOrDefault(
-                                requireNonNullElse(found.group(1), found.group(2)), found.group()))))
+                .map(word -> VARIABLE.matcher(word).replaceAll(value))
                 .toList();
     }
 

@@ -40,10 +40,8 @@ final class ToolArgumentFormatter {
         if (SecretMasker.isSecretName(name)) {
             return SecretMasker.MASK;
         }
-        boolean isContent = CONTENT.matcher(name).matches()
-                || text.contains("\n")
-                || (text.length() > MAX_VALUE_LENGTH
-                        && !PATH_OR_URL.matcher(name).matches());
-        return isContent ? describeSize(text) : text;
+        boolean tooLong =
+                text.length() > MAX_VALUE_LENGTH && !PATH_OR_URL.matcher(name).matches();
+        return tooLong || text.contains("\n") || CONTENT.matcher(name).matches() ? describeSize(text) : text;
     }
 }

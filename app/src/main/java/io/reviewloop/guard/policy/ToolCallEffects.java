@@ -1,11 +1,13 @@
 package io.reviewloop.guard.policy;
 
+import static io.reviewloop.platform.messages.TextFormat.truncate;
+
 import io.reviewloop.guard.ToolCall;
-import io.reviewloop.platform.messages.TextFormat;
 import io.reviewloop.platform.secrets.Sha256Digest;
 import java.nio.file.Path;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
@@ -34,9 +36,7 @@ final class ToolCallEffects {
     }
 
     void addCommand(List<String> words) {
-        commands.add(words.stream()
-                .map(word -> TextFormat.truncate(word, MAX_WORD_LENGTH))
-                .toList());
+        commands.add(words.stream().map(word -> truncate(word, MAX_WORD_LENGTH)).toList());
     }
 
     void pushes(ToolCall.GitPush push) {
@@ -55,9 +55,8 @@ final class ToolCallEffects {
     void writes(Path folder, String rawPath) {
         if (!rawPath.isEmpty() && !DEVICE.matcher(rawPath).matches()) {
             addPath(folder, rawPath);
-            environment
-                    .resolve(folder, rawPath)
-                    .ifPresent(path -> writes.add(environment.toPolicyPath(ToolCallEnvironment.resolveLinks(path))));
+            Optional<Path> file = environment.resolve(folder, rawPath).map(ToolCallEnvironment::resolveLinks);
+            file.map(environment::toPolicyPath).ifPresent(writes::add);
         }
     }
 
@@ -67,9 +66,8 @@ final class ToolCallEffects {
             if (rawPath.endsWith("/") || path.getParent() == null) {
                 writes(folder, rawPath);
             } else {
-                String entry = environment.toPolicyPath(ToolCallEnvironment.resolveLinks(path.getParent())
-                        .resolve(path.getFileName())
-                        .normalize());
+                Path link = ToolCallEnvironment.resolveLinks(path.getParent()).resolve(path.getFileName());
+                String entry = environment.toPolicyPath(link.normalize());
                 paths.add(entry);
                 writes.add(entry);
             }

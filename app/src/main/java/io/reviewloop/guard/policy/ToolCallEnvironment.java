@@ -11,12 +11,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 
-/**
- * The workspace and home folder of the machine on which a tool call is made. This is the only part of the guard that
- * reads the file system.
- *
- * @param branchIn returns the branch that is checked out in a folder
- */
+/** The machine on which a tool call is made. This is the only part of the guard that reads the file system. */
 public record ToolCallEnvironment(Path workspace, Path home, Function<Path, Optional<String>> branchIn) {
     private static final int MAX_LINKS = 40;
 
@@ -73,10 +68,8 @@ public record ToolCallEnvironment(Path workspace, Path home, Function<Path, Opti
             if (!step.startsWith("/dev") && Files.isSymbolicLink(step)) {
                 try {
                     Path target = walked.resolve(Files.readSymbolicLink(step));
-                    return Optional.of(
-                            index + 1 == path.getNameCount()
-                                    ? target
-                                    : target.resolve(path.subpath(index + 1, path.getNameCount())));
+                    int end = path.getNameCount();
+                    return Optional.of(index + 1 == end ? target : target.resolve(path.subpath(index + 1, end)));
                 } catch (IOException gone) {
                     return Optional.empty();
                 }

@@ -60,7 +60,7 @@ public sealed interface RunEvent extends LoopEvent {
         }
     }
 
-    /** Nothing more can be pushed in this run.  */
+    /** Nothing more can be pushed in this run. */
     record PushBlocked(Cause.HandOff cause) implements RunEvent {
         @Override
         public void applyTo(LoopUpdate update) {

@@ -3,7 +3,7 @@ package io.reviewloop.loop.repository;
 import io.reviewloop.github.PullRequest;
 import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.HandOffException;
-import io.reviewloop.loop.LoopPolicy;
+import io.reviewloop.loop.LoopPolicy.Builds;
 import io.reviewloop.platform.Problem;
 import io.reviewloop.platform.ids.CommitId;
 import io.reviewloop.worker.Worker;
@@ -15,7 +15,8 @@ import io.reviewloop.workspace.git.GitMirror;
 import io.reviewloop.workspace.git.GitMirrorManager;
 import io.reviewloop.workspace.repository.RepositoryConfigResult;
 import io.reviewloop.workspace.repository.RepositorySettings;
-import java.util.stream.Stream;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 import org.springframework.util.ConcurrentLruCache;
@@ -29,7 +30,7 @@ public class BaseBranchLoader {
             BuildTarget target,
             CommitId commit,
             RepositorySettings rules,
-            LoopPolicy.Builds builds,
+            Builds builds,
             boolean builtHere) {}
 
     private record Tip(GitMirror mirror, CommitId commit, boolean confined) {}
@@ -79,13 +80,10 @@ public class BaseBranchLoader {
         plans.save(
                 pullRequest.id(), builds.plan(target, tip, configuration.rules().commands()));
         boolean builtHere = !placement.defersToChecks();
-        var policy = new LoopPolicy.Builds(
-                placement.confinement() == VerificationPlan.Confinement.CI,
-                Stream.concat(
-                                configuration.warnings(builtHere).stream(),
-                                repositoryIdentities.warningFor(target).stream())
-                        .toList(),
-                placement.rejectionReason().orElse(null));
+        List<String> warnings = new ArrayList<>(configuration.warnings(builtHere));
+        repositoryIdentities.warningFor(target).ifPresent(warnings::add);
+        boolean ciMode = placement.confinement() == VerificationPlan.Confinement.CI;
+        var policy = new Builds(ciMode, warnings, placement.rejectionReason().orElse(null));
         return new BaseBranch(mirror, target, tip, configuration.rules(), policy, builtHere);
     }
 }

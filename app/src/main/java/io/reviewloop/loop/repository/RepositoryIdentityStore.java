@@ -8,12 +8,12 @@ import io.reviewloop.platform.ids.NodeId;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import org.springframework.jdbc.core.SimplePropertyRowMapper;
 import org.springframework.stereotype.Component;
 
 /** Tracks repositories by id, so that the data stored under a repository's name follows a rename. */
 @Component
 public record RepositoryIdentityStore(SqlClient sql) {
-    /** A pull request whose loop has no repository id. */
     public record UnidentifiedPullRequest(NodeId nodeId, String owner) {}
 
     /**
@@ -22,21 +22,15 @@ public record RepositoryIdentityStore(SqlClient sql) {
      */
     public Set<String> update(NodeId pullRequestId, RepositoryRef repository) {
         String[] names = repository.name().split("/", 2);
-        Set<String> previousNames = sql.prepare(
-                        """
+        NodeId id = repository.id();
+        String statement = """
                 WITH stale AS (
                     SELECT id, lower(owner || '/' || name) AS was FROM loop
                     WHERE (node_id = ? AND repository_id IS DISTINCT FROM ?) OR (repository_id = ? AND (owner, name) <> (?, ?))
                     ORDER BY id FOR NO KEY UPDATE)
-                UPDATE loop SET repository_id = ?, owner = ?, name = ? FROM stale WHERE loop.id = stale.id RETURNING was""",
-                        pullRequestId,
-                        repository.id(),
-                        repository.id(),
-                        names[0],
-                        names[1],
-                        repository.id(),
-                        names[0],
-                        names[1])
+                UPDATE loop SET repository_id = ?, owner = ?, name = ? FROM stale WHERE loop.id = stale.id RETURNING was""";
+        Set<String> previousNames = sql.prepare(
+                        statement, pullRequestId, id, id, names[0], names[1], id, names[0], names[1])
                 .query(ResultRow.mapper(row -> row.text("was")))
                 .set();
         previousNames.stream()
@@ -55,7 +49,6 @@ public record RepositoryIdentityStore(SqlClient sql) {
                 AND NOT EXISTS (SELECT FROM loop WHERE lower(loop.owner || '/' || loop.name) = quarantine.name)""", from).update();
     }
 
-    /** The result is ordered oldest first. */
     public List<UnidentifiedPullRequest> listUnidentified() {
         return sql.prepare(
                         "SELECT node_id, owner FROM loop WHERE repository_id IS NULL OR repository_id = '' ORDER BY id")
@@ -96,8 +89,7 @@ public record RepositoryIdentityStore(SqlClient sql) {
         return sql.prepare("""
                 SELECT pattern, name, seq = (SELECT min(seq) FROM profile_match other WHERE other.pattern = own.pattern) AS first
                 FROM profile_match own WHERE repository_id = ? ORDER BY seq""", repositoryId)
-                .query(ResultRow.mapper(row ->
-                        new VerifyProfileMatch(row.text("pattern"), row.text("name"), row.booleanValue("first"))))
+                .query(new SimplePropertyRowMapper<>(VerifyProfileMatch.class))
                 .list();
     }
 

@@ -76,19 +76,17 @@ public class RepositoryIdentityTracker implements VerifyProfileNames {
     /** The name that selects the loop's verify profile. */
     public String profileNameOf(Loop loop) {
         String name = loop.ref().repository();
-        return names.patterns().isEmpty()
-                ? name
-                : ids.findRepositoryId(loop)
-                        .map(id -> profileNameOf(new RepositoryRef(id, name)))
-                        .orElse(name);
+        return names.patterns().isEmpty() ? name : profileNameOf(ids.findRepositoryId(loop), name);
     }
 
     /** Returns the name that selects the verify profile, given the current name of a repository with a loop. */
     @Override
     public String profileNameOf(String name) {
-        return ids.findLatestIdByName(name)
-                .map(id -> profileNameOf(new RepositoryRef(id, name)))
-                .orElse(name);
+        return profileNameOf(ids.findLatestIdByName(name), name);
+    }
+
+    private String profileNameOf(Optional<NodeId> id, String name) {
+        return id.map(known -> profileNameOf(new RepositoryRef(known, name))).orElse(name);
     }
 
     private String profileNameOf(RepositoryRef repository) {
@@ -155,7 +153,7 @@ public class RepositoryIdentityTracker implements VerifyProfileNames {
     }
 
     private void record(NodeId pullRequestId, RepositoryRef repository) {
-        database.transactions().executeWithoutResult(transaction -> {
+        database.runInTransaction(() -> {
             ids.update(pullRequestId, repository).forEach(earlier -> addMatches(repository.id(), earlier));
             addMatches(repository.id(), repository.name());
         });

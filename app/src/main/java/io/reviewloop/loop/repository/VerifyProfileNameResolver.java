@@ -10,11 +10,9 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * Chooses the name that selects a repository's verify profile and caches. Only the first repository to have a name that
- * a profile lists gets the plain owner/name. Every other gets owner/name@ID, so that a repository which takes over a
- * name gets neither the credentials nor the caches of the previous one.
- *
- * @param patterns the patterns of all profiles, in lower case
+ * Chooses the name that selects a repository's verify profile and caches, from the profiles' lower-case patterns. Only
+ * the first repository with a listed name gets the plain owner/name. Any other gets owner/name@ID, so that one which
+ * takes over a name gets neither the credentials nor the caches of the previous one.
  */
 public record VerifyProfileNameResolver(Set<String> patterns) {
 
@@ -42,18 +40,16 @@ public record VerifyProfileNameResolver(Set<String> patterns) {
                 .filter(match -> match.first() && match.pattern().equals(match.name()))
                 .map(VerifyProfileMatch::name)
                 .toList();
+        String firstName = currentMatches.isEmpty()
+                ? repository.name()
+                : currentMatches.get(0).name();
+        Stream<String> ownedNow = ownedNames.stream().filter(repository.name()::equalsIgnoreCase);
         return patterns.stream()
                 .filter(pattern -> pattern.endsWith(suffix.toLowerCase(Locale.ROOT)))
                 .min(Comparator.naturalOrder())
-                .or(() -> ownedNames.stream()
-                        .filter(repository.name()::equalsIgnoreCase)
-                        .findFirst())
+                .or(ownedNow::findFirst)
                 .or(() -> Lists.last(ownedNames))
-                .orElseGet(() -> currentMatches.stream()
-                                .findFirst()
-                                .map(VerifyProfileMatch::name)
-                                .orElse(repository.name())
-                        + suffix);
+                .orElse(firstName + suffix);
     }
 
     /** Returns a warning if a profile lists the repository's name, but was meant for another repository. */

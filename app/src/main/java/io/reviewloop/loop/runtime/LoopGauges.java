@@ -62,13 +62,12 @@ class LoopGauges implements MeterBinder {
                     .tag("state", state.name().toLowerCase(Locale.ROOT))
                     .register(registry);
         }
-        Cause.types().stream()
-                .map(Cause::wireNameOf)
-                .forEach(cause -> gauge(
-                                "loops.by.cause",
-                                all -> sum(all, totals -> totals.cause().equals(cause) ? totals.loops() : 0))
-                        .tag("cause", cause)
-                        .register(registry));
+        for (Class<?> type : Cause.types()) {
+            String cause = Cause.wireNameOf(type);
+            gauge("loops.by.cause", all -> sum(all, totals -> totals.cause().equals(cause) ? totals.loops() : 0))
+                    .tag("cause", cause)
+                    .register(registry);
+        }
         gauge("loops.failing", all -> sum(all, StateTotals::failing)).register(registry);
         gauge("rounds", all -> sum(all, StateTotals::rounds)).register(registry);
         gauge("findings.needing.people", all -> sum(all, StateTotals::needYou)).register(registry);

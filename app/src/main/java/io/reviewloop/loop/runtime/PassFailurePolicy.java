@@ -33,12 +33,8 @@ public record PassFailurePolicy(int consecutiveFailures, Instant retryAt) {
 
     static Cause.Fault faultOf(Throwable failure, boolean mirrorDiscarded) {
         boolean expected = isExpected(failure);
-        return new Cause.Fault(
-                expected
-                        ? String.valueOf(failure.getMessage())
-                        : failure.getClass().getSimpleName(),
-                !expected,
-                mirrorDiscarded);
+        String text = expected ? failure.getMessage() : failure.getClass().getSimpleName();
+        return new Cause.Fault(String.valueOf(text), !expected, mirrorDiscarded);
     }
 
     /** The check reads the whole mirror, so it runs only if git suggests damage, or once for a recurring error. */
@@ -90,11 +86,9 @@ public record PassFailurePolicy(int consecutiveFailures, Instant retryAt) {
     }
 
     private Optional<Step.EndOfPass> outage(String message) {
-        return waitFor(
-                consecutiveFailures < FAILURES_BEFORE_BLOCKED
-                        ? new Cause.Retrying(new Cause.Fault(message, false, false))
-                        : new Cause.GitHubUnavailable(message),
-                retryAt);
+        return consecutiveFailures < FAILURES_BEFORE_BLOCKED
+                ? waitFor(new Cause.Retrying(new Cause.Fault(message, false, false)), retryAt)
+                : waitFor(new Cause.GitHubUnavailable(message), retryAt);
     }
 
     private static Optional<Step.EndOfPass> waitFor(Cause.Waiting cause, Instant until) {

@@ -4,6 +4,7 @@ import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.HandOffException;
 import io.reviewloop.loop.Loop;
 import io.reviewloop.loop.LoopPolicy;
+import io.reviewloop.loop.Step;
 import io.reviewloop.loop.steps.FailedTriageResetter;
 import io.reviewloop.loop.steps.LoopStatusRecorder;
 import io.reviewloop.loop.store.LoopDatabase;
@@ -94,12 +95,11 @@ record PassRunner(
     /** Returns false if no work slot was free. */
     private boolean reconcileOrRecover(Loop loop) {
         try {
-            requireNotCrashLooping(loop);
+            if (loop.unfinishedPasses() > MAX_CRASHES) {
+                throw new HandOffException(new Cause.RepeatedCrash(MAX_CRASHES));
+            }
             triageResetter.onResume(loop);
-            return reconciler
-                    .reconcile(loop)
-                    .filter(wait -> wait.cause() instanceof Cause.NoWorkSlot)
-                    .isEmpty();
+            return !(reconciler.reconcile(loop).map(Step.Wait::cause).orElse(null) instanceof Cause.NoWorkSlot);
         } catch (CancellationException e) {
             database.runFenced(loop, () -> database.scheduleStore().setDue(loop.id(), clock.instant()));
 
@@ -110,11 +110,5 @@ record PassRunner(
             failureHandler.handle(e, loop);
         }
         return true;
-    }
-
-    private static void requireNotCrashLooping(Loop loop) {
-        if (loop.unfinishedPasses() > MAX_CRASHES) {
-            throw new HandOffException(new Cause.RepeatedCrash(MAX_CRASHES));
-        }
     }
 }

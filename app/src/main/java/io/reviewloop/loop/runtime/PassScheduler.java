@@ -68,7 +68,6 @@ public class PassScheduler {
                 .build();
         Trigger now = TriggerBuilder.newTrigger()
                 .withIdentity(name, "pass")
-                .startNow()
                 .withSchedule(SimpleScheduleBuilder.simpleSchedule().withMisfireHandlingInstructionIgnoreMisfires())
                 .build();
         // Outside a transaction, Quartz's lock lasts for one statement only, and a pass that is just ending could

@@ -52,10 +52,8 @@ public record ProbeJob(
                 .forEach((github, loops) -> {
                     String key = NOT_BEFORE + github.name();
                     if (!shared.containsKey(key) || !now.isBefore(Instant.parse(shared.getString(key)))) {
-                        shared.put(
-                                key,
-                                now.plus(github.pollingDelayFor(poll(github, loops, now)))
-                                        .toString());
+                        Duration delay = github.rateLimit().pollingDelayFor(poll(github, loops, now));
+                        shared.put(key, now.plus(delay).toString());
                     }
                 });
     }
@@ -63,11 +61,8 @@ public record ProbeJob(
     /** Returns the API points that the poll cost. */
     private int poll(GitHubClient github, List<PolledLoop> loops, Instant now) {
         Duration interval = settings.interval();
-        var pollingPlan = PollingPlan.plan(
-                loops,
-                (int) interval.dividedBy(github.pollingDelayFor(1)),
-                now,
-                interval.multipliedBy(INTERVALS_BETWEEN_SNAPSHOTS));
+        int points = (int) interval.dividedBy(github.rateLimit().pollingDelayFor(1));
+        var pollingPlan = PollingPlan.plan(loops, points, now, interval.multipliedBy(INTERVALS_BETWEEN_SNAPSHOTS));
         ProbeResult probeResult = ProbeResult.sendBatches(github, pollingPlan.batches(), batch -> probe(github, batch));
         if (probeResult.rateLimited()) {
             return probeResult.points();

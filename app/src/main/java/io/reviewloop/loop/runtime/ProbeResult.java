@@ -22,7 +22,7 @@ record ProbeResult(int points, boolean rateLimited) {
 
     /** {@code probe} sends one batch, and returns its cost. */
     static <T> ProbeResult sendBatches(GitHubClient github, List<List<T>> batches, ToIntFunction<List<T>> probe) {
-        Optional<ApiQuota> before = github.quota();
+        Optional<ApiQuota> before = github.rateLimit().currentQuota();
         int points = 0;
         int unanswered = 0;
         Deque<List<T>> left = new ArrayDeque<>(batches);

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.reviewloop.github.PullRequest;
 import io.reviewloop.github.Snapshot;
-import io.reviewloop.github.client.GitHubClient;
+import io.reviewloop.github.client.GitHubClient.SnapshotResult;
 import io.reviewloop.github.client.GitHubClientRegistry;
 import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.HandOffException;
@@ -61,8 +61,7 @@ record Reconciler(
         for (int count = 0; count < MAX_STEPS; count++) {
             slots.checkNotStopping();
             Instant taken = clock.instant();
-            GitHubClient.SnapshotResult snapshotResult =
-                    githubs.clientFor(loop.ref()).takeSnapshot(loop.nodeId());
+            SnapshotResult snapshotResult = githubs.clientFor(loop.ref()).takeSnapshot(loop.nodeId());
             database.scheduleStore().recordSnapshot(loop.id(), snapshotResult.fingerprint(), snapshotResult.points());
             Snapshot snapshot = snapshotResult.snapshot();
             // The base branch of a closed pull request may be deleted, and its settings no longer matter.
@@ -80,12 +79,8 @@ record Reconciler(
                     : new LoopPolicy(limits, base.rules(), base.builds());
             Instant now = clock.instant();
             StoredLoop known = database.reload(loop);
-            ReadLagRules.Result lag = ReadLagRules.check(
-                    database.intents().findUnseenSince(loop.id(), ReadLagRules.lagHorizon(taken, limits)),
-                    snapshot,
-                    known,
-                    policy,
-                    now);
+            var unseen = database.intents().findUnseenSince(loop.id(), ReadLagRules.lagHorizon(taken, limits));
+            ReadLagRules.Result lag = ReadLagRules.check(unseen, snapshot, known, policy, now);
             if (!lag.seen().isEmpty()) {
                 database.intents().markSeen(lag.seen());
             }

@@ -56,10 +56,8 @@ class ScheduleConfiguration {
                     .plus(OUTAGE_LOG_INTERVAL)
                     .isBefore(clock.instant())) {
                 lastLogged.set(clock.instant());
-                log.warn(
-                        "{} {}",
-                        DatabaseOutage.MESSAGE,
-                        TextFormat.oneLine("(" + NestedExceptionUtils.getMostSpecificCause(failure) + ")"));
+                Throwable cause = NestedExceptionUtils.getMostSpecificCause(failure);
+                log.warn("{} {}", DatabaseOutage.MESSAGE, TextFormat.oneLine("(" + cause + ")"));
             }
         });
     }

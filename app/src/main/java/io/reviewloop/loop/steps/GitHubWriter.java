@@ -59,8 +59,8 @@ public record GitHubWriter(GitHubClientRegistry githubs, LoopDatabase database, 
     /** Each retry costs a snapshot, and a large pull request's snapshots would use up the points of all other loops. */
     private Step.Wait waitFor(WritePacingRules.RetryLater turn, Loop loop) {
         int furtherPages = database.scheduleStore().getSnapshotCost(loop.id()) - 1;
-        Instant affordableAt =
-                clock.instant().plus(githubs.clientFor(loop.ref()).pollingDelayFor(furtherPages * WRITE_RETRY_SHARE));
+        Instant affordableAt = clock.instant()
+                .plus(githubs.clientFor(loop.ref()).rateLimit().pollingDelayFor(furtherPages * WRITE_RETRY_SHARE));
         return affordableAt.isAfter(turn.at())
                 ? new Step.Wait(new Cause.CostlyRetry(affordableAt), affordableAt)
                 : new Step.Wait(new Cause.WriteLimit(turn.message()), turn.at());

@@ -14,22 +14,16 @@ final class FailureNoticeParser {
     private static final Pattern OPENING = Pattern.compile(
             "Copilot (?:encountered an error|(?:was unable to|wasn't able to|couldn't) review|(?:is|was) (?:currently |temporarily )?(?:unavailable|unable to review))\\b.*");
 
-    private record Phrase(String words, Cause cause) {}
+    private record Phrase(String pattern, Cause cause) {}
 
     /** The first phrase in this list that occurs wins, because some notices start like a more general one. */
     private static final List<Phrase> PHRASES = List.of(
             new Phrase("quota", Cause.QUOTA),
-            new Phrase("user to bill", Cause.BILLING),
-            new Phrase("billing", Cause.BILLING),
+            new Phrase("user to bill|billing", Cause.BILLING),
             new Phrase("ineligible", Cause.INELIGIBLE),
-            new Phrase("exceeds the maximum", Cause.TOO_LARGE),
-            new Phrase("limits were exceeded", Cause.TOO_LARGE),
+            new Phrase("exceeds the maximum|limits were exceeded", Cause.TOO_LARGE),
             new Phrase("any files", Cause.NO_FILES),
-            new Phrase("rate limiting", Cause.TRANSIENT),
-            new Phrase("unavailable", Cause.TRANSIENT),
-            new Phrase("temporarily", Cause.TRANSIENT),
-            new Phrase("try again later", Cause.TRANSIENT),
-            new Phrase("encountered an error", Cause.TRANSIENT));
+            new Phrase("rate limiting|unavailable|temporarily|try again later|encountered an error", Cause.TRANSIENT));
 
     private FailureNoticeParser() {}
 
@@ -44,7 +38,8 @@ final class FailureNoticeParser {
             return Optional.empty();
         }
         Cause cause = PHRASES.stream()
-                .filter(phrase -> opening.contains(phrase.words()))
+                .filter(phrase ->
+                        Pattern.compile(phrase.pattern()).matcher(opening).find())
                 .map(Phrase::cause)
                 .findFirst()
                 .orElse(Cause.OTHER);

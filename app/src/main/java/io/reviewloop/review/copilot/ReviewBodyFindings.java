@@ -4,20 +4,18 @@ import static java.util.stream.Collectors.joining;
 
 import io.reviewloop.review.ReviewReport.BodyFinding;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.apache.commons.text.StringEscapeUtils;
 
 /**
- * The findings in a review's body, which have no thread.
- *
- * @param stated how many findings the body states; more than the entries if a known section has some that cannot be
- *     parsed
- * @param unknownParts the first line of each other part that may hold a finding
+ * The findings in a review's body, which have no thread. {@code stated} exceeds the entries if a known section has some
+ * that cannot be parsed. {@code unknownParts} has the first line of each other part that may hold one.
  */
 record ReviewBodyFindings(int stated, List<BodyFinding> entries, List<String> unknownParts) {
     private static final Pattern HEADING = Pattern.compile(
@@ -55,11 +53,9 @@ record ReviewBodyFindings(int stated, List<BodyFinding> entries, List<String> un
         entries.addAll(unknown.entries());
         entries.addAll(VoteTagParser.read(unknown.otherLines()));
         entries.addAll(tagged);
-        List<String> unknownParts = Stream.concat(
-                        unknown.unreadTitles().stream(), UnparsedFindingDetector.findIn(unknown.otherLines()))
-                .distinct()
-                .toList();
-        return new ReviewBodyFindings(entries.size() + unreadable, entries, unknownParts);
+        Set<String> unknownParts = new LinkedHashSet<>(unknown.unreadTitles());
+        UnparsedFindingDetector.findIn(unknown.otherLines()).forEach(unknownParts::add);
+        return new ReviewBodyFindings(entries.size() + unreadable, entries, List.copyOf(unknownParts));
     }
 
     private static boolean opensKnownList(ReviewBodyLine line) {
@@ -89,14 +85,11 @@ record ReviewBodyFindings(int stated, List<BodyFinding> entries, List<String> un
     /** Formats A and B: {@code **path:line**}, then a bullet. */
     private static List<BodyFinding> boldEntries(List<ReviewBodyLine> section) {
         List<BodyFinding> entries = new ArrayList<>();
-        for (List<ReviewBodyLine> entry : splitAt(
-                section,
-                line -> !line.code() && BOLD_LOCATION.matcher(line.plain()).matches())) {
-            MatchResult location = BOLD_LOCATION
-                    .matcher(entry.get(0).plain())
-                    .results()
-                    .findFirst()
-                    .orElseThrow();
+        Predicate<ReviewBodyLine> opensEntry =
+                line -> !line.code() && BOLD_LOCATION.matcher(line.plain()).matches();
+        for (List<ReviewBodyLine> entry : splitAt(section, opensEntry)) {
+            Matcher opening = BOLD_LOCATION.matcher(entry.get(0).plain());
+            MatchResult location = opening.results().findFirst().orElseThrow();
             entries.add(finding(location, text(entry.subList(1, entry.size())).replaceFirst("^\\* ", "")));
         }
         return entries;

@@ -14,11 +14,8 @@ import org.commonmark.parser.IncludeSourceSpans;
 import org.commonmark.parser.Parser;
 
 /**
- * One line of a review's body.
- *
- * @param plain the line without Copilot's own HTML
- * @param code whether the line is in a fenced code block, where any phrase may be a quotation
- * @param title the text of a heading or of a collapsed section's summary
+ * One line of a review's body. {@code plain} omits Copilot's own HTML. In a fenced block of {@code code}, any phrase
+ * may be a quotation. {@code title} is the text of a heading, or of a collapsed section's summary.
  */
 record ReviewBodyLine(String text, String plain, boolean code, Optional<String> title) {
     private static final Parser MARKDOWN =
@@ -90,12 +87,8 @@ record ReviewBodyLine(String text, String plain, boolean code, Optional<String> 
 
     private static Optional<String> titleIn(String text) {
         String plain = plain(text);
-        return opensSummary(text) || HEADING.matcher(plain).lookingAt()
-                ? Optional.of(TITLE_MARKUP
-                        .matcher(plain.replaceFirst("^#+ +", ""))
-                        .replaceAll("")
-                        .strip())
-                : Optional.empty();
+        String title = TITLE_MARKUP.matcher(plain.replaceFirst("^#+ +", "")).replaceAll("");
+        return opensSummary(text) || HEADING.matcher(plain).lookingAt() ? Optional.of(title.strip()) : Optional.empty();
     }
 
     /** The plain text without inline code, where any phrase may be a quotation. */
@@ -107,7 +100,6 @@ record ReviewBodyLine(String text, String plain, boolean code, Optional<String> 
         return !code && LIST_ITEM.matcher(plain).lookingAt();
     }
 
-    /** The plain text without the marker of a list item. */
     String content() {
         return isListItem() ? LIST_ITEM.matcher(plain).replaceFirst("") : plain;
     }

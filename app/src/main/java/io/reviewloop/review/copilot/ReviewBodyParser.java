@@ -1,5 +1,6 @@
 package io.reviewloop.review.copilot;
 
+import static java.util.Comparator.comparingInt;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
@@ -7,10 +8,10 @@ import io.reviewloop.platform.messages.TextFormat;
 import io.reviewloop.review.ReviewReport;
 import io.reviewloop.review.ReviewReport.Verdict;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -25,18 +26,12 @@ final class ReviewBodyParser {
     private static final Pattern WITH_COLOUR = Pattern.compile("[🟢🟡🔵🔴🟠🟣🟤⚫⚪]\\uFE0F? .+");
     private static final Pattern LEADING_SIGNS = Pattern.compile("^[^\\p{L}\\d]+");
     private static final Map<String, Verdict> VERDICTS = Map.of(
-            "Approval recommended",
-            Verdict.APPROVE,
-            "Approved",
-            Verdict.APPROVE,
-            "Ready to approve",
-            Verdict.APPROVE,
-            "Changes recommended",
-            Verdict.CHANGES,
-            "Not ready to approve",
-            Verdict.CHANGES,
-            "Needs a closer look",
-            Verdict.CLOSER_LOOK);
+            "Approval recommended", Verdict.APPROVE,
+            "Approved", Verdict.APPROVE,
+            "Ready to approve", Verdict.APPROVE,
+            "Changes recommended", Verdict.CHANGES,
+            "Not ready to approve", Verdict.CHANGES,
+            "Needs a closer look", Verdict.CLOSER_LOOK);
 
     private static final Pattern AFTER_OPENING_TEXT =
             Pattern.compile("</?details|<sub>|#{1,6} |---|(?:🧠 )?\\*\\*Review effort");
@@ -71,8 +66,7 @@ final class ReviewBodyParser {
                 .filter(line -> !line.code() && !line.text().isBlank())
                 .toList();
         // If a body holds several counts, the highest is used, so that the review cannot wrongly look clean.
-        Optional<Count> count =
-                prose.stream().flatMap(ReviewBodyParser::counts).max(Comparator.comparingInt(Count::inline));
+        Optional<Count> count = prose.stream().flatMap(ReviewBodyParser::counts).max(comparingInt(Count::inline));
         if (count.isEmpty() && !isBareOverview(prose)) {
             return new ReviewReport.Unreadable(findings.entries());
         }
@@ -104,12 +98,10 @@ final class ReviewBodyParser {
 
     /** Returns all the text under the verdict, because any of its paragraphs may name a problem. */
     private static String openingText(List<ReviewBodyLine> afterVerdict) {
+        Predicate<ReviewBodyLine> endsText = line -> isStatus(line)
+                || AFTER_OPENING_TEXT.matcher(line.text().strip()).lookingAt();
         String text = afterVerdict.stream()
-                .takeWhile(line -> line.code()
-                        || !(isStatus(line)
-                                || AFTER_OPENING_TEXT
-                                        .matcher(line.text().strip())
-                                        .lookingAt()))
+                .takeWhile(line -> line.code() || !endsText.test(line))
                 .filter(line ->
                         line.code() || !ITALIC_NOTICE.matcher(line.plain()).matches())
                 .map(ReviewBodyLine::text)

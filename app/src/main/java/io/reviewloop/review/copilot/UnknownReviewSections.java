@@ -3,15 +3,13 @@ package io.reviewloop.review.copilot;
 import io.reviewloop.review.ReviewReport.BodyFinding;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Parses the sections whose titles ReviewLoop does not know, because GitHub renames its lists of findings without
- * notice.
- *
- * @param unreadTitles the sections that may hold more findings than could be parsed
- * @param otherLines the lines outside the sections that yielded entries
+ * Parses sections with unknown titles, because GitHub renames its lists of findings without notice. Those with
+ * {@code unreadTitles} may hold more findings. {@code otherLines} lie outside the sections that yielded entries.
  */
 record UnknownReviewSections(List<BodyFinding> entries, List<String> unreadTitles, List<ReviewBodyLine> otherLines) {
     /** The sections that describe the change, or list threads or skipped files. */
@@ -81,12 +79,12 @@ record UnknownReviewSections(List<BodyFinding> entries, List<String> unreadTitle
         if (count.find()) {
             return Integer.parseInt(count.group().replaceAll("\\D", ""));
         }
+        Predicate<ReviewBodyLine> isEntry = line -> line.isListItem()
+                || line.startsWith("|")
+                || LONE_PATH.matcher(line.plain()).matches();
         boolean collapsedList = heading.isSummary()
                 && (SUMMARY_OF_FINDINGS.matcher(title).find()
-                        || section.stream()
-                                .anyMatch(line -> line.isListItem()
-                                        || line.startsWith("|")
-                                        || LONE_PATH.matcher(line.plain()).matches()));
+                        || section.stream().anyMatch(isEntry));
         return collapsedList || NAMES_FINDINGS.matcher(title).find() ? 1 : 0;
     }
 }

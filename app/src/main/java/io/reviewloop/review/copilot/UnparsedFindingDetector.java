@@ -59,10 +59,9 @@ final class UnparsedFindingDetector {
     }
 
     private static boolean mayCountFindings(ReviewBodyLine line) {
+        String label = line.content().replaceAll("[*:()\\d\\s]+", " ").strip();
         return COUNT.matcher(line.content()).matches()
-                && !CHANGES_LABEL
-                        .matcher(line.content().replaceAll("[*:()\\d\\s]+", " ").strip())
-                        .matches();
+                && !CHANGES_LABEL.matcher(label).matches();
     }
 
     private static boolean looksLikeFinding(ReviewBodyLine line) {

@@ -35,13 +35,14 @@ final class VoteTagParser {
             }
             if (line.startsWith("|")) {
                 findings.addAll(inRow(line));
-            } else if (line.isListItem() || (!line.code() && hasTag(line.plain()))) {
+            } else if (line.isListItem()
+                    || (!line.code() && TAG.matcher(line.plain()).find())) {
                 Stream<String> continuation = lines.subList(i + 1, lines.size()).stream()
                         .takeWhile(next -> next.text().startsWith("  ") && !hasVotes(next.plain()))
                         .map(ReviewBodyLine::plain);
-                findings.addAll(inText(
-                        "",
-                        Stream.concat(Stream.of(line.content()), continuation).collect(joining("\n"))));
+                String text =
+                        Stream.concat(Stream.of(line.content()), continuation).collect(joining("\n"));
+                findings.addAll(inText("", text));
             }
         }
         return findings;
@@ -56,13 +57,8 @@ final class VoteTagParser {
     }
 
     private static boolean hasVotes(String text) {
-        return ANY_VOTES
-                .matcher(ReviewBodyLine.INLINE_CODE.matcher(text).replaceAll(""))
-                .find();
-    }
-
-    private static boolean hasTag(String text) {
-        return TAG.matcher(text).find();
+        String prose = ReviewBodyLine.INLINE_CODE.matcher(text).replaceAll("");
+        return ANY_VOTES.matcher(prose).find();
     }
 
     /** The first cell names the file, unless it holds the tag. */
@@ -72,11 +68,10 @@ final class VoteTagParser {
                 .map(String::strip)
                 .filter(cell -> !cell.isEmpty())
                 .toList();
+        String file = cells.get(0).replace("`", "").replace("**", "");
         return hasVotes(cells.get(0))
                 ? inText("", String.join(" ", cells))
-                : inText(
-                        cells.get(0).replace("`", "").replace("**", ""),
-                        String.join(" ", cells.subList(1, cells.size())));
+                : inText(file, String.join(" ", cells.subList(1, cells.size())));
     }
 
     /** Each tag starts a finding. If the votes appear anywhere else, the whole text is one finding. */

@@ -20,7 +20,8 @@ record GitHubCheck(GitHubClient github) {
                     "credential",
                     "%s knows the token as %s.".formatted(github.host().web().getAuthority(), github.login())));
             report.accept(reviewer);
-            report.accept(github.quota()
+            report.accept(github.rateLimit()
+                    .currentQuota()
                     .map(GitHubCheck::rateLimit)
                     .orElse(DoctorResult.ok("budget", "This host states no rate limit.")));
             return true;

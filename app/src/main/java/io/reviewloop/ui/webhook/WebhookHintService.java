@@ -56,6 +56,7 @@ record WebhookHintService(
 
     private WebhookHint.Outcome wakeWithinQuota(long loopId, WebhookHint.PullRequestEvent news) {
         Duration cost = githubs.clientFor(news.ref())
+                .rateLimit()
                 .pollingDelayFor(scheduleStore.getSnapshotCost(loopId) * LOOP_SHARE_DIVISOR);
         Instant now = clock.instant();
         Instant passAt = throttle.schedulePass(loopId, now, cost);

@@ -4,12 +4,7 @@ import io.reviewloop.workspace.Language;
 import java.util.List;
 import java.util.Optional;
 
-/**
- * The code that one test or lint program checks.
- *
- * @param language empty if the folder has no code in a known language
- * @param excluded the projects inside the folder that the program does not reach
- */
+/** The code that one test or lint program checks. It does not reach the {@code excluded} projects in its folder. */
 record CheckedScope(String folder, Optional<Language> language, List<String> excluded) {
     boolean includes(String otherFolder, Optional<Language> otherLanguage) {
         return (language.isEmpty() || language.equals(otherLanguage))

@@ -22,27 +22,22 @@ import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** Works out which files a test or lint program checks. */
-final class CheckedScopeResolver {
-
-    private final RepositoryIndex repository;
-    private final Map<CommandActivity, List<CheckedScope>> cache = new HashMap<>();
-
+record CheckedScopeResolver(RepositoryIndex repository, Map<CommandActivity, List<CheckedScope>> cache) {
     CheckedScopeResolver(RepositoryIndex repository) {
-        this.repository = repository;
+        this(repository, new HashMap<>());
     }
 
-    /**
-     * The scopes that the activities of this kind check. An activity of unknown language is ignored if one of known
-     * language runs in or below its folder.
-     */
+    /** An activity of unknown language is ignored if one of known language runs in or below its folder. */
     List<CheckedScope> resolve(List<CommandActivity> activities, CommandActivity.Kind kind) {
         List<CommandActivity> checks =
                 activities.stream().filter(activity -> activity.is(kind)).toList();
+        List<String> withLanguage = checks.stream()
+                .filter(check -> check.language().isPresent())
+                .map(CommandActivity::folder)
+                .toList();
         return checks.stream()
                 .filter(check -> check.language().isPresent()
-                        || checks.stream()
-                                .noneMatch(other -> other.language().isPresent()
-                                        && RepositoryPaths.contains(check.folder(), other.folder())))
+                        || withLanguage.stream().noneMatch(other -> RepositoryPaths.contains(check.folder(), other)))
                 .flatMap(check -> cache.computeIfAbsent(check, this::find).stream())
                 .distinct()
                 .toList();
@@ -110,12 +105,7 @@ final class CheckedScopeResolver {
     private List<String> namedProjects(CommandActivity activity, String folder, Language language) {
         List<String> words = activity.words();
         Stream<String> named = switch (words.get(0)) {
-            case "cargo" ->
-                optionValues(words, "-p|--package").stream()
-                        .flatMap(name -> repository.projectsBelow("").stream()
-                                .filter(project -> project.ecosystem() == Ecosystem.CARGO
-                                        && crateName(project).equals(name))
-                                .map(DiscoveredProject::folder));
+            case "cargo" -> optionValues(words, "-p|--package").stream().flatMap(this::foldersOfCrate);
             case "mvn", "mvnw" ->
                 optionValues(words, "-pl|--projects").stream()
                         .flatMap(list -> Stream.of(list.split(",", -1)))
@@ -151,8 +141,12 @@ final class CheckedScopeResolver {
         return named.filter(repository::hasFolder).distinct().toList();
     }
 
-    private String crateName(DiscoveredProject project) {
-        return text(repository.document(project.manifest()).at("/package/name"));
+    private Stream<String> foldersOfCrate(String name) {
+        return repository.projectsBelow("").stream()
+                .filter(project -> project.ecosystem() == Ecosystem.CARGO)
+                .filter(project ->
+                        name.equals(text(repository.document(project.manifest()).at("/package/name"))))
+                .map(DiscoveredProject::folder);
     }
 
     private Stream<String> modules(String name, String folder) {
@@ -207,8 +201,7 @@ final class CheckedScopeResolver {
                                 repository.document(folder, "pyproject.toml").at("/tool/uv/workspace/members"), path);
             case CARGO -> {
                 JsonNode outer = repository.document(folder, "Cargo.toml");
-                boolean all = activity.words().contains("--workspace")
-                        || activity.words().contains("--all");
+                boolean all = activity.words().stream().anyMatch(word -> word.matches("--workspace|--all"));
                 JsonNode defaults = outer.at("/workspace/default-members");
                 if (defaults.isArray() && !all) {
                     yield anyPatternMatches(defaults, path);
@@ -265,12 +258,11 @@ final class CheckedScopeResolver {
         // "*.js" would also match a folder named chart.js.
         files.removeIf(name -> name.startsWith("*")
                 && excluded.stream().anyMatch(each -> (each + "/").contains(name.substring(1) + "/")));
-        return Stream.concat(
-                        folders.stream()
-                                .filter(each -> !excluded.contains(each))
-                                .flatMap(each -> patterns(each, excluded).stream()),
-                        files.stream().map(name -> "/" + child(folder, name)))
-                .toList();
+        List<String> patterns = new ArrayList<>();
+        folders.removeAll(excluded);
+        folders.forEach(each -> patterns.addAll(patterns(each, excluded)));
+        files.forEach(name -> patterns.add("/" + child(folder, name)));
+        return patterns;
     }
 
     /** Patterns for the files that both lists match, in the cases where one pattern contains the other. */

@@ -5,12 +5,8 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * One thing that a command does, directly or through the scripts that it calls.
- *
- * @param words the program and its arguments, without wrappers such as npx
- * @param folder the folder that it acts on. Contains a "$" if the folder is only known at run time
- * @param nested whether it comes from a script or target that the command calls
- * @param conditional whether it is inside a block that may not run
+ * One thing that a command does, directly or {@code nested} in a script or target. {@code words} omit wrappers such as
+ * npx. {@code folder} has a "$" if it is only known at run time. A {@code conditional} one may not run.
  */
 record CommandActivity(
         Kind kind,

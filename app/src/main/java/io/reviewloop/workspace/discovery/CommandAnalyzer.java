@@ -11,7 +11,7 @@ import static io.reviewloop.workspace.discovery.ShellArgumentParser.optionValues
 import io.reviewloop.platform.Lists;
 import io.reviewloop.workspace.Language;
 import io.reviewloop.workspace.Makefile.Recipe;
-import io.reviewloop.workspace.build.ShellCommand;
+import io.reviewloop.workspace.build.ShellCommand.Role;
 import io.reviewloop.workspace.discovery.CommandActivity.Kind;
 import io.reviewloop.workspace.discovery.ShellScriptParser.Call;
 import java.util.ArrayDeque;
@@ -29,7 +29,6 @@ import tools.jackson.databind.JsonNode;
 
 /** Works out what shell text does, by following the package scripts, targets and script files that it calls. */
 final class CommandAnalyzer {
-    /** One statement of the shell text, with everything that it does. */
     record Line(String text, List<CommandActivity> activities) {}
 
     private record CacheKey(String script, String folder, Map<String, String> env) {}
@@ -101,18 +100,15 @@ final class CommandAnalyzer {
     }
 
     DiscoveredJob.Task setupTask(ScriptStep step) {
-        return new DiscoveredJob.Task(
-                step, ShellCommand.Role.SETUP, activities(step.script(), step.folder()), List.of());
+        return new DiscoveredJob.Task(step, Role.SETUP, activities(step.script(), step.folder()), List.of());
     }
 
-    /** Whether make, just or task has this target in the folder. */
     boolean hasTarget(String program, String folder, String target) {
         return RecipeParser.fileOf(program, folder, repository)
                 .filter(file -> recipesIn(file).containsKey(target))
                 .isPresent();
     }
 
-    /** What a script does when it is called from this site. */
     private List<CommandActivity> follow(String script, CallSite site) {
         return flatten(lines(script, site.nested(), Map.of()));
     }
@@ -126,22 +122,19 @@ final class CommandAnalyzer {
             List<CommandActivity> found = new ArrayList<>();
             for (Call call : statement.calls()) {
                 List<String> words = variables.substitute(call);
-                if (words.get(0).matches("cd|pushd")
+                String program = words.get(0);
+                if (program.matches("cd|pushd")
                         && words.size() > 1
                         && !words.get(1).equals("-")) {
                     previous.push(folder);
-                    // A script's cd to a path computed from its own location usually leads to the top of its project,
-                    // so it is ignored.
+                    // A path computed from the script's own location is usually its project's top, so it is ignored.
                     String target = resolve(folder, words.get(1));
                     folder = SCRIPT_FOLDER.matcher(target).find() && target.contains("$") ? folder : target;
-                } else if (words.get(0).matches("cd|popd") && !previous.isEmpty()) {
+                } else if (program.matches("cd|popd") && !previous.isEmpty()) {
                     folder = previous.pop();
                 }
-                var site = new CallSite(
-                        folder,
-                        start.depth(),
-                        start.conditional() || call.conditional(),
-                        start.depth() == 0 ? new HashSet<>() : start.followed());
+                Set<String> followed = start.depth() == 0 ? new HashSet<>() : start.followed();
+                var site = new CallSite(folder, start.depth(), start.conditional() || call.conditional(), followed);
                 activities(words, site).forEach(activity -> found.add(adjustForCall(activity, call)));
             }
             lines.add(new Line(statement.text(), found));
@@ -153,9 +146,7 @@ final class CommandAnalyzer {
         if (call.failureIgnored() && activity.is(Kind.TEST, Kind.LINT)) {
             return activity.withKind(Kind.IRRELEVANT);
         }
-        boolean writes = call.writes()
-                || (activity.commandLine().startsWith("tee ")
-                        && activity.commandLine().contains("GITHUB_ENV"));
+        boolean writes = call.writes() || activity.matches("(?s)tee .*GITHUB_ENV.*");
         return writes && activity.is(Kind.NOTHING) ? activity.withKind(Kind.BUILD) : activity;
     }
 
@@ -171,20 +162,18 @@ final class CommandAnalyzer {
         List<String> words = ShellArgumentParser.withPlainProgramName(call);
         CallSite site = from.in(folderOf(written, words, from.folder()));
         var rule = ProgramClassifier.classify(words);
+        Kind kind = rule.map(ProgramClassifier.Classification::kind).orElse(Kind.UNKNOWN);
+        Optional<Language> language = rule.flatMap(ProgramClassifier.Classification::language);
         String file = resolve(site.folder(), call.get(0));
-        boolean known = rule.filter(each -> each.kind() != Kind.UNKNOWN).isPresent();
-        if (call.get(0).contains("/")
-                && !call.get(0).startsWith("/")
-                && isShellScript(file)
-                && (!known
-                        || rule.orElseThrow().language().isEmpty()
-                        || words.get(0).equals("lint"))) {
+        boolean inRepository = call.get(0).contains("/") && !call.get(0).startsWith("/");
+        boolean mayBeScript =
+                kind == Kind.UNKNOWN || language.isEmpty() || words.get(0).equals("lint");
+        if (inRepository && mayBeScript && isShellScript(file)) {
             return scriptFile(file, words, site);
         }
-        if (known && !(words.get(0).equals("test") && call.get(0).contains("/"))) {
-            CommandActivity activity = site.toActivity(
-                    rule.orElseThrow().kind(), rule.orElseThrow().language(), words);
-            return activity.is(Kind.INSTALL) && activity.language().equals(JAVASCRIPT)
+        if (kind != Kind.UNKNOWN && !(words.get(0).equals("test") && call.get(0).contains("/"))) {
+            CommandActivity activity = site.toActivity(kind, language, words);
+            return kind == Kind.INSTALL && language.equals(JAVASCRIPT)
                     ? installHooks(activity, site)
                     : List.of(activity);
         }
@@ -197,7 +186,7 @@ final class CommandAnalyzer {
             default ->
                 words.size() > 2 && String.join(" ", words.subList(0, 2)).equals("node --run")
                         ? packageScript(words.get(2), site)
-                        : List.of(classifyByName(call, rule.flatMap(ProgramClassifier.Classification::language), site));
+                        : List.of(classifyByName(call, language, site));
         };
     }
 
@@ -319,10 +308,8 @@ final class CommandAnalyzer {
             for (String need : recipe.prerequisites()) {
                 if (!need.isEmpty() && known.containsKey(need)) {
                     List<CommandActivity> needed = recipe(need, known, inside);
-                    found.addAll(
-                            name.isEmpty() || need.matches("tests?")
-                                    ? named(need, needed, Optional.empty(), inside)
-                                    : needed);
+                    boolean nameCounts = name.isEmpty() || need.matches("tests?");
+                    found.addAll(nameCounts ? named(need, needed, Optional.empty(), inside) : needed);
                 }
             }
             recipe.lines().forEach(line -> found.addAll(follow(line, site)));
@@ -341,9 +328,9 @@ final class CommandAnalyzer {
         List<String> operands = operands(words, NODE_FOLDER + "|--concurrency|--exclude|--include|" + member).stream()
                 .dropWhile(word -> word.matches("run|run-script|workspaces?|foreach|run-many|affected|exec|recursive"))
                 .toList();
-        if (monorepoTool && !optionValues(words, "--targets?").isEmpty()) {
-            operands =
-                    List.of(String.join(",", optionValues(words, "--targets?")).split(",", -1));
+        List<String> targets = optionValues(words, "--targets?");
+        if (monorepoTool && !targets.isEmpty()) {
+            operands = List.of(String.join(",", targets).split(",", -1));
         }
         if (operands.isEmpty()) {
             return List.of(site.toActivity(Kind.UNKNOWN, JAVASCRIPT, words));
@@ -352,17 +339,14 @@ final class CommandAnalyzer {
         if (name.matches("install|ci|i|focus")) {
             return installHooks(site.toActivity(Kind.INSTALL, JAVASCRIPT, words), site);
         }
-        List<String> members = optionValues(words, member).stream()
+        List<String> filters = optionValues(words, member);
+        List<String> members = filters.stream()
                 .flatMap(filter -> NodeProjectReader.foldersMatching(filter, site.folder(), repository).stream())
                 .toList();
-        if (members.isEmpty()
-                && (monorepoTool
-                        || !optionValues(words, member).isEmpty()
-                        || words.stream().anyMatch(EVERY_MEMBER.asMatchPredicate()))) {
-            return (monorepoTool ? operands : List.of(name))
-                    .stream()
-                            .flatMap(task -> inEveryMember(task, site).stream())
-                            .toList();
+        boolean everyMember = monorepoTool || words.stream().anyMatch(EVERY_MEMBER.asMatchPredicate());
+        if (members.isEmpty() && (everyMember || !filters.isEmpty())) {
+            Stream<String> tasks = monorepoTool ? operands.stream() : Stream.of(name);
+            return tasks.flatMap(task -> inEveryMember(task, site).stream()).toList();
         }
         List<CommandActivity> found = new ArrayList<>();
         for (String folder : members.isEmpty() ? List.of(packageAround(site.folder())) : members) {
@@ -386,9 +370,9 @@ final class CommandAnalyzer {
 
     private String packageAround(String folder) {
         Optional<DiscoveredProject> project = repository.enclosingProject(folder, Language.JAVASCRIPT);
-        return folder.contains("$") || project.isEmpty()
+        return folder.contains("$")
                 ? folder
-                : project.get().folder();
+                : project.map(DiscoveredProject::folder).orElse(folder);
     }
 
     /** Returns the task's purpose for the whole workspace, plus anything harmful that the members' scripts may do. */
@@ -434,12 +418,11 @@ final class CommandAnalyzer {
                 .toList();
         String main = text(scripts.path(name));
         List<CommandActivity> all = main.isBlank() ? found : named(name, found, JAVASCRIPT, site);
-        return LOSES_EXIT_CODE.matcher(main).find()
-                        && !REPORTS_FAILURES.matcher(main).find()
-                ? all.stream()
-                        .map(activity -> activity.is(Kind.TEST) ? activity.withKind(Kind.IRRELEVANT) : activity)
-                        .toList()
-                : all;
+        boolean hidesFailures = LOSES_EXIT_CODE.matcher(main).find()
+                && !REPORTS_FAILURES.matcher(main).find();
+        return all.stream()
+                .map(each -> hidesFailures && each.is(Kind.TEST) ? each.withKind(Kind.IRRELEVANT) : each)
+                .toList();
     }
 
     /** An install automatically runs some of the package's scripts. */
@@ -472,9 +455,8 @@ final class CommandAnalyzer {
         Kind kind = ProgramClassifier.kindOfName(name);
         List<String> words = List.of("(" + name.strip() + ")");
         if (kind == Kind.IRRELEVANT || kind == Kind.BROWSER) {
-            return Stream.concat(
-                            Stream.of(site.toActivity(kind, language, words)),
-                            found.stream().filter(activity -> activity.is(Kind.PUBLISH)))
+            Stream<CommandActivity> publishing = found.stream().filter(activity -> activity.is(Kind.PUBLISH));
+            return Stream.concat(Stream.of(site.toActivity(kind, language, words)), publishing)
                     .toList();
         }
         boolean opaque = found.isEmpty()

@@ -4,6 +4,7 @@ import io.reviewloop.platform.Lists;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.commonmark.node.AbstractVisitor;
 import org.commonmark.node.Code;
 import org.commonmark.node.FencedCodeBlock;
@@ -40,14 +41,13 @@ final class ContributorGuideReader {
                 .toList();
         return PATHS.stream()
                 .flatMap(guide -> guides.stream().filter(guide::equalsIgnoreCase))
-                .flatMap(
-                        path -> codeIn(repository.text(path)).stream().flatMap(code -> commandsIn(code, path).stream()))
+                .flatMap(path -> codeIn(repository.text(path)).stream().flatMap(code -> commandsIn(code, path)))
                 .distinct()
                 .limit(300)
                 .toList();
     }
 
-    private static List<DocumentedCommand> commandsIn(String code, String path) {
+    private static Stream<DocumentedCommand> commandsIn(String code, String path) {
         List<DocumentedCommand> documented = new ArrayList<>();
         String folder = "";
         for (ShellScriptParser.Statement statement : ShellScriptParser.parse(code.replaceAll("(?m)^[$>] ", ""))) {
@@ -60,35 +60,32 @@ final class ContributorGuideReader {
                 documented.add(new DocumentedCommand(path, new ScriptStep(command, folder)));
             }
         }
-        return documented;
+        return documented.stream();
     }
 
     private static List<String> codeIn(String markdown) {
         List<String> found = new ArrayList<>();
-        Parser.builder()
-                .maxOpenBlockParsers(50)
-                .maxInlineNesting(50)
-                .build()
-                .parse(markdown)
-                .accept(new AbstractVisitor() {
-                    @Override
-                    public void visit(FencedCodeBlock block) {
-                        found.add(block.getLiteral());
-                    }
+        Parser parser =
+                Parser.builder().maxOpenBlockParsers(50).maxInlineNesting(50).build();
+        parser.parse(markdown).accept(new AbstractVisitor() {
+            @Override
+            public void visit(FencedCodeBlock block) {
+                found.add(block.getLiteral());
+            }
 
-                    @Override
-                    public void visit(IndentedCodeBlock block) {
-                        found.add(block.getLiteral());
-                    }
+            @Override
+            public void visit(IndentedCodeBlock block) {
+                found.add(block.getLiteral());
+            }
 
-                    /** A single word, such as pytest, is more often a name than an instruction. */
-                    @Override
-                    public void visit(Code span) {
-                        if (span.getLiteral().contains(" ")) {
-                            found.add(span.getLiteral());
-                        }
-                    }
-                });
+            /** A single word, such as pytest, is more often a name than an instruction. */
+            @Override
+            public void visit(Code span) {
+                if (span.getLiteral().contains(" ")) {
+                    found.add(span.getLiteral());
+                }
+            }
+        });
         return found;
     }
 }

@@ -12,14 +12,17 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 
-/**
- * Steps that run in order, each with its role.
- *
- * @param filters the patterns of a workflow's {@code paths}
- */
+/** Steps that run in order, each with its role. {@code filters} are the patterns of a workflow's {@code paths}. */
 record DiscoveredJob(String source, List<Task> tasks, List<String> filters) {
     /** {@code scopes} is what a test or lint step checks. */
-    record Task(ScriptStep step, Role role, List<CommandActivity> activities, List<CheckedScope> scopes) {}
+    record Task(ScriptStep step, Role role, List<CommandActivity> activities, List<CheckedScope> scopes) {
+        boolean needsVirtualEnvironment() {
+            boolean callsPython = step.script().startsWith("python ");
+            return activities.stream()
+                    .anyMatch(
+                            each -> each.matches("(?s)(pip|uv pip) .*") || (callsPython && each.isIn(Language.PYTHON)));
+        }
+    }
 
     List<CheckedScope> testedScopes() {
         return tasks.stream()
@@ -30,11 +33,7 @@ record DiscoveredJob(String source, List<Task> tasks, List<String> filters) {
 
     /** The folder whose virtual environment the job uses, if it runs Python outside uv or Poetry. */
     Optional<String> pythonFolder() {
-        boolean needed = tasks.stream()
-                .anyMatch(task -> task.activities().stream()
-                        .anyMatch(activity -> activity.matches("(?s)(pip|uv pip) .*")
-                                || (activity.isIn(Language.PYTHON)
-                                        && task.step().script().startsWith("python "))));
+        boolean needed = tasks.stream().anyMatch(Task::needsVirtualEnvironment);
         return tasks.stream()
                 .flatMap(task -> task.scopes().stream())
                 .map(CheckedScope::folder)
@@ -54,8 +53,8 @@ record DiscoveredJob(String source, List<Task> tasks, List<String> filters) {
         List<ShellCommand> commands = new ArrayList<>();
         groups.forEach((coverage, members) -> {
             pythonFolder()
-                    .ifPresent(folder -> commands.add(command(
-                            new ScriptStep(PythonProjectReader.createEnvironment(folder), ""), Role.SETUP, coverage)));
+                    .map(folder -> new ScriptStep(PythonProjectReader.createEnvironment(folder), ""))
+                    .ifPresent(step -> commands.add(command(step, Role.SETUP, coverage)));
             for (int index = 0; index <= members.get(members.size() - 1); index++) {
                 Task task = tasks.get(index);
                 if (task.role() == Role.SETUP || members.contains(index)) {

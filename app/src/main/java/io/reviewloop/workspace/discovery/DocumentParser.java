@@ -43,8 +43,11 @@ final class DocumentParser {
         return read(JSON, text);
     }
 
-    static JsonNode parseToml(String text) {
-        return read(TOML, text);
+    static JsonNode parse(String path, String text) {
+        if (path.endsWith(".toml")) {
+            return read(TOML, text);
+        }
+        return path.matches(".*\\.jsonc?") ? parseJson(text) : parseYaml(text);
     }
 
     /** Scalars other than true, false and null stay as they are written, so "on" is a key and 3.10 is not 3.1. */

@@ -9,6 +9,7 @@ import java.util.Locale;
 /** Knows the usual way to prepare and test a project of each ecosystem. */
 final class EcosystemConventions {
     static final String JULIA_TEST = "julia --project -e 'using Pkg; Pkg.test()'";
+    private static final String CTEST = "ctest --test-dir %s --output-on-failure --no-tests=error";
 
     private EcosystemConventions() {}
 
@@ -26,8 +27,8 @@ final class EcosystemConventions {
             case CARGO ->
                 List.of("cargo test"
                         + (repository.document(project.manifest()).has("workspace") ? " --workspace" : ""));
-            case MAVEN -> List.of(maven(folder, repository) + " -B verify");
-            case GRADLE -> List.of(gradle(folder, repository) + " check");
+            case MAVEN -> List.of(wrapperOrProgram("mvn", folder, repository) + " -B verify");
+            case GRADLE -> List.of(wrapperOrProgram("gradle", folder, repository) + " check");
             case SBT -> List.of("sbt test");
             case LEININGEN -> List.of("lein test");
             case DOTNET -> dotnet(project, repository);
@@ -48,10 +49,7 @@ final class EcosystemConventions {
             case ZIG -> commandIf(manifest.contains("\"test\""), "zig build test");
             case JULIA -> commandIf(repository.has(project.file("test/runtests.jl")), JULIA_TEST);
             case PERL -> commandIf(repository.hasFolder(project.file("t")), "prove -lr t");
-            case CMAKE ->
-                commandIf(
-                        usesCtest(folder, repository),
-                        "ctest --test-dir %s --output-on-failure --no-tests=error".formatted(build));
+            case CMAKE -> commandIf(usesCtest(folder, repository), CTEST.formatted(build));
             case MESON ->
                 commandIf(hasTests(project, repository), "meson test -C %s --print-errorlogs".formatted(build));
             case AUTOTOOLS -> commandIf(repository.has(project.file("Makefile.am")), "make check");
@@ -81,16 +79,9 @@ final class EcosystemConventions {
                 .toList();
     }
 
-    static String maven(String folder, RepositoryIndex repository) {
-        return wrapperOrProgram("mvnw", "mvn", folder, repository);
-    }
-
-    static String gradle(String folder, RepositoryIndex repository) {
-        return wrapperOrProgram("gradlew", "gradle", folder, repository);
-    }
-
-    /** A wrapper that was committed from Windows is not executable. */
-    private static String wrapperOrProgram(String name, String program, String folder, RepositoryIndex repository) {
+    /** Prefers mvnw or gradlew. A wrapper that was committed from Windows is not executable. */
+    static String wrapperOrProgram(String program, String folder, RepositoryIndex repository) {
+        String name = program + "w";
         List<String> folders = RepositoryPaths.selfAndAncestors(folder);
         for (int up = 0; up < folders.size(); up++) {
             String path = RepositoryPaths.child(folders.get(up), name);
@@ -106,9 +97,9 @@ final class EcosystemConventions {
                 repository.document(project.manifest()).path("scripts").has("test");
         List<String> commands = new ArrayList<>(commandIf(hasScript, "composer test"));
         boolean pest = repository.text(project.manifest()).contains("pestphp/pest");
-        repository
-                .firstIn(project.folder(), "phpunit.xml", "phpunit.xml.dist", "phpunit.dist.xml")
-                .ifPresent(file -> commands.add(pest ? "vendor/bin/pest" : "vendor/bin/phpunit"));
+        if (repository.has(project.folder(), "phpunit.xml", "phpunit.xml.dist", "phpunit.dist.xml")) {
+            commands.add(pest ? "vendor/bin/pest" : "vendor/bin/phpunit");
+        }
         return commands;
     }
 

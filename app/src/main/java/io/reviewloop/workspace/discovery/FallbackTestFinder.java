@@ -2,6 +2,7 @@ package io.reviewloop.workspace.discovery;
 
 import static io.reviewloop.workspace.discovery.EcosystemConventions.setupSteps;
 import static io.reviewloop.workspace.discovery.RepositoryPaths.child;
+import static io.reviewloop.workspace.discovery.RepositoryPaths.parent;
 
 import io.reviewloop.workspace.Language;
 import io.reviewloop.workspace.build.ShellCommand.Role;
@@ -23,9 +24,8 @@ record FallbackTestFinder(RepositoryIndex repository, CommandAnalyzer analyzer, 
     private static final int MAX_JOBS = 100;
 
     List<DiscoveredJob> findAdditionalJobs(List<DiscoveredJob> fromWorkflows) {
-        List<CheckedScope> tested = new ArrayList<>(fromWorkflows.stream()
-                .flatMap(job -> job.testedScopes().stream())
-                .toList());
+        List<CheckedScope> tested = new ArrayList<>();
+        fromWorkflows.forEach(job -> tested.addAll(job.testedScopes()));
         List<DocumentedCommand> guides = ContributorGuideReader.commandsIn(repository);
         List<DiscoveredJob> jobs = new ArrayList<>();
         for (DiscoveredProject project : repository.projectsBelow("")) {
@@ -54,15 +54,16 @@ record FallbackTestFinder(RepositoryIndex repository, CommandAnalyzer analyzer, 
     }
 
     private boolean isProduct(DiscoveredProject project) {
-        return !RepositoryPaths.isAuxiliaryFolder(project.folder())
-                && (project.ecosystem() == Ecosystem.DOTNET || !RepositoryPaths.isTestFolder(project.folder()))
-                && ((project.folder().isEmpty() && project.language() != Language.C) || hasSources(project))
-                // Of nested C build files, only the topmost can be built by itself.
-                && !(project.language() == Language.C
-                        && !project.folder().isEmpty()
-                        && repository
-                                .enclosingProject(RepositoryPaths.parent(project.folder()), Language.C)
-                                .isPresent());
+        String folder = project.folder();
+        boolean isC = project.language() == Language.C;
+        // Of nested C build files, only the topmost can be built by itself.
+        boolean nestedC = isC
+                && !folder.isEmpty()
+                && repository.enclosingProject(parent(folder), Language.C).isPresent();
+        return !nestedC
+                && !RepositoryPaths.isAuxiliaryFolder(folder)
+                && (project.ecosystem() == Ecosystem.DOTNET || !RepositoryPaths.isTestFolder(folder))
+                && ((folder.isEmpty() && !isC) || hasSources(project));
     }
 
     private boolean hasSources(DiscoveredProject project) {
@@ -73,8 +74,7 @@ record FallbackTestFinder(RepositoryIndex repository, CommandAnalyzer analyzer, 
     private Optional<DiscoveredJob> jobFor(DiscoveredProject project, List<DocumentedCommand> guides) {
         Stream<DocumentedCommand> documented = guides.stream()
                 .filter(each -> each.step().folder().equals(project.folder()))
-                // Skip these commands, because the manifest gives a better one: they test only one package, or run in
-                // every Python environment, or in none.
+                // The manifest's command is better: these test one package, or use every Python environment, or none.
                 .filter(each -> !each.step().script().matches("go test( -\\w+)*|tox|nox|(python3? -m )?pytest.*"))
                 .filter(each -> project.language() != Language.C || callsOwnScript(each.step()));
         Stream<DocumentedCommand> conventional = EcosystemConventions.testCommands(project, repository).stream()
@@ -128,11 +128,12 @@ record FallbackTestFinder(RepositoryIndex repository, CommandAnalyzer analyzer, 
     }
 
     static boolean isHarmless(List<CommandActivity> activities) {
-        return activities.stream()
-                .noneMatch(
-                        activity -> activity.is(Kind.PUBLISH, Kind.SERVICE, Kind.CHANGES_MACHINE, Kind.GLOBAL_INSTALL)
-                                || (activity.is(Kind.UNKNOWN, Kind.IRRELEVANT)
-                                        && RISKY.matcher(activity.commandLine()).find()));
+        return !CommandActivity.anyOfKind(
+                        activities, Kind.PUBLISH, Kind.SERVICE, Kind.CHANGES_MACHINE, Kind.GLOBAL_INSTALL)
+                && activities.stream()
+                        .filter(activity -> activity.is(Kind.UNKNOWN, Kind.IRRELEVANT))
+                        .map(CommandActivity::commandLine)
+                        .noneMatch(RISKY.asPredicate());
     }
 
     private static boolean includes(List<CheckedScope> tested, String folder, Optional<Language> language) {

@@ -1,11 +1,11 @@
 package io.reviewloop.workspace.discovery;
 
+import static io.reviewloop.workspace.ShellWords.quoteIfNeeded;
 import static io.reviewloop.workspace.discovery.DocumentParser.text;
 import static io.reviewloop.workspace.discovery.RepositoryPaths.resolve;
 
 import io.reviewloop.workspace.Glob;
 import io.reviewloop.workspace.Language;
-import io.reviewloop.workspace.ShellWords;
 import io.reviewloop.workspace.build.CommandCoverage;
 import io.reviewloop.workspace.build.ShellCommand;
 import io.reviewloop.workspace.build.ShellCommand.Interpreter;
@@ -148,8 +148,7 @@ record FormatterFinder(RepositoryIndex repository, CommandAnalyzer analyzer) {
                     .ifPresent(file -> uses.add(new FormatterUse(file, "prettier", folder)));
             NodeProjectReader.scripts(folder, repository).propertyNames().stream()
                     .filter(name -> name.matches("test|ci|.*(lint|check).*") && !name.contains("fix"))
-                    .forEach(name -> uses.addAll(
-                            usesIn("npm run " + ShellWords.quoteIfNeeded(name), folder, project.manifest())));
+                    .forEach(name -> uses.addAll(usesIn("npm run " + quoteIfNeeded(name), folder, project.manifest())));
         } else if (project.ecosystem() == Ecosystem.MAVEN) {
             // A plugin that is only mentioned in a comment or in pluginManagement may not be in use.
             String pom = manifest.replaceAll("(?s)<!--.*?(-->|\\z)|<pluginManagement>.*?(</pluginManagement>|\\z)", "");
@@ -186,10 +185,7 @@ record FormatterFinder(RepositoryIndex repository, CommandAnalyzer analyzer) {
             setup.add(new ScriptStep(PythonProjectReader.createEnvironment(""), ""));
             setup.add(new ScriptStep("pip install " + program + pinnedVersion(program, folder), ""));
         } else if (program.equals("mvn") || program.equals("gradle")) {
-            command = (program.equals("mvn")
-                            ? EcosystemConventions.maven(folder, repository)
-                            : EcosystemConventions.gradle(folder, repository))
-                    + arguments;
+            command = EcosystemConventions.wrapperOrProgram(program, folder, repository) + arguments;
         } else if (program.equals("bundle") || program.startsWith("vendor/")) {
             repository
                     .enclosingProject(folder, formatter.language())

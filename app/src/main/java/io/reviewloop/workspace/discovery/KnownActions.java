@@ -4,6 +4,7 @@ import static io.reviewloop.workspace.discovery.DocumentParser.text;
 
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
@@ -57,10 +58,7 @@ final class KnownActions {
     }
 
     private static String firstInput(JsonNode with, String... names) {
-        return Stream.of(names)
-                .filter(with::has)
-                .map(name -> text(with.path(name)))
-                .findFirst()
-                .orElse("");
+        Optional<String> given = Stream.of(names).filter(with::has).findFirst();
+        return given.map(name -> text(with.path(name))).orElse("");
     }
 }

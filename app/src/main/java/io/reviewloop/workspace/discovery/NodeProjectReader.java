@@ -4,7 +4,6 @@ import static io.reviewloop.workspace.discovery.DocumentParser.text;
 import static io.reviewloop.workspace.discovery.RepositoryPaths.resolve;
 
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.Stream;
 import org.springframework.util.PatternMatchUtils;
 import tools.jackson.databind.JsonNode;
@@ -32,33 +31,24 @@ final class NodeProjectReader {
         if (declared.matches("npm|pnpm|yarn|bun")) {
             return declared;
         }
-        return repository
+        String lock = repository
                 .firstIn(root, LOCK_FILES)
-                .or(() -> repository.firstIn(root, "pnpm-workspace.yaml"))
-                .map(lock ->
-                        RepositoryPaths.name(lock).replaceFirst("[.-].*", "").replace("package", "npm"))
-                .orElse("npm");
+                .orElse(repository.has(root, "pnpm-workspace.yaml") ? "pnpm" : "npm");
+        return RepositoryPaths.name(lock).replaceFirst("[.-].*", "").replace("package", "npm");
     }
 
     /** A member of a workspace is installed from the top of the workspace. */
     static ScriptStep installStep(String folder, RepositoryIndex repository) {
         String root = workspaceRoot(folder, repository);
         String packageManager = packageManager(root, repository);
-        Optional<String> locked = switch (packageManager) {
-            case "pnpm" -> repository.firstIn(root, "pnpm-lock.yaml").map(lock -> "pnpm install --frozen-lockfile");
-            case "yarn" ->
-                repository
-                        .firstIn(root, "yarn.lock")
-                        .map(lock -> repository.has(root, ".yarnrc.yml")
-                                ? "yarn install --immutable"
-                                : "yarn install --frozen-lockfile");
-            case "npm" ->
-                repository
-                        .firstIn(root, "package-lock.json", "npm-shrinkwrap.json")
-                        .map(lock -> "npm ci");
-            default -> Optional.empty();
+        String yarnOption = repository.has(root, ".yarnrc.yml") ? " --immutable" : " --frozen-lockfile";
+        String script = switch (packageManager) {
+            case "pnpm" -> "pnpm install" + (repository.has(root, "pnpm-lock.yaml") ? " --frozen-lockfile" : "");
+            case "yarn" -> "yarn install" + (repository.has(root, "yarn.lock") ? yarnOption : "");
+            case "npm" -> repository.has(root, "package-lock.json", "npm-shrinkwrap.json") ? "npm ci" : "npm install";
+            default -> packageManager + " install";
         };
-        return new ScriptStep(locked.orElse(packageManager + " install"), root);
+        return new ScriptStep(script, root);
     }
 
     /** The commands that could test the package, most common first. */
@@ -75,13 +65,13 @@ final class NodeProjectReader {
     /** The packages that a --filter or --workspace option names. Empty for a wildcard, which may name most of them. */
     static List<String> foldersMatching(String filter, String folder, RepositoryIndex repository) {
         String name = filter.replaceAll("^\\.\\.\\.|\\.\\.\\.$|[{}]", "");
+        String[] patterns = {name, "@*/" + name};
         return repository.projectsBelow(workspaceRoot(folder, repository)).stream()
                 .filter(project -> project.ecosystem() == Ecosystem.NODE && !name.contains("*"))
                 .map(DiscoveredProject::folder)
                 .filter(each -> each.equals(resolve(folder, name))
                         || PatternMatchUtils.simpleMatch(
-                                new String[] {name, "@*/" + name},
-                                text(manifest(each, repository).path("name"))))
+                                patterns, text(manifest(each, repository).path("name"))))
                 .toList();
     }
 
@@ -89,8 +79,8 @@ final class NodeProjectReader {
         if (!isMember(folder, inner, repository)) {
             // A package.json that only sets "type" or an entry point does not make a project of its own.
             return Stream.of("scripts", "dependencies", "devDependencies")
-                            .allMatch(
-                                    key -> manifest(inner, repository).path(key).isEmpty())
+                            .map(manifest(inner, repository)::path)
+                            .allMatch(JsonNode::isEmpty)
                     && !repository.has(inner, LOCK_FILES);
         }
         // A task that is run in every member does nothing in a member that lacks the script.

@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** Finds how a Python project installs its test dependencies and runs its tests. */
-final class PythonProjectReader {
+record PythonProjectReader(String folder, RepositoryIndex repository, JsonNode pyproject) {
     static final Pattern REQUIREMENTS =
             Pattern.compile("(.*/)?([\\w-]*requirements[\\w.-]*|requirements/[\\w-]+)\\.txt");
 
@@ -26,14 +26,8 @@ final class PythonProjectReader {
             Pattern.compile("(?i)(unit[-_]?)?test(s|ing)?([-_]?(deps|requirements))?");
     private static final Pattern DEVELOPMENT_GROUP = Pattern.compile("(?i)dev(el(op(ment)?)?)?");
 
-    private final String folder;
-    private final RepositoryIndex repository;
-    private final JsonNode pyproject;
-
     PythonProjectReader(String folder, RepositoryIndex repository) {
-        this.folder = folder;
-        this.repository = repository;
-        this.pyproject = repository.document(folder, "pyproject.toml");
+        this(folder, repository, repository.document(folder, "pyproject.toml"));
     }
 
     static String virtualEnvironmentPath(String folder) {
@@ -56,7 +50,9 @@ final class PythonProjectReader {
             String options = packageManager.get().equals("uv") ? uvOptions() : "";
             return Optional.of("%s run%s %s".formatted(packageManager.get(), options, runner));
         }
-        if (!mentions("pytest") && !hasFile("manage.py") && !hasPytestLayout()) {
+        if (!mentions("pytest")
+                && !hasFile("manage.py")
+                && !hasFile("conftest.py", "tests/conftest.py", "pytest.ini")) {
             String tests = Stream.of("tests", "test")
                     .filter(name -> repository.hasFolder(RepositoryPaths.child(folder, name))
                             && !hasFile(name + "/__init__.py"))
@@ -134,14 +130,15 @@ final class PythonProjectReader {
         List<String> declared = groups(pyproject.at("/project/optional-dependencies"));
         String legacy = repository.text(folder, "setup.cfg") + repository.text(folder, "setup.py");
         int start = legacy.indexOf("extras_require");
-        return !declared.isEmpty() || start < 0
-                ? declared
-                : Stream.of("test", "tests", "testing", "dev")
-                        .filter(name -> Pattern.compile("(?m)(^|['\"])" + name + "['\"]? ?[=:]")
-                                .matcher(legacy)
-                                .find(start))
-                        .limit(1)
-                        .toList();
+        if (!declared.isEmpty() || start < 0) {
+            return declared;
+        }
+        return Stream.of("test", "tests", "testing", "dev")
+                .filter(name -> Pattern.compile("(?m)(^|['\"])" + name + "['\"]? ?[=:]")
+                        .matcher(legacy)
+                        .find(start))
+                .limit(1)
+                .toList();
     }
 
     /** Lists a group's requirements one by one, because not every version of pip can install a group by name. */
@@ -210,18 +207,13 @@ final class PythonProjectReader {
                         .allMatch(above -> !repository.has(above, "pyproject.toml", "setup.py")));
     }
 
-    private boolean hasPytestLayout() {
-        return repository.has(folder, "conftest.py", "tests/conftest.py", "pytest.ini");
-    }
-
     private boolean mentions(String word) {
-        return Stream.concat(
-                        Stream.of("pyproject.toml", "setup.cfg", "setup.py", "tox.ini", "Pipfile"),
-                        requirementFiles().stream())
+        List<String> manifests = List.of("pyproject.toml", "setup.cfg", "setup.py", "tox.ini", "Pipfile");
+        return Lists.concat(manifests, requirementFiles()).stream()
                 .anyMatch(name -> repository.text(folder, name).contains(word));
     }
 
-    private boolean hasFile(String name) {
-        return repository.has(folder, name);
+    private boolean hasFile(String... names) {
+        return repository.has(folder, names);
     }
 }

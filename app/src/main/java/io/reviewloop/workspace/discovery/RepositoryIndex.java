@@ -38,11 +38,10 @@ final class RepositoryIndex {
         Map<String, Map<Ecosystem, DiscoveredProject>> found = new HashMap<>();
         for (String path : paths) {
             if (MANIFEST.matcher(RepositoryPaths.name(path)).matches()) {
+                var here = found.computeIfAbsent(parent(path), folder -> new EnumMap<>(Ecosystem.class));
                 Stream.of(Ecosystem.values())
                         .filter(ecosystem -> ecosystem.isManifest(RepositoryPaths.name(path)))
-                        .forEach(ecosystem -> found.computeIfAbsent(
-                                        parent(path), folder -> new EnumMap<>(Ecosystem.class))
-                                .putIfAbsent(ecosystem, new DiscoveredProject(path, ecosystem)));
+                        .forEach(ecosystem -> here.putIfAbsent(ecosystem, new DiscoveredProject(path, ecosystem)));
             }
         }
         found.forEach((folder, here) -> projects.put(folder, List.copyOf(here.values())));
@@ -93,14 +92,7 @@ final class RepositoryIndex {
     }
 
     JsonNode document(String path) {
-        return documents.computeIfAbsent(path, key -> {
-            if (path.endsWith(".toml")) {
-                return DocumentParser.parseToml(text(path));
-            }
-            return path.matches(".*\\.jsonc?")
-                    ? DocumentParser.parseJson(text(path))
-                    : DocumentParser.parseYaml(text(path));
-        });
+        return documents.computeIfAbsent(path, key -> DocumentParser.parse(path, text(path)));
     }
 
     /** The sorted paths of all files in the folder, at any depth. */
@@ -122,7 +114,6 @@ final class RepositoryIndex {
         return projects.getOrDefault(folder, List.of());
     }
 
-    /** The nearest project of this language that contains the folder. */
     Optional<DiscoveredProject> enclosingProject(String folder, Language language) {
         return RepositoryPaths.selfAndAncestors(folder).stream()
                 .flatMap(each -> projectsAt(each).stream())
@@ -138,8 +129,8 @@ final class RepositoryIndex {
             pathsIn(folder).stream()
                     .filter(path -> !auxiliary.computeIfAbsent(
                             parent(RepositoryPaths.relative(folder, path)), RepositoryPaths::isAuxiliaryFolder))
-                    .forEach(path ->
-                            Language.ofExtension(path).ifPresent(language -> counts.merge(language, 1, Integer::sum)));
+                    .flatMap(path -> Language.ofExtension(path).stream())
+                    .forEach(language -> counts.merge(language, 1, Integer::sum));
             return counts;
         });
     }

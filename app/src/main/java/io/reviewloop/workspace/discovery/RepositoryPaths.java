@@ -77,7 +77,6 @@ final class RepositoryPaths {
         return Glob.coversIgnoringCase(withoutBraces(pattern), path);
     }
 
-    /** The folder, then each folder above it. */
     static List<String> selfAndAncestors(String folder) {
         List<String> all = new ArrayList<>(List.of(folder));
         for (String each = folder; !each.isEmpty(); each = parent(each)) {

@@ -9,11 +9,8 @@ import java.util.regex.Pattern;
 /** Splits shell text into statements and calls, as far as that can be done without running it. */
 final class ShellScriptParser {
     /**
-     * One program with its arguments. A subshell appears as the calls "pushd ." and "popd".
-     *
-     * @param conditional whether the call is inside a block that may not run
-     * @param failureIgnored whether the script continues and succeeds when this call fails
-     * @param writes whether the call's output goes to a file
+     * One program with its arguments. A subshell appears as the calls "pushd ." and "popd". A {@code conditional} call
+     * is in a block that may not run, and one that {@code writes} sends its output to a file.
      */
     record Call(List<String> words, boolean conditional, boolean failureIgnored, boolean writes) {}
 

@@ -7,7 +7,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Tracks the shell variables whose values are in the script's text, so that "cd $APP" leads to a known folder. */
-final class ShellVariableResolver {
+record ShellVariableResolver(Map<String, String> values) {
     private static final Pattern VARIABLE_REFERENCE = Pattern.compile("\\$\\{(\\w+)}|\\$(\\w+)");
     private static final Pattern ASSIGNMENT = Pattern.compile("([A-Za-z_]\\w*)=(.*)");
     private static final Pattern OWN_FOLDER =
@@ -16,10 +16,8 @@ final class ShellVariableResolver {
             Pattern.compile("\\$\\( *cd +(?:-- +)?\"?([^\"\\s;]{1,200})\"?([\\w./]*)[^()\\n]{0,40}pwd(?: -P)? *\\)");
     private static final int MAX_VALUE_LENGTH = 300;
 
-    private final Map<String, String> values;
-
-    ShellVariableResolver(Map<String, String> env) {
-        this.values = new HashMap<>(env);
+    ShellVariableResolver {
+        values = new HashMap<>(values);
     }
 
     /** A script's text, with the common idioms for finding its own folder replaced by that folder. */

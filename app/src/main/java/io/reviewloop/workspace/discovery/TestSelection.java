@@ -65,11 +65,7 @@ record TestSelection(String folder, String program, Set<String> arguments) {
                     && index + 1 < words.size()
                     && !words.get(index + 1).startsWith("-")) {
                 index++;
-            } else if (word.startsWith("-")
-                    ? SELECTING_OPTION
-                            .matcher(word.startsWith("-P") ? word : word.replaceFirst("=.*", ""))
-                            .matches()
-                    : !IRRELEVANT_ARGUMENT.matcher(word).matches()) {
+            } else if (selectsTests(word)) {
                 arguments.add(word.replaceFirst("^\\./|/$", ""));
             }
         }
@@ -80,5 +76,12 @@ record TestSelection(String folder, String program, Set<String> arguments) {
             }
         });
         return new TestSelection(activity.folder(), words.get(0), arguments);
+    }
+
+    private static boolean selectsTests(String word) {
+        String option = word.startsWith("-P") ? word : word.replaceFirst("=.*", "");
+        return word.startsWith("-")
+                ? SELECTING_OPTION.matcher(option).matches()
+                : !IRRELEVANT_ARGUMENT.matcher(word).matches();
     }
 }

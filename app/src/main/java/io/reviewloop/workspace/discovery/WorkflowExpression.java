@@ -156,8 +156,7 @@ final class WorkflowExpression {
         if (text(value).contains(OPENING)) {
             return UNKNOWN;
         }
-        // These contexts are fully known, so a missing entry is null. So is cache-hit, because no cache is ever
-        // restored.
+        // These contexts are fully known, so a missing entry is null. So is cache-hit, as no cache is restored.
         boolean complete = name.matches("null|(matrix|inputs|env|vars|github\\.event\\.inputs)\\..*|.*\\.cache-hit");
         boolean computed = contexts.at("/" + name.split("\\.", -1)[0]).isString();
         return value.isMissingNode() && complete && !computed ? NODES.nullNode() : value;
@@ -173,12 +172,9 @@ final class WorkflowExpression {
         JsonNode first = arguments.get(0);
         String whole = text(first).toLowerCase(Locale.ROOT);
         String part = text(arguments.get(arguments.size() - 1)).toLowerCase(Locale.ROOT);
+        boolean listed = DocumentParser.texts(first).stream().anyMatch(part::equalsIgnoreCase);
         return switch (function) {
-            case "contains" ->
-                NODES.booleanNode(
-                        first.isArray()
-                                ? DocumentParser.texts(first).stream().anyMatch(part::equalsIgnoreCase)
-                                : whole.contains(part));
+            case "contains" -> NODES.booleanNode(first.isArray() ? listed : whole.contains(part));
             case "startswith" -> NODES.booleanNode(whole.startsWith(part));
             case "endswith" -> NODES.booleanNode(whole.endsWith(part));
             case "fromjson" -> first.isString() ? DocumentParser.parseJson(text(first)) : first;

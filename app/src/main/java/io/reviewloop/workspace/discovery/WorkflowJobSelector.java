@@ -19,6 +19,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Selects the workflow jobs that test and lint, and those of their steps that a build can and should run. */
 record WorkflowJobSelector(RepositoryIndex repository, CommandAnalyzer analyzer, CheckedScopeResolver scopes) {
@@ -51,13 +52,12 @@ record WorkflowJobSelector(RepositoryIndex repository, CommandAnalyzer analyzer,
     private static final Pattern LINT_JOB = Pattern.compile(
             "(?i)^(?!.*autofix).*(lint|format|fmt|style|check|type|clippy|static|quality|job (ci|build|tests?)$)");
 
-    /** A job as the workflow declares it, and the part of it that can run. */
     private record Candidate(DeclaredJob declared, DiscoveredJob job) {
         int penalty() {
             boolean narrow = job.tasks().stream()
                     .filter(task -> task.role() == Role.TEST)
-                    .allMatch(
-                            task -> NARROW_TARGET.matcher(task.step().script()).find());
+                    .map(task -> task.step().script())
+                    .allMatch(NARROW_TARGET.asPredicate());
             return declared.penalty() + (narrow ? 3 : 0);
         }
     }
@@ -124,19 +124,20 @@ record WorkflowJobSelector(RepositoryIndex repository, CommandAnalyzer analyzer,
         return task.step().script().matches("[^\n]*cov[^\n]*")
                 && earlier.stream()
                         .anyMatch(other ->
-                                other.role() == Role.TEST && other.scopes().equals(task.scopes()));
+                                other.role() == Role.TEST && task.scopes().equals(other.scopes()));
     }
 
     /** Identifies each linter with its folder, so that the same linter is not run again with other options. */
     private static List<String> lintersOf(Task task) {
-        return task.activities().stream()
-                .filter(activity -> activity.is(Kind.LINT))
-                .map(activity -> activity.folder() + " "
-                        + activity.words().stream()
-                                .limit(2)
-                                .filter(word -> word.matches("[\\w(][\\w:()-]*"))
-                                .toList())
-                .toList();
+        List<String> linters = new ArrayList<>();
+        for (CommandActivity activity : task.activities()) {
+            if (activity.is(Kind.LINT)) {
+                Stream<String> name =
+                        activity.words().stream().limit(2).filter(word -> word.matches("[\\w(][\\w:()-]*"));
+                linters.add(activity.folder() + " " + name.toList());
+            }
+        }
+        return linters;
     }
 
     /** Adds the project's usual install step, because a job may install its dependencies with an unknown action. */
@@ -192,14 +193,11 @@ record WorkflowJobSelector(RepositoryIndex repository, CommandAnalyzer analyzer,
                 .flatMap(task -> task.activities().stream())
                 .filter(activity -> activity.is(Kind.TEST))
                 .toList();
-        boolean onlySomeTests = !tests.isEmpty()
-                && tests.stream()
-                        .allMatch(test -> SELECTION.matcher(test.commandLine()).find());
+        boolean onlySomeTests = tests.stream().map(CommandActivity::commandLine).allMatch(SELECTION.asPredicate());
         // A program that only has "test" in its name proves little in a job that is about something else.
-        boolean guessed = !tests.isEmpty()
-                && !job.source().matches("(?i).*(test|spec|\\bci\\b|build|check|main|linux).*")
+        boolean guessed = !job.source().matches("(?i).*(test|spec|\\bci\\b|build|check|main|linux).*")
                 && tests.stream().noneMatch(ProgramClassifier::isKnownTest);
-        return onlySomeTests || guessed
+        return !tests.isEmpty() && (onlySomeTests || guessed)
                 ? Optional.empty()
                 : Optional.of(new DiscoveredJob(job.source(), tasks, job.paths()));
     }
@@ -232,10 +230,9 @@ record WorkflowJobSelector(RepositoryIndex repository, CommandAnalyzer analyzer,
         Kind purpose = anyOfKind(activities, Kind.TEST) ? Kind.TEST : Kind.LINT;
         List<CheckedScope> checked = scopes.resolve(activities, purpose);
         // A build that also lints is still needed by the tests after it.
-        boolean prepares = purpose == Kind.LINT
-                && (named == Kind.BUILD
-                        || named == Kind.INSTALL
-                        || step.script().matches("[^\n]* build"));
+        boolean builds =
+                named == Kind.BUILD || named == Kind.INSTALL || step.script().matches("[^\n]* build");
+        boolean prepares = purpose == Kind.LINT && builds;
         Role role = checked.isEmpty() || prepares ? Role.SETUP : purpose == Kind.TEST ? Role.TEST : Role.LINT;
         String script = kept.size() == lines.size()
                 ? step.script()
@@ -288,10 +285,9 @@ record WorkflowJobSelector(RepositoryIndex repository, CommandAnalyzer analyzer,
 
     private static boolean needsSecret(ScriptStep step) {
         return step.env().entrySet().stream()
-                .anyMatch(variable -> variable.getValue().contains("secrets.")
-                        && !OPTIONAL_SECRET
-                                .matcher(variable.getKey() + variable.getValue())
-                                .find());
+                .filter(variable -> variable.getValue().contains("secrets."))
+                .map(variable -> variable.getKey() + variable.getValue())
+                .anyMatch(OPTIONAL_SECRET.asPredicate().negate());
     }
 
     /** Adapts a step to a machine whose system folders are read-only, and which has one version of each toolchain. */

@@ -3,9 +3,11 @@ package io.reviewloop.workspace.discovery;
 import static io.reviewloop.workspace.discovery.DocumentParser.NODES;
 
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -26,14 +28,13 @@ final class WorkflowMatrix {
         for (Map.Entry<String, JsonNode> axis : matrix.properties()) {
             if (!Set.of("include", "exclude").contains(axis.getKey())) {
                 JsonNode values = WorkflowExpression.value(axis.getValue(), contexts);
-                List<ObjectNode> product = entries.stream()
-                        .flatMap(entry -> (values.isArray() ? values.values() : List.of(values))
-                                .stream()
-                                        .map(value -> copy(entry)
-                                                .set(axis.getKey(), WorkflowExpression.value(value, contexts))))
+                Collection<JsonNode> choices = values.isArray() ? values.values() : List.of(values);
+                entries = entries.stream()
+                        .flatMap(entry -> choices.stream()
+                                .map(choice -> WorkflowExpression.value(choice, contexts))
+                                .map(value -> NODES.objectNode().setAll(entry).set(axis.getKey(), value)))
                         .limit(MAX_ENTRIES)
-                        .toList();
-                entries = new ArrayList<>(product);
+                        .collect(Collectors.toCollection(ArrayList::new));
             }
         }
         for (JsonNode excluded : matrix.path("exclude")) {
@@ -58,9 +59,5 @@ final class WorkflowMatrix {
             }
         }
         return entries.isEmpty() ? List.of(includes.isString() ? includes : NODES.objectNode()) : List.copyOf(entries);
-    }
-
-    private static ObjectNode copy(ObjectNode entry) {
-        return NODES.objectNode().setAll(entry);
     }
 }

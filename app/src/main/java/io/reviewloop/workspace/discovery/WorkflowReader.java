@@ -25,12 +25,8 @@ final class WorkflowReader {
     static final Pattern PATH = Pattern.compile("\\.github/workflows/[^/]+\\.ya?ml");
 
     /**
-     * One matrix entry of a job.
-     *
-     * @param paths the workflow's filter on changed files; empty means all files
-     * @param part which part of the tests this entry runs, if the matrix divides them
-     * @param penalty how much the job differs from a pull request's ordinary tests. Among jobs that test the same code,
-     *     the lowest penalty wins
+     * One matrix entry of a job. {@code paths} is the workflow's filter, if any, and {@code part} is this entry's share
+     * of divided tests. {@code penalty} says how unusual the job is: among jobs for the same code, the lowest wins.
      */
     record DeclaredJob(String source, List<ScriptStep> steps, List<String> paths, String part, int penalty) {
         /** Whether the job's name or matrix entry suggests a special platform or kind of test. */
@@ -66,7 +62,6 @@ final class WorkflowReader {
         this.repository = repository;
     }
 
-    /** Sorted by penalty, lowest first. */
     static List<DeclaredJob> jobsIn(RepositoryIndex repository) {
         var workflows = new WorkflowReader(repository);
         repository.pathsIn(".github/workflows").stream()
@@ -82,24 +77,27 @@ final class WorkflowReader {
         JsonNode on = repository.document(path).path("on");
         Stream.of("pull_request", "merge_group", "pull_request_target", "push")
                 .filter(event -> on.has(event) || texts(on).contains(event))
-                .filter(event -> !on.path(event).has("tags")
-                        || on.path(event).has("branches")
-                        || on.path(event).has("branches-ignore"))
+                .filter(event -> runsForBranches(on.path(event)))
                 .findFirst()
                 .ifPresent(event -> {
-                    ObjectNode contexts = NODES.objectNode();
-                    contexts.putObject("github")
-                            .put("event_name", event)
-                            .put("ref", event.equals("push") ? "refs/heads/fix" : "refs/pull/1/merge")
-                            .put("ref_type", "branch")
-                            .put("workspace", "$GITHUB_WORKSPACE");
-                    contexts.putObject("runner")
-                            .put("os", "Linux")
-                            .put("arch", "X64")
-                            .put("temp", "$RUNNER_TEMP");
                     var trigger = new Trigger(texts(on.path(event).path("paths")), event.equals("push") ? 2 : 0);
-                    readJobs(path, contexts, trigger, 0);
+                    readJobs(path, contextsOf(event), trigger, 0);
                 });
+    }
+
+    private static boolean runsForBranches(JsonNode filters) {
+        return !filters.has("tags") || filters.has("branches") || filters.has("branches-ignore");
+    }
+
+    private static ObjectNode contextsOf(String event) {
+        ObjectNode contexts = NODES.objectNode();
+        contexts.putObject("github")
+                .put("event_name", event)
+                .put("ref", event.equals("push") ? "refs/heads/fix" : "refs/pull/1/merge")
+                .put("ref_type", "branch")
+                .put("workspace", "$GITHUB_WORKSPACE");
+        contexts.putObject("runner").put("os", "Linux").put("arch", "X64").put("temp", "$RUNNER_TEMP");
+        return contexts;
     }
 
     private void readJobs(String path, ObjectNode outer, Trigger trigger, int depth) {
@@ -171,9 +169,8 @@ final class WorkflowReader {
                 JsonNode action = repository.document(
                         repository.firstIn(folder, "action.yml", "action.yaml").orElse(""));
                 ObjectNode inner = with(contexts, "inputs", inputs(action.path("inputs"), step, contexts));
-                inner.set(
-                        "github",
-                        with(contexts.path("github"), "action_path", NODES.stringNode("$GITHUB_WORKSPACE/" + folder)));
+                JsonNode actionPath = NODES.stringNode("$GITHUB_WORKSPACE/" + folder);
+                inner.set("github", with(contexts.path("github"), "action_path", actionPath));
                 if (depth < MAX_DEPTH
                         && !readSteps(action.at("/runs/steps"), NODES.missingNode(), inner, steps, depth + 1)) {
                     return false;
@@ -230,11 +227,9 @@ final class WorkflowReader {
     }
 
     private static boolean isLinux(JsonNode runsOn, JsonNode contexts) {
-        return (runsOn.isContainer() ? runsOn.values() : List.of(runsOn))
-                .stream()
-                        .map(label -> WorkflowExpression.value(label, contexts))
-                        .noneMatch(
-                                label -> OTHER_SYSTEM.matcher(valuesOf(label)).find());
+        Stream<JsonNode> labels = runsOn.isContainer() ? runsOn.valueStream() : Stream.of(runsOn);
+        return labels.map(label -> valuesOf(WorkflowExpression.value(label, contexts)))
+                .noneMatch(OTHER_SYSTEM.asPredicate());
     }
 
     private static int penalty(String names) {

@@ -13,8 +13,8 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.springframework.util.ObjectUtils;
 
 /** Creates commits without a branch or a worktree, with the author, sign-off and signature of the settings. */
 public record Committer(
@@ -23,7 +23,6 @@ public record Committer(
         @Nullable SigningKey key) {
     public record Author(String name, String email) {}
 
-    /** Applies the patch to the parent's tree and returns the resulting tree. */
     public TreeId tree(GitMirror mirror, TreeIsh parent, Patch patch) {
         return mirror.editTree(parent, git -> git.runWithInput(patch.bytes(), "apply --cached --whitespace=nowarn"));
     }
@@ -47,9 +46,8 @@ public record Committer(
         Path folder = Files.createTempDirectory("reviewloop-signing");
         try {
             var author = new Author("ReviewLoop", "reviewloop@example.invalid");
-            Path repository = folder.resolve("repository");
-            Git git =
-                    withAuthor(author, Git.in(folder), folder.resolve("author")).withVariable("GIT_DIR", repository);
+            Git empty = Git.in(folder).withVariable("GIT_DIR", folder.resolve("repository"));
+            Git git = withAuthor(author, empty, folder.resolve("author"));
             git.run("init --quiet --bare --template=");
             commitTree(git, "Try the key\n", git.run("mktree"));
         } catch (GitException e) {
@@ -60,9 +58,8 @@ public record Committer(
     }
 
     private CommitId commitTree(Git git, String message, String... arguments) {
-        String[] command = Stream.concat(
-                        Stream.of("commit-tree", key == null ? "--no-gpg-sign" : "--gpg-sign"), Stream.of(arguments))
-                .toArray(String[]::new);
+        String subcommand = key == null ? "commit-tree --no-gpg-sign" : "commit-tree --gpg-sign";
+        String[] command = ObjectUtils.addObjectToArray(arguments, subcommand, 0);
         if (key == null) {
             return new CommitId(git.runWithInput(message.getBytes(UTF_8), command));
         }

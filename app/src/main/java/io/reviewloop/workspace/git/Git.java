@@ -1,6 +1,7 @@
 package io.reviewloop.workspace.git;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
 import io.reviewloop.platform.Lists;
 import io.reviewloop.platform.Problem;
@@ -17,8 +18,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
+import org.springframework.util.StringUtils;
 
 /**
  * Runs git without the user's configuration and without hooks, so that it behaves the same on every machine. The first
@@ -36,11 +36,15 @@ public record Git(Path folder, Map<String, String> environment, Map<String, Stri
 
     private static final List<String> FIXED_VARIABLES = Lists.ofWords(
             "GIT_CONFIG_GLOBAL=/dev/null GIT_CONFIG_NOSYSTEM=1 GIT_TERMINAL_PROMPT=0 GIT_LITERAL_PATHSPECS=1 LC_ALL=C");
-    private static final Map<String, String> CONFIG = Map.ofEntries(
-            Map.entry("core.hooksPath", "/dev/null"),
-            Map.entry("core.fsmonitor", "false"),
-            Map.entry("core.excludesFile", "/dev/null"),
-            Map.entry("gc.autoDetach", "false"));
+    private static final Map<String, String> CONFIG = Map.of(
+            "core.hooksPath",
+            "/dev/null",
+            "core.fsmonitor",
+            "false",
+            "core.excludesFile",
+            "/dev/null",
+            "gc.autoDetach",
+            "false");
 
     static Git in(Path folder) {
         List<String> variables = Lists.concat(NETWORK_VARIABLES, FIXED_VARIABLES);
@@ -76,23 +80,18 @@ public record Git(Path folder, Map<String, String> environment, Map<String, Stri
     }
 
     public String runWithInput(byte[] input, String... arguments) {
-        return new String(requireSuccess(tryRun(input, arguments), arguments), UTF_8).strip();
+        return new String(runForBytes(input, arguments), UTF_8).strip();
     }
 
     /** Passes the paths on standard input, to a command that has the option -z. */
     public String runOnPaths(List<String> paths, String command) {
-        byte[] input = paths.stream()
-                .map(path -> path + "\0")
-                .collect(Collectors.joining())
-                .getBytes(UTF_8);
-        return new String(requireSuccess(tryRun(input, command), command), UTF_8);
+        String input = paths.stream().map(path -> path + "\0").collect(joining());
+        return new String(runForBytes(input.getBytes(UTF_8), command), UTF_8);
     }
 
     /** The entries in the output of a command that has the option -z. */
     public static List<String> splitAtNul(String output) {
-        return Stream.of(output.split("\0", -1))
-                .filter(entry -> !entry.isEmpty())
-                .toList();
+        return List.of(StringUtils.tokenizeToStringArray(output, "\0", false, true));
     }
 
     /** Runs a command that exits with 0 for yes and 1 for no. Any other outcome throws. */
@@ -105,11 +104,7 @@ public record Git(Path folder, Map<String, String> environment, Map<String, Stri
     }
 
     public byte[] runForBytes(String... arguments) {
-        return requireSuccess(tryRun(arguments), arguments);
-    }
-
-    byte[] runForBytes(byte[] input, String... arguments) {
-        return requireSuccess(tryRun(input, arguments), arguments);
+        return runForBytes(new byte[0], arguments);
     }
 
     ChildProcess.Result tryRun(String... arguments) {
@@ -147,15 +142,15 @@ public record Git(Path folder, Map<String, String> environment, Map<String, Stri
 
     /** The JVM would turn characters that its locale cannot encode, as in a branch name, into question marks. */
     private static void requireEncodable(String arguments) {
-        if (!Charset.forName(System.getProperty("sun.jnu.encoding", "UTF-8"))
-                .newEncoder()
-                .canEncode(arguments)) {
+        var charset = Charset.forName(System.getProperty("sun.jnu.encoding", "UTF-8"));
+        if (!charset.newEncoder().canEncode(arguments)) {
             throw Problem.invalid(
                     "The branch's name has characters that the service's locale cannot pass to git. Start the service with LC_ALL=C.UTF-8, then resume.");
         }
     }
 
-    private static byte[] requireSuccess(ChildProcess.Result result, String... arguments) {
+    byte[] runForBytes(byte[] input, String... arguments) {
+        ChildProcess.Result result = tryRun(input, arguments);
         if (result.out().overflowed()) {
             throw new GitException(
                     "git %s printed more than %d MiB.".formatted(subcommand(arguments[0]), OUTPUT_CAP >> 20));
@@ -175,10 +170,9 @@ public record Git(Path folder, Map<String, String> environment, Map<String, Stri
     }
 
     static String errorSummary(ChildProcess.Result result) {
-        return result.timedOut()
-                ? "it took longer than %s.".formatted(TextFormat.duration(TIMEOUT))
-                : TextFormat.asSentence(
-                        TextFormat.truncateStart(TextFormat.oneLine(result.err().text()), 500));
+        String errors = TextFormat.truncateStart(TextFormat.oneLine(result.err().text()), 500);
+        return TextFormat.asSentence(
+                result.timedOut() ? "it took longer than " + TextFormat.duration(TIMEOUT) : errors);
     }
 
     @Override

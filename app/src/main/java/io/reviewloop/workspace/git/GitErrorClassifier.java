@@ -40,7 +40,7 @@ final class GitErrorClassifier {
                 && (exitCode == 1 || FILE_FOLDER_CONFLICT.matcher(errors).find());
     }
 
-    /** Whether {@code git fsck} found the mirror damaged. False if the check could not finish. */
+    /** False if the check could not finish. */
     static boolean fsckFoundDamage(int exitCode, String output) {
         if (exitCode == 0 || wasKilled(exitCode) || SYSTEM_ERROR.matcher(output).find()) {
             return false;

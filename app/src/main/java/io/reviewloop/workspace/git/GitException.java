@@ -27,7 +27,6 @@ public final class GitException extends RuntimeException {
         return kind;
     }
 
-    /** Whether git's message suggests a damaged mirror. */
     public boolean suggestsDamage() {
         return GitErrorClassifier.mentionsDamage(String.valueOf(getMessage()));
     }

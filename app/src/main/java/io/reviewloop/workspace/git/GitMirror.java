@@ -82,7 +82,6 @@ public final class GitMirror {
         return cached(List.of(arguments), () -> git.runForBytes(arguments)).clone();
     }
 
-    /** A file's size in bytes, if the commit has the file. */
     public Optional<Long> sizeOf(TreeIsh commit, String path) {
         return blob(commit, path).map(blob -> Long.valueOf(blob.group(2)));
     }
@@ -100,8 +99,8 @@ public final class GitMirror {
 
     /** The match's groups are the file's object id and its size. */
     private Optional<Matcher> blob(TreeIsh commit, String path) {
-        byte[] found = cached(
-                List.of(commit.value(), path), () -> describe(commit, path).getBytes(UTF_8));
+        List<String> key = List.of(commit.value(), path);
+        byte[] found = cached(key, () -> describe(commit, path).getBytes(UTF_8));
         return Optional.of(BLOB.matcher(new String(found, UTF_8))).filter(Matcher::matches);
     }
 
@@ -155,17 +154,11 @@ public final class GitMirror {
 
     /** The oldest commit from {@code base} to {@code tip} whose message contains {@code line}. */
     public Optional<CommitId> findCommit(CommitId base, CommitId tip, String line) {
-        return query("rev-list --reverse --fixed-strings", "--grep=" + line, base + ".." + tip)
-                .lines()
-                .findFirst()
-                .map(CommitId::new);
+        String commits = query("rev-list --reverse --fixed-strings", "--grep=" + line, base + ".." + tip);
+        return commits.lines().findFirst().map(CommitId::new);
     }
 
-    /**
-     * Reads every object, which can take minutes, so it runs without the mirror lock and other loops may fetch
-     * meanwhile. A running fetch can look like damage, so damage is confirmed under the lock before the mirror is
-     * discarded.
-     */
+    /** This takes minutes, so it holds no lock. A running fetch can look like damage, so a locked run confirms it. */
     boolean isIntact() {
         if (!fsckFindsDamage()) {
             return true;

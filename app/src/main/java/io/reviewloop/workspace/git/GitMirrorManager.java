@@ -106,19 +106,16 @@ public final class GitMirrorManager {
     /** Removes the mirrors, branches and worktrees that have not been used since {@code time}. */
     public void removeUnusedSince(Instant time) {
         children(worktrees).stream().filter(leftover -> isOlder(leftover, time)).forEach(Worktree::delete);
-        for (Path owner : children(mirrors)) {
-            for (Path folder : children(owner)) {
-                GitMirror kept =
-                        openMirrors.compute(folder, (same, mirror) -> isOlder(folder, time) ? discard(folder) : mirror);
-                if (kept != null) {
-                    try {
-                        kept.remote().cleanUp(time);
-                    } catch (GitException e) {
-                        log.warn("The mirror {} could not be cleaned up. {}", folder, e.getMessage());
-                    }
+        children(mirrors).stream().flatMap(owner -> children(owner).stream()).forEach(folder -> {
+            var kept = openMirrors.compute(folder, (same, mirror) -> isOlder(folder, time) ? discard(folder) : mirror);
+            if (kept != null) {
+                try {
+                    kept.remote().cleanUp(time);
+                } catch (GitException e) {
+                    log.warn("The mirror {} could not be cleaned up. {}", folder, e.getMessage());
                 }
             }
-        }
+        });
     }
 
     private static boolean isOlder(Path path, Instant time) {
@@ -128,9 +125,9 @@ public final class GitMirrorManager {
     static Git prepare(Path folder) {
         try {
             Files.createDirectories(folder.resolve("info"));
-            try (Stream<Path> files = Files.walk(folder)) {
-                for (Path lock : files.filter(file -> file.toString().endsWith(".lock") && Files.isRegularFile(file))
-                        .toList()) {
+            try (Stream<Path> locks =
+                    Files.walk(folder).filter(file -> file.toString().endsWith(".lock"))) {
+                for (Path lock : locks.filter(Files::isRegularFile).toList()) {
                     Files.delete(lock);
                 }
             }

@@ -3,13 +3,13 @@ package io.reviewloop.workspace.git;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.reviewloop.platform.ids.CommitId;
 import io.reviewloop.platform.messages.TextFormat;
 import io.reviewloop.platform.process.ChildProcess;
 import io.reviewloop.platform.process.DiskSpace;
 import io.reviewloop.workspace.confinement.HostMachine;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.Base64;
 import java.util.Collections;
@@ -27,6 +27,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.DigestUtils;
+import org.springframework.util.ObjectUtils;
 
 /** Fetches from and pushes to a repository on GitHub. These are the only git commands that receive the token. */
 public final class GitRemote {
@@ -54,8 +55,7 @@ public final class GitRemote {
             "Unable to determine if workflow can be created or updated due to timeout";
 
     private static final String INSTALLATION_TOKEN_PREFIX = "ghs_";
-    private static final List<Duration> PAUSES_FOR_A_NEW_TOKEN =
-            List.of(Duration.ofMillis(500), Duration.ofMillis(1500), Duration.ofSeconds(4));
+    private static final List<Integer> PAUSE_MILLIS_FOR_A_NEW_TOKEN = List.of(500, 1500, 4000);
 
     public sealed interface PushResult {
         record Accepted() implements PushResult {}
@@ -78,21 +78,22 @@ public final class GitRemote {
     /** The commits that were completely fetched or pushed. Others in the mirror may be from an interrupted fetch. */
     private final Set<CommitId> completeCommits;
 
-    GitRemote(Git git, String url, UnaryOperator<String> tokenOfOwner) {
-        this(git, url, tokenOfOwner, null);
-    }
-
-    private GitRemote(Git git, String url, @Nullable UnaryOperator<String> tokenOfOwner, @Nullable GitRemote upstream) {
+    GitRemote(Git git, String url, @Nullable UnaryOperator<String> tokenOfOwner) {
         this.git = git;
         this.url = url;
         this.tokenOfOwner = tokenOfOwner;
-        this.mirrorLock = upstream == null ? this : upstream;
-        this.completeCommits = upstream != null
-                ? upstream.completeCommits
-                : Collections.newSetFromMap(Caffeine.newBuilder()
-                        .maximumSize(MAX_REMEMBERED_COMMITS)
-                        .<CommitId, Boolean>build()
-                        .asMap());
+        this.mirrorLock = this;
+        Cache<CommitId, Boolean> remembered =
+                Caffeine.newBuilder().maximumSize(MAX_REMEMBERED_COMMITS).build();
+        this.completeCommits = Collections.newSetFromMap(remembered.asMap());
+    }
+
+    private GitRemote(GitRemote upstream, String forkUrl) {
+        this.git = upstream.git;
+        this.url = forkUrl;
+        this.tokenOfOwner = upstream.tokenOfOwner;
+        this.mirrorLock = upstream;
+        this.completeCommits = upstream.completeCommits;
     }
 
     String owner() {
@@ -114,12 +115,12 @@ public final class GitRemote {
 
     /** A fork of this repository, given as owner/name, whose commits are fetched into the same mirror. */
     public GitRemote fork(String repository) {
-        return new GitRemote(git, urlOf(repository), tokenOfOwner, this);
+        return new GitRemote(this, urlOf(repository));
     }
 
     /** Another repository on this host, given as owner/name, whose commits are fetched into {@code store}. */
     GitRemote linked(String repository, Git store, boolean anonymous) {
-        return new GitRemote(store, urlOf(repository), anonymous ? null : tokenOfOwner, null);
+        return new GitRemote(store, urlOf(repository), anonymous ? null : tokenOfOwner);
     }
 
     private String urlOf(String repository) {
@@ -139,17 +140,16 @@ public final class GitRemote {
             if (result.succeeded()) {
                 return Optional.empty();
             }
-            String errorText = result.err().text();
-            if (NO_SUCH_COMMIT.matcher(errorText).find()) {
+            if (hasError(result, NO_SUCH_COMMIT)) {
                 return Optional.of("its repository does not have the commit " + commit.abbreviated());
             }
-            if (MOVED.matcher(errorText).find()) {
+            if (hasError(result, MOVED)) {
                 return Optional.of("its repository has moved, and .gitmodules has the old address");
             }
             GitException failure = failure("fetch " + commit, result);
             if (failure.kind() == GitException.Kind.DENIED
                     || (failure.kind() == GitException.Kind.UNAUTHORIZED && tokenOfOwner == null)
-                    || WITHDRAWN.matcher(errorText).find()) {
+                    || hasError(result, WITHDRAWN)) {
                 return Optional.of("its repository does not exist or cannot be read" + describeAccess());
             }
             if (result.timedOut()) {
@@ -182,8 +182,7 @@ public final class GitRemote {
         synchronized (mirrorLock) {
             DiskSpace.requireRoom(git.folder());
             String local = localRef(branch);
-            // The refspec goes on standard input, because the JVM garbles non-ASCII arguments when the locale is not
-            // UTF-8.
+            // The refspec goes on standard input, because the JVM garbles non-ASCII arguments in some locales.
             byte[] refspec = "+refs/heads/%s:%s\n".formatted(branch, local).getBytes(UTF_8);
             ChildProcess.Result result = download(refspec, "--stdin", url);
             if (!result.succeeded()) {
@@ -211,9 +210,8 @@ public final class GitRemote {
         if (!result.succeeded()) {
             throw failure("fetch " + branch, result);
         }
-        return result.out()
-                .text()
-                .lines()
+        String refs = result.out().text();
+        return refs.lines()
                 .filter(line -> line.endsWith("\t" + ref))
                 .map(line -> new CommitId(line.substring(0, line.indexOf('\t'))))
                 .findFirst();
@@ -230,7 +228,7 @@ public final class GitRemote {
                 git.run("cat-file -e", oid + "^{commit}");
                 return true;
             }
-            if (NO_SUCH_COMMIT.matcher(result.err().text()).find()) {
+            if (hasError(result, NO_SUCH_COMMIT)) {
                 return false;
             }
             throw failure("fetch commit " + oid.abbreviated(), result);
@@ -243,10 +241,8 @@ public final class GitRemote {
 
     /** Fetches, then deletes the partial packs of interrupted fetches. The caller must hold the mirror lock. */
     private ChildProcess.Result download(byte[] input, String... what) {
-        String[] command = Stream.concat(Stream.of("fetch --quiet --no-tags --no-auto-maintenance"), Stream.of(what))
-                .toArray(String[]::new);
         try {
-            return call(input, command);
+            return call(input, ObjectUtils.addObjectToArray(what, "fetch --quiet --no-tags --no-auto-maintenance", 0));
         } finally {
             HostMachine.children(git.folder().resolve("objects/pack")).stream()
                     .filter(file -> String.valueOf(file.getFileName()).startsWith("tmp_"))
@@ -283,7 +279,7 @@ public final class GitRemote {
      * this stricter than a plain push, which could restore a deleted branch, or commits that the author dropped.
      */
     public PushResult push(CommitId commit, CommitId parent, String branch) {
-        PushResult result = update(branch, lease(branch, parent), requireNonBlank(commit));
+        PushResult result = update(branch, lease(branch, parent), commit);
         if (result instanceof PushResult.Accepted) {
             // The commit will not be fetched again, so it needs a ref to survive garbage collection.
             synchronized (mirrorLock) {
@@ -299,17 +295,9 @@ public final class GitRemote {
         return "--force-with-lease=refs/heads/" + branch + ":" + tip;
     }
 
-    /** Pushing an empty commit id would delete the branch. */
-    private static CommitId requireNonBlank(CommitId commit) {
-        if (commit.value().isBlank()) {
-            throw new GitException("git named no commit to push, so nothing was pushed.");
-        }
-        return commit;
-    }
-
     /** Creates or replaces a branch that only ReviewLoop uses. */
     PushResult forcePush(CommitId commit, String branch) {
-        return update(branch, "--force", requireNonBlank(commit));
+        return update(branch, "--force", commit);
     }
 
     /** Deletes the branch, unless it has moved on from {@code tip}. */
@@ -329,8 +317,12 @@ public final class GitRemote {
 
     /** A null commit deletes the branch. */
     private PushResult update(String branch, String force, @Nullable CommitId commit) {
-        ChildProcess.Result result = call(
-                new byte[0], "push --porcelain", force, url, Objects.toString(commit, "") + ":refs/heads/" + branch);
+        // Pushing an empty commit id would delete the branch.
+        if (commit != null && commit.value().isBlank()) {
+            throw new GitException("git named no commit to push, so nothing was pushed.");
+        }
+        String refspec = Objects.toString(commit, "") + ":refs/heads/" + branch;
+        ChildProcess.Result result = call(new byte[0], "push --porcelain", force, url, refspec);
         if (result.succeeded()) {
             return new PushResult.Accepted();
         }
@@ -354,7 +346,7 @@ public final class GitRemote {
         if (output.contains("[rejected]")) {
             return new PushResult.BranchMoved();
         }
-        if (DENIED.matcher(errors).find()) {
+        if (hasError(result, DENIED)) {
             return new PushResult.Rejected(
                     Git.errorSummary(result) + " The token needs write access to the repository's Contents");
         }
@@ -378,8 +370,11 @@ public final class GitRemote {
     private ChildProcess.Result call(byte[] input, String... arguments) {
         return withAuthorization(
                 authorization -> gitWithAuthorization(authorization).tryRun(input, arguments),
-                result -> !result.succeeded()
-                        && UNAUTHORIZED.matcher(result.err().text()).find());
+                result -> !result.succeeded() && hasError(result, UNAUTHORIZED));
+    }
+
+    private static boolean hasError(ChildProcess.Result result, Pattern error) {
+        return error.matcher(result.err().text()).find();
     }
 
     /**
@@ -392,25 +387,16 @@ public final class GitRemote {
         Optional<String> authorization = token.map(value -> "x-access-token:" + value)
                 .map(login -> "Basic " + Base64.getEncoder().encodeToString(login.getBytes(UTF_8)));
         T answer = request.apply(authorization);
-        if (token.filter(value -> value.startsWith(INSTALLATION_TOKEN_PREFIX)).isEmpty()) {
-            return answer;
-        }
-        for (Duration pause : PAUSES_FOR_A_NEW_TOKEN) {
-            if (!rejected.test(answer)) {
-                break;
+        boolean mayBeNew = token.orElse("").startsWith(INSTALLATION_TOKEN_PREFIX);
+        for (int retry = 0; mayBeNew && retry < PAUSE_MILLIS_FOR_A_NEW_TOKEN.size() && rejected.test(answer); retry++) {
+            try {
+                Thread.sleep(PAUSE_MILLIS_FOR_A_NEW_TOKEN.get(retry));
+            } catch (InterruptedException e) {
+                throw new CancellationException("Interrupted while waiting for GitHub to accept a new token");
             }
-            sleep(pause);
             answer = request.apply(authorization);
         }
         return answer;
-    }
-
-    private static void sleep(Duration pause) {
-        try {
-            Thread.sleep(pause.toMillis());
-        } catch (InterruptedException e) {
-            throw new CancellationException("Interrupted while waiting for GitHub to accept a new token");
-        }
     }
 
     private Git gitWithAuthorization(Optional<String> authorization) {
@@ -421,20 +407,18 @@ public final class GitRemote {
     }
 
     private GitException failure(String what, ChildProcess.Result result) {
-        String errors = result.err().text();
-        if (UNAUTHORIZED.matcher(errors).find()) {
+        if (hasError(result, UNAUTHORIZED)) {
             return new GitException(
                     GitException.Kind.UNAUTHORIZED,
                     "git could not %s at %s: GitHub rejected the token (401). Replace it if it has expired or been revoked."
                             .formatted(what, url));
         }
         String message = "git could not %s at %s: %s".formatted(what, url, Git.errorSummary(result));
-        if (DENIED.matcher(errors).find()) {
+        if (hasError(result, DENIED)) {
             return new GitException(
                     GitException.Kind.DENIED, message + " Give the token access to the repository's Contents.");
         }
-        boolean permanent =
-                result.timedOut() || PERMANENT_FAILURE.matcher(errors).find();
+        boolean permanent = result.timedOut() || hasError(result, PERMANENT_FAILURE);
         return new GitException(permanent ? GitException.Kind.OTHER : GitException.Kind.UNREACHABLE, message);
     }
 }

@@ -16,7 +16,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Iterator;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -25,6 +24,7 @@ import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.springframework.util.LinkedMultiValueMap;
 
 /** Reads many files of a tree with few git processes. */
 record GitTreeReader(Git git) {
@@ -87,11 +87,12 @@ record GitTreeReader(Git git) {
             return List.of();
         }
         // A file that becomes a link has two parts under the same header.
-        Map<String, List<Hunk>> byHeader = new LinkedHashMap<>();
+        var byHeader = new LinkedMultiValueMap<String, Hunk>();
         PatchReader.parts(output.substring(files.get(files.size() - 1).end() + 1))
-                .forEach(part -> byHeader.computeIfAbsent(
-                                part.substring(0, part.indexOf('\n')), header -> new ArrayList<>())
-                        .addAll(PatchReader.hunks(part)));
+                .forEach(part -> {
+                    String header = part.substring(0, part.indexOf('\n'));
+                    byHeader.addAll(header, PatchReader.hunks(part));
+                });
         Iterator<List<Hunk>> hunks = byHeader.values().iterator();
         return files.stream().map(file -> entry(file, hunks.next())).toList();
     }
@@ -115,8 +116,7 @@ record GitTreeReader(Git git) {
         ChildProcess.Result fullListing = git.tryRun(LIST, "-r", commit.value());
         if (fullListing.out().overflowed()) {
             List<Blob> top = blobsIn(git.runForBytes(LIST, commit.value()));
-            List<Blob> github = blobsIn(git.runForBytes(LIST, "-r", commit.value(), ".github"));
-            return Lists.concat(top, github);
+            return Lists.concat(top, blobsIn(git.runForBytes(LIST, "-r", commit.value(), ".github")));
         }
         if (!fullListing.succeeded()) {
             throw Git.failure("ls-tree", fullListing);

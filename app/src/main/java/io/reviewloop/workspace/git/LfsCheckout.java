@@ -43,10 +43,7 @@ final class LfsCheckout {
         return false;
     }
 
-    /**
-     * @param prefix the folder of the repository that {@code files} belong to: empty, or a submodule's with a slash
-     * @param config that repository's .lfsconfig on the base branch
-     */
+    /** {@code prefix} is empty or a submodule's folder with a slash. {@code config} is its .lfsconfig on the base. */
     void checkOut(GitRemote remote, String prefix, List<String> files, Map<String, String> config) throws IOException {
         List<String> fetched =
                 files.stream().filter(path -> isFetched(path, config)).toList();
@@ -65,9 +62,8 @@ final class LfsCheckout {
         for (var file : pointers.entrySet()) {
             LfsPointer pointer = file.getValue();
             if (pointer.size() > bytesLeft) {
-                recordMissing(
-                        file.getKey(),
-                        "a build gets at most %d GiB of LFS files".formatted(SubmoduleAndLfsCache.MAX_BYTES >> 30));
+                long limit = SubmoduleAndLfsCache.MAX_BYTES >> 30;
+                recordMissing(file.getKey(), "a build gets at most %d GiB of LFS files".formatted(limit));
                 continue;
             }
             bytesLeft -= pointer.size();
@@ -119,8 +115,7 @@ final class LfsCheckout {
     private static boolean matches(String patterns, String path) {
         return Stream.of(patterns.split(",", -1))
                 .map(pattern -> pattern.strip().replaceFirst("/$", ""))
-                .filter(pattern -> !pattern.isEmpty())
-                .anyMatch(pattern -> Glob.covers(pattern, path));
+                .anyMatch(pattern -> !pattern.isEmpty() && Glob.covers(pattern, path));
     }
 
     /** Empty for a symbolic link, and for a file that is too large. */
@@ -134,12 +129,9 @@ final class LfsCheckout {
 
     /** One sentence for each reason rather than for each file, because there can be thousands of files. */
     List<String> missing() {
-        return missingByReason.entrySet().stream()
-                .map(missing -> "The Git LFS %s %s could not be fetched: %s."
-                        .formatted(
-                                missing.getValue().size() == 1 ? "file" : "files",
-                                TextFormat.list(missing.getValue()),
-                                missing.getKey()))
-                .toList();
+        List<String> sentences = new ArrayList<>();
+        missingByReason.forEach((reason, paths) -> sentences.add("The Git LFS %s %s could not be fetched: %s."
+                .formatted(paths.size() == 1 ? "file" : "files", TextFormat.list(paths), reason)));
+        return sentences;
     }
 }

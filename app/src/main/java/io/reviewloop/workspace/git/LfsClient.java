@@ -122,8 +122,7 @@ record LfsClient(GitRemote remote) {
             MessageDigest digest = MessageDigest.getInstance("SHA-256");
             long size;
             try (OutputStream out = new DigestOutputStream(Files.newOutputStream(partial), digest)) {
-                // The range is inclusive, so at most one extra byte is read, which is enough to detect oversized
-                // content.
+                // The range is inclusive, so one extra byte is read from content that is too large.
                 size = StreamUtils.copyRange(content, out, 0, pointer.size());
             } catch (IOException e) {
                 DiskSpace.throwIfFull(partial);

@@ -12,9 +12,8 @@ record LfsPointer(String oid, long size) {
             "version https://git-lfs\\.github\\.com/spec/v1\\Roid sha256:([0-9a-f]{64})\\Rsize (\\d{1,15})\\R?");
 
     static Optional<LfsPointer> parse(String text) {
-        Matcher pointer = FORMAT.matcher(text);
-        return pointer.matches()
-                ? Optional.of(new LfsPointer(pointer.group(1), Long.parseLong(pointer.group(2))))
-                : Optional.empty();
+        return Optional.of(FORMAT.matcher(text))
+                .filter(Matcher::matches)
+                .map(pointer -> new LfsPointer(pointer.group(1), Long.parseLong(pointer.group(2))));
     }
 }

@@ -8,7 +8,6 @@ import java.util.Map;
 
 /** One commit in its own mirror, for work that has no pull request. The source repository is never written to. */
 public record LocalRepositoryCopy(GitMirror mirror, CommitId commit) {
-    /** A commit with no files. */
     public static LocalRepositoryCopy empty(Path folder) {
         Git git = GitMirrorManager.prepare(folder.resolve("copy.git"));
         return new LocalRepositoryCopy(mirror(git, folder), commit(git, new TreeId(git.run("mktree"))));
@@ -28,14 +27,13 @@ public record LocalRepositoryCopy(GitMirror mirror, CommitId commit) {
                 ? files.resolve(found.out().text().lines().findFirst().orElse(""))
                 : files;
         LocalRepositoryCopy start = found.succeeded() ? of(top, folder) : empty(folder);
-        Git git = start.mirror()
-                .git()
-                .withWorkTree(top.toAbsolutePath())
-                .withVariable("GIT_INDEX_FILE", start.mirror().temporaryFile());
+        GitMirror mirror = start.mirror();
+        Git git =
+                mirror.git().withWorkTree(top.toAbsolutePath()).withVariable("GIT_INDEX_FILE", mirror.temporaryFile());
         // Read the tree first, so that a tracked file is kept even if it matches .gitignore.
         git.run("read-tree", start.commit().value());
         git.run("add --all");
-        return new LocalRepositoryCopy(start.mirror(), commit(git, new TreeId(git.run("write-tree"))));
+        return new LocalRepositoryCopy(mirror, commit(git, new TreeId(git.run("write-tree"))));
     }
 
     private static CommitId commit(Git git, TreeId tree) {

@@ -4,7 +4,6 @@ import io.reviewloop.platform.ids.CommitId;
 
 /** A branch on GitHub, whose commits are fetched into a mirror. */
 public record RemoteBranch(GitRemote remote, String name) {
-    /** Fetches the branch and returns its tip. */
     public CommitId fetch() {
         return remote.fetch(name);
     }

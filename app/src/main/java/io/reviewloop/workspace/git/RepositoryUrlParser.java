@@ -43,7 +43,6 @@ final class RepositoryUrlParser {
     }
 
     private static Optional<String> name(String path) {
-        Matcher name = NAME.matcher(path);
-        return name.matches() ? Optional.of(name.group(1)) : Optional.empty();
+        return Optional.of(NAME.matcher(path)).filter(Matcher::matches).map(name -> name.group(1));
     }
 }

@@ -5,11 +5,7 @@ import io.reviewloop.platform.messages.TextFormat;
 import io.reviewloop.workspace.Patch;
 import java.util.Optional;
 
-/**
- * A throw-away branch on GitHub, and the branches that others create from it.
- *
- * @param start a commit made only for this branch, so that any branch that contains it was created from this one
- */
+/** A throw-away branch on GitHub. {@code start} is made only for it, so any branch with that commit came from it. */
 public record ScratchBranch(GitMirror mirror, String name, CommitId start) {
     public GitRemote.PushResult push() {
         return mirror.remote().forcePush(start, name);

@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.LongStream;
 
 /**
  * The submodules and LFS files that one repository's builds have needed. They are stored in the mirror's folder, which
@@ -62,10 +63,7 @@ record SubmoduleAndLfsCache(Path folder) {
     }
 
     private static long sizeOf(Path path) {
-        return Files.isDirectory(path)
-                ? children(path).stream()
-                        .mapToLong(SubmoduleAndLfsCache::sizeOf)
-                        .sum()
-                : path.toFile().length();
+        LongStream children = children(path).stream().mapToLong(SubmoduleAndLfsCache::sizeOf);
+        return Files.isDirectory(path) ? children.sum() : path.toFile().length();
     }
 }

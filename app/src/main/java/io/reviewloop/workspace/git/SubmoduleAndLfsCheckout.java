@@ -6,6 +6,7 @@ import io.reviewloop.platform.Lists;
 import io.reviewloop.platform.ids.CommitId;
 import io.reviewloop.platform.ids.TreeIsh;
 import io.reviewloop.platform.messages.TextFormat;
+import io.reviewloop.platform.process.ChildProcess;
 import io.reviewloop.platform.process.DiskSpace;
 import io.reviewloop.workspace.confinement.HostMachine;
 import java.io.IOException;
@@ -59,11 +60,9 @@ public final class SubmoduleAndLfsCheckout {
     }
 
     /**
-     * The worktree must hold exactly {@code tree}, with empty submodule folders.
-     *
-     * @param fork if true, no credentials are sent, and nothing that was fetched with credentials is used
-     * @return a sentence for each thing that could not be fetched. The sentences quote paths, which are untrusted text
-     * @throws GitException of the kind UNREACHABLE for a temporary failure
+     * The worktree must hold exactly {@code tree}, with empty submodule folders. A fork gets nothing that takes
+     * credentials. Returns a sentence, with untrusted paths, for each thing that is missing. A temporary failure
+     * throws.
      */
     public static List<String> checkOut(Worktree worktree, TreeIsh tree, CommitId baseCommit, boolean fork) {
         GitMirror mirror = worktree.mirror();
@@ -184,10 +183,12 @@ public final class SubmoduleAndLfsCheckout {
     /** Empty if the commit lacks the file. */
     private static Map<String, String> settings(GitRemote remote, Optional<CommitId> commit, String file) {
         Map<String, String> settings = new LinkedHashMap<>();
-        commit.map(oid -> remote.git().tryRun("config --no-includes -z --list --blob", oid + ":" + file))
-                .ifPresent(result -> SETTING.matcher(new String(result.out().bytes(), UTF_8))
-                        .results()
-                        .forEach(setting -> settings.put(setting.group(1), setting.group(2))));
+        commit.ifPresent(oid -> {
+            ChildProcess.Result listed = remote.git().tryRun("config --no-includes -z --list --blob", oid + ":" + file);
+            SETTING.matcher(new String(listed.out().bytes(), UTF_8))
+                    .results()
+                    .forEach(setting -> settings.put(setting.group(1), setting.group(2)));
+        });
         return settings;
     }
 }

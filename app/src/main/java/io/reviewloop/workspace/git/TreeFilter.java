@@ -3,45 +3,38 @@ package io.reviewloop.workspace.git;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
-import static java.util.stream.Collectors.toSet;
 
 import io.reviewloop.platform.ids.TreeId;
 import io.reviewloop.platform.ids.TreeIsh;
 import io.reviewloop.workspace.ChangedFile;
 import io.reviewloop.workspace.ChangedFile.Status;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 
 /** Removes some files' changes from a tree. It reads no patch, so it stays fast with thousands of stray files. */
-public final class TreeFilter {
+public record TreeFilter(GitMirror mirror, TreeIsh base, TreeId edited, List<MatchResult> entries) {
     private static final Pattern RAW = Pattern.compile("\\G:\\d+ (\\d+) \\w+ (\\w+) (\\w)\0([^\0]+)\0");
     private static final Pattern BINARY = Pattern.compile("(?<![^\0])-\t-\t([^\0]+)");
 
-    private final GitMirror mirror;
-    private final TreeIsh base;
-    private final TreeId edited;
-    private final List<MatchResult> entries;
-
     public TreeFilter(GitMirror mirror, TreeIsh base, TreeId edited) {
-        this.mirror = mirror;
-        this.base = base;
-        this.edited = edited;
-        this.entries = diff(RAW, "--raw");
+        this(mirror, base, edited, diff(mirror, base, edited, "--raw", RAW));
     }
 
     /** Decodes byte for byte, so that a file name that is not UTF-8 goes back to git unchanged. */
-    private List<MatchResult> diff(Pattern entry, String format) {
+    private static List<MatchResult> diff(GitMirror mirror, TreeIsh base, TreeId edited, String format, Pattern entry) {
         String command = "diff-tree -r -z --no-renames --ignore-submodules=none";
         byte[] output = mirror.git().runForBytes(command, format, base.value(), edited.value());
         return entry.matcher(new String(output, ISO_8859_1)).results().toList();
     }
 
     public List<ChangedFile> changes() {
-        Set<String> binaries = entries.stream().anyMatch(TreeFilter::addsExecutable)
-                ? diff(BINARY, "--numstat").stream().map(file -> file.group(1)).collect(toSet())
-                : Set.of();
+        Set<String> binaries = new HashSet<>();
+        if (entries.stream().anyMatch(TreeFilter::addsExecutable)) {
+            diff(mirror, base, edited, "--numstat", BINARY).forEach(file -> binaries.add(file.group(1)));
+        }
         return entries.stream()
                 .map(entry -> new ChangedFile(path(entry), status(entry, binaries.contains(entry.group(4)))))
                 .toList();

@@ -11,6 +11,7 @@ import io.reviewloop.platform.messages.TextFormat;
 import io.reviewloop.platform.process.ChildProcess;
 import io.reviewloop.workspace.Patch;
 import java.io.File;
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -32,7 +33,7 @@ public record Worktree(GitMirror mirror, Path folder, Git git) implements AutoCl
     /** The files include a git repository with no commit, which no tree can hold. */
     public static final class NestedRepositoryException extends RuntimeException {}
 
-    /** Writes the current files, except ignored ones, as a tree and returns its id. */
+    /** Ignored files are left out. */
     public TreeId captureTree() {
         ChildProcess.Result added = git.tryRun("add --all");
         if (!added.succeeded()) {
@@ -59,8 +60,7 @@ public record Worktree(GitMirror mirror, Path folder, Git git) implements AutoCl
         Path gitFolder = folder.resolve(".git");
         delete(gitFolder);
         try {
-            Files.createDirectory(gitFolder);
-            Files.createDirectory(gitFolder.resolve("refs"));
+            Files.createDirectory(Files.createDirectory(gitFolder).resolve("refs"));
             Files.createDirectories(gitFolder.resolve("objects/pack"));
             Files.writeString(gitFolder.resolve("HEAD"), head + "\n");
             Files.writeString(gitFolder.resolve("shallow"), head + "\n");
@@ -71,9 +71,9 @@ public record Worktree(GitMirror mirror, Path folder, Git git) implements AutoCl
         }
         // Git first writes the pack into the mirror, where a concurrent fetch would delete it as a partial pack.
         synchronized (mirror.remote()) {
-            byte[] revisions =
-                    "--shallow %s\n%s\n%s\n".formatted(head, head, tree).getBytes(UTF_8);
-            git.runWithInput(revisions, "pack-objects --revs --quiet --window=0", ".git/objects/pack/pack");
+            String revisions = "--shallow %s\n%s\n%s\n".formatted(head, head, tree);
+            git.runWithInput(
+                    revisions.getBytes(UTF_8), "pack-objects --revs --quiet --window=0", ".git/objects/pack/pack");
         }
     }
 
@@ -104,17 +104,11 @@ public record Worktree(GitMirror mirror, Path folder, Git git) implements AutoCl
 
     /** The lines up to {@code line}, formatted as the context lines of a diff. Empty if there is no such text file. */
     public String excerpt(String path, int line) {
-        try {
-            Path file = file(path).orElse(null);
-            if (file == null) {
-                return "";
-            }
-            try (Stream<String> lines = Files.lines(file)) {
-                return lines.limit(line)
-                        .skip(Math.max(0, line - EXCERPT_LINES))
-                        .map(text -> " " + TextFormat.truncate(TextFormat.replaceNul(text), 300))
-                        .collect(joining("\n"));
-            }
+        try (Stream<String> lines = Files.lines(file(path).orElseThrow(FileNotFoundException::new))) {
+            return lines.limit(line)
+                    .skip(Math.max(0, line - EXCERPT_LINES))
+                    .map(text -> " " + TextFormat.truncate(TextFormat.replaceNul(text), 300))
+                    .collect(joining("\n"));
         } catch (IOException | UncheckedIOException notText) {
             return "";
         }

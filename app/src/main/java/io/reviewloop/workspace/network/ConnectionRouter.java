@@ -58,10 +58,8 @@ record ConnectionRouter(NetworkPolicy policy, ProxyEnvironment proxies, Resolver
             return new Route.Denied();
         }
         // The proxy is given the checked address, since its own lookup of the name could lead anywhere.
-        return proxy.isPresent()
-                ? new Route.ThroughProxy(
-                        proxy.get(), new NetworkDestination(literal(permitted.get(0)), destination.port()))
-                : new Route.Direct(permitted);
+        var checked = new NetworkDestination(literal(permitted.get(0)), destination.port());
+        return proxy.isPresent() ? new Route.ThroughProxy(proxy.get(), checked) : new Route.Direct(permitted);
     }
 
     List<NetworkDestination> upstreamProxies() {

@@ -14,19 +14,9 @@ import java.nio.charset.StandardCharsets;
  * it cannot have nested classes. Every command waits for it to start, so it uses no lambda or string concatenation
  * before it listens: those take tens of milliseconds to set up.
  */
-public final class Forwarder implements Runnable {
+public record Forwarder(String socket, ServerSocketChannel listener, String destination) implements Runnable {
     /** Used instead of a destination when the client talks to the filter directly, as to any HTTP proxy. */
     static final String AS_PROXY = "-";
-
-    private final String socket;
-    private final ServerSocketChannel listener;
-    private final String destination;
-
-    private Forwarder(String socket, ServerSocketChannel listener, String destination) {
-        this.socket = socket;
-        this.listener = listener;
-        this.destination = destination;
-    }
 
     /** Takes the socket's path, and then an address, a port and a destination for each listener. */
     public static void main(String[] arguments) throws IOException {

@@ -1,10 +1,10 @@
 package io.reviewloop.workspace.network;
 
+import static io.reviewloop.workspace.ShellWords.quoteAll;
 import static java.util.Objects.requireNonNull;
 
 import io.reviewloop.platform.http.AllowedHost;
 import io.reviewloop.platform.http.ProxyEnvironment;
-import io.reviewloop.workspace.ShellWords;
 import io.reviewloop.workspace.confinement.HostMachine;
 import java.io.IOException;
 import java.io.InputStream;
@@ -15,17 +15,15 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * Routes the programs in a network namespace to the filter, through the {@link Forwarder}, proxy variables and a hosts
- * file. <p>A host that is allowed with a port also gets its own listener, for clients that use no proxy, such as a
- * database driver. The upstream (company) proxy gets a listener that leads to the filter, for tools whose own settings
- * name that proxy.
+ * Routes a namespace's programs to the filter, through the {@link Forwarder}, proxy variables and a hosts file. A host
+ * with a port also gets its own listener, for clients that use no proxy, such as a database driver. So does the
+ * upstream (company) proxy, for tools whose own settings name it; that listener leads to the filter.
  */
 public final class NetworkNamespaceSetup {
     /** Where the filter's folder is mounted inside the confinement. */
@@ -76,18 +74,16 @@ public final class NetworkNamespaceSetup {
 
     private static List<Integer> listeningPorts() {
         return Stream.of("/proc/net/tcp", "/proc/net/tcp6")
-                .flatMap(table -> LISTENING
-                        .matcher(HostMachine.readOrEmpty(Path.of(table)))
-                        .results())
+                .map(table -> HostMachine.readOrEmpty(Path.of(table)))
+                .flatMap(rows -> LISTENING.matcher(rows).results())
                 .map(row -> Integer.valueOf(row.group(1), 16))
                 .toList();
     }
 
     private void listen(NetworkDestination listenAddress, String destination) {
-        if (listenAddress.port() >= FIRST_UNPRIVILEGED_PORT) {
-            localAddressOf(listenAddress)
-                    .ifPresent(address ->
-                            listeners.addAll(List.of(address, String.valueOf(listenAddress.port()), destination)));
+        int port = listenAddress.port();
+        if (port >= FIRST_UNPRIVILEGED_PORT) {
+            localAddressOf(listenAddress).ifPresent(host -> listeners.addAll(List.of(host, "" + port, destination)));
         }
     }
 
@@ -129,11 +125,7 @@ public final class NetworkNamespaceSetup {
                 done
                 [ "$ready" ] || echo 'This command has no network, because no Java 17 or later would start beside it.' >&2
                 """.formatted(
-                        ShellWords.quoteAll(javaPrograms),
-                        FOLDER,
-                        Forwarder.class.getName(),
-                        FOLDER.resolve(SOCKET),
-                        ShellWords.quoteAll(listeners));
+                quoteAll(javaPrograms), FOLDER, Forwarder.class.getName(), FOLDER.resolve(SOCKET), quoteAll(listeners));
     }
 
     /** The environment with the filter as its only proxy. The namespace's own loopback is reached directly. */
@@ -141,11 +133,8 @@ public final class NetworkNamespaceSetup {
         Map<String, String> variables = new HashMap<>(environment);
         variables.keySet().removeIf(name -> name.matches("(?i)(HTTPS?|ALL|NO)_PROXY"));
         String proxy = "http://%s:%d".formatted(LOOPBACK, PROXY_PORT);
-        Map.of("HTTP_PROXY", proxy, "HTTPS_PROXY", proxy, "NO_PROXY", OWN_LOOPBACK)
-                .forEach((name, value) -> {
-                    variables.put(name, value);
-                    variables.put(name.toLowerCase(Locale.ROOT), value);
-                });
+        variables.putAll(Map.of("HTTP_PROXY", proxy, "HTTPS_PROXY", proxy, "NO_PROXY", OWN_LOOPBACK));
+        variables.putAll(Map.of("http_proxy", proxy, "https_proxy", proxy, "no_proxy", OWN_LOOPBACK));
         // Yarn 2 and later, Node's own clients and the JVM ignore the standard proxy variables.
         variables.putAll(Map.of("YARN_HTTP_PROXY", proxy, "YARN_HTTPS_PROXY", proxy, "NODE_USE_ENV_PROXY", "1"));
         variables.merge("JAVA_TOOL_OPTIONS", jvmOptions(), (given, ours) -> given + " " + ours);

@@ -4,15 +4,11 @@ import io.reviewloop.platform.Lists;
 import io.reviewloop.platform.http.AllowedHost;
 import java.net.InetAddress;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.function.Predicate;
 
 /**
- * Decides where a confined process may connect.
- *
- * @param configured the hosts that the operator has listed, or has set up as package mirrors or as the model provider
- * @param registries whether the process may reach the well-known package registries
- * @param internet whether the process may reach every public address
- * @param setting the name of the setting that allows more hosts
+ * Decides where a confined process may connect: to the operator's hosts, mirrors and model provider, and perhaps to the
+ * well-known registries or every public address. {@code setting} names the setting that allows more hosts.
  */
 public record NetworkPolicy(List<AllowedHost> configured, boolean registries, boolean internet, String setting) {
     /**
@@ -56,14 +52,13 @@ public record NetworkPolicy(List<AllowedHost> configured, boolean registries, bo
     /** The resolved addresses that may be connected to. The machine's own addresses never count as public. */
     List<InetAddress> permitted(
             NetworkDestination destination, List<InetAddress> resolved, List<InetAddress> ownAddresses) {
-        Stream<InetAddress> permitted = switch (accessTo(destination)) {
-            case ANY_ADDRESS -> resolved.stream();
-            case PUBLIC_ADDRESSES ->
-                resolved.stream()
-                        .filter(address -> PublicAddresses.isPublic(address) && !ownAddresses.contains(address));
-            case NONE -> Stream.empty();
+        Predicate<InetAddress> isPublic =
+                address -> PublicAddresses.isPublic(address) && !ownAddresses.contains(address);
+        return switch (accessTo(destination)) {
+            case ANY_ADDRESS -> resolved;
+            case PUBLIC_ADDRESSES -> resolved.stream().filter(isPublic).toList();
+            case NONE -> List.of();
         };
-        return permitted.toList();
     }
 
     private static boolean isAmong(List<AllowedHost> hosts, NetworkDestination destination) {

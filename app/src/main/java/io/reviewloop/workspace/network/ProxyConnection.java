@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** Serves one client of the filter: reads its request, connects if the router allows it, and relays the bytes. */
 final class ProxyConnection implements Closeable {
     private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(15);
+    private static final String ESTABLISHED = "HTTP/1.1 200 Connection established\r\n\r\n";
 
     private final SocketChannel client;
     private final Executor threads;
@@ -58,7 +59,7 @@ final class ProxyConnection implements Closeable {
             return;
         }
         if (request.isTunnel()) {
-            client.write(US_ASCII.encode("HTTP/1.1 200 Connection established\r\n\r\n"));
+            client.write(US_ASCII.encode(ESTABLISHED));
         } else {
             target.write(ByteBuffer.wrap(request.headFor(request.path(), List.of())));
         }
@@ -87,7 +88,7 @@ final class ProxyConnection implements Closeable {
         proxy.write(ByteBuffer.wrap(request.headFor(route.target().toString(), credentials)));
         String status = ProxyRequest.readHead(Channels.newInputStream(proxy)).split("\r\n", 2)[0];
         if (status.matches("HTTP/1\\.[01] 2\\d\\d.*")) {
-            client.write(US_ASCII.encode("HTTP/1.1 200 Connection established\r\n\r\n"));
+            client.write(US_ASCII.encode(ESTABLISHED));
             relay(proxy, Long.MAX_VALUE);
         } else {
             sendError("502 Bad Gateway", "The service's proxy answered: " + status);

@@ -12,11 +12,7 @@ import java.util.OptionalLong;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/**
- * The head of a request to an HTTP proxy: a CONNECT, or a plain request with an absolute URL.
- *
- * @param headers the headers to forward
- */
+/** The head of a CONNECT, or of a plain request with an absolute URL. {@code headers} are those to forward. */
 record ProxyRequest(String method, NetworkDestination destination, String path, String version, List<String> headers) {
     private static final int MAX_HEAD_BYTES = 64 * 1024;
     private static final Pattern CONNECT = Pattern.compile("CONNECT (\\S+) (HTTP/1\\.[01])");
@@ -85,8 +81,7 @@ record ProxyRequest(String method, NetworkDestination destination, String path, 
 
     /** The head to forward. It asks for the connection to be closed, so that the next request is checked too. */
     byte[] headFor(String target, List<String> moreHeaders) {
-        List<String> lines = new ArrayList<>();
-        lines.add(method + " " + target + " " + version);
+        List<String> lines = new ArrayList<>(List.of(method + " " + target + " " + version));
         if (isTunnel()) {
             lines.add("Host: " + target);
         } else {

@@ -60,21 +60,20 @@ final class DelimiterCounter {
         } else {
             String code = withoutStringsAndComments(path, text);
             counts.put("a comment marker", isFileType(HASH_COMMENTS, path) ? 0 : count("/\\*|\\*/|\u0001", code));
-            counts.put(
-                    "a quote",
-                    count(isFileType(APOSTROPHE_IN_NAMES, path) ? "\"" : "[\"`]|(?<!\\p{L})'|'(?![\\p{L} ])", code));
+            String quote = isFileType(APOSTROPHE_IN_NAMES, path) ? "\"" : "[\"`]|(?<!\\p{L})'|'(?![\\p{L} ])";
+            counts.put("a quote", count(quote, code));
             String casePattern = "(?m)^[^()\n]*+\\)(?=.*;;|$)(?<!^\\s{0,40}\\))";
             counts.put(
                     "a bracket", unmatchedBrackets(isFileType(SHELL, path) ? code.replaceAll(casePattern, "") : code));
             counts.put("the start or end of a block", unmatchedKeywords(path, code));
         }
         if (isFileType(PROSE, path) || isFileType(MARKUP, path) || isFileType(WITH_TAGS, path)) {
-            TAG.matcher(text)
-                    .results()
-                    .filter(tag ->
-                            pairedTags.contains(tag.group(2)) && !tag.group().endsWith("/>"))
-                    .forEach(tag ->
-                            counts.merge("the tag " + tag.group(2), tag.group(1).isEmpty() ? 1 : -1, Integer::sum));
+            Matcher tag = TAG.matcher(text);
+            while (tag.find()) {
+                if (pairedTags.contains(tag.group(2)) && !tag.group().endsWith("/>")) {
+                    counts.merge("the tag " + tag.group(2), tag.group(1).isEmpty() ? 1 : -1, Integer::sum);
+                }
+            }
         }
         return counts;
     }

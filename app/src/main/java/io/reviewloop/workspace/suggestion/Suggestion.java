@@ -2,6 +2,7 @@ package io.reviewloop.workspace.suggestion;
 
 import io.reviewloop.github.ReviewThread;
 import io.reviewloop.github.ReviewThread.Lines;
+import io.reviewloop.platform.Lists;
 import io.reviewloop.workspace.git.Worktree;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -19,18 +20,13 @@ import org.commonmark.parser.IncludeSourceSpans;
 import org.commonmark.parser.Parser;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A comment's suggestion block, placed on the lines that it was written for.
- *
- * @param before all lines of the file, without line endings
- */
+/** A suggestion block, placed on the lines that it was written for. {@code before} holds the whole file's lines. */
 public record Suggestion(String path, Lines lines, List<String> before, List<String> replacement) {
     private static final Parser MARKDOWN =
             Parser.builder().includeSourceSpans(IncludeSourceSpans.BLOCKS).build();
     private static final Pattern OPENING_FENCE = Pattern.compile("(?:```|~~~) *suggestion\\b");
     private static final long LARGEST_FILE = 4 * 1024 * 1024;
 
-    /** The result of trying to place a comment's suggestion. */
     public sealed interface Placement {
         record Fits(Suggestion suggestion) implements Placement {}
 
@@ -43,10 +39,7 @@ public record Suggestion(String path, Lines lines, List<String> before, List<Str
         return OPENING_FENCE.matcher(comment).find();
     }
 
-    /**
-     * The lines of the comment's only suggestion block. Empty for several blocks, which are alternatives, and for a
-     * single blank line, which is ambiguous.
-     */
+    /** Empty for several blocks, which are alternatives, and for a single blank line, which is ambiguous. */
     public static Optional<List<String>> blockIn(String comment) {
         List<FencedCodeBlock> blocks = new ArrayList<>();
         for (var node = MARKDOWN.parse(comment).getFirstChild(); node != null; node = node.getNext()) {
@@ -54,11 +47,12 @@ public record Suggestion(String path, Lines lines, List<String> before, List<Str
                 blocks.add(block);
             }
         }
-        return blocks.size() == 1
-                        && isComplete(blocks.get(0), comment)
-                        && !blocks.get(0).getLiteral().equals("\n")
-                ? Optional.of(blocks.get(0).getLiteral().lines().toList())
-                : Optional.empty();
+        String content = blocks.size() == 1 && isComplete(blocks.get(0), comment)
+                ? blocks.get(0).getLiteral()
+                : "\n";
+        return content.equals("\n")
+                ? Optional.empty()
+                : Optional.of(content.lines().toList());
     }
 
     /**
@@ -70,8 +64,7 @@ public record Suggestion(String path, Lines lines, List<String> before, List<Str
             return false;
         }
         String ownFence = block.getFenceCharacter().repeat(block.getOpeningFenceLength());
-        int lastLine =
-                block.getSourceSpans().get(block.getSourceSpans().size() - 1).getLineIndex();
+        int lastLine = Lists.last(block.getSourceSpans()).orElseThrow().getLineIndex();
         String open = "";
         for (String line : comment.lines().skip(lastLine + 1L).toList()) {
             Matcher fence = DelimiterCounter.FENCE.matcher(line);
@@ -91,20 +84,13 @@ public record Suggestion(String path, Lines lines, List<String> before, List<Str
         return true;
     }
 
-    /**
-     * Places the comment's suggestion if the commented lines are unchanged in the worktree, and the suggestion fits the
-     * lines around them.
-     *
-     * @param anchor null for a comment that is on no lines of the head
-     */
+    /** Places a suggestion if its lines are unchanged and it fits. A comment on no lines of the head has no anchor. */
     public static Placement place(
             String comment, String path, ReviewThread.@Nullable Anchor anchor, Worktree worktree) {
         List<String> replacement = blockIn(comment).orElse(null);
         if (replacement == null) {
-            return new Placement.Rejected(
-                    isOfferedIn(comment)
-                            ? "The comment does not hold exactly one suggestion with a clear start, content and end."
-                            : "The comment has no suggestion.");
+            String unclear = "The comment does not hold exactly one suggestion with a clear start, content and end.";
+            return new Placement.Rejected(isOfferedIn(comment) ? unclear : "The comment has no suggestion.");
         }
         if (anchor == null) {
             return new Placement.Rejected(
@@ -114,14 +100,14 @@ public record Suggestion(String path, Lines lines, List<String> before, List<Str
         if (currentFile == null) {
             return new Placement.Rejected("The suggestion's file is gone, or is not a UTF-8 text file of up to 4 MiB.");
         }
-        Optional<List<String>> originalLinesText = worktree.mirror()
+        Optional<List<String>> commented = worktree.mirror()
                 .fetchAndRead(anchor.originalCommit(), path)
                 .flatMap(TextFile::of)
                 .flatMap(original -> original.slice(anchor.originalLines()));
-        if (originalLinesText.isEmpty() || !originalLinesText.equals(currentFile.slice(anchor.lines()))) {
+        if (commented.isEmpty() || !commented.equals(currentFile.slice(anchor.lines()))) {
             return new Placement.Rejected("The suggestion no longer fits the lines that it was written for.");
         }
-        if (originalLinesText.get().equals(replacement)) {
+        if (commented.get().equals(replacement)) {
             return new Placement.Rejected("The suggestion changes nothing.");
         }
         var suggestion = new Suggestion(path, anchor.lines(), currentFile.lines(), replacement);

@@ -5,6 +5,7 @@ import static io.reviewloop.workspace.suggestion.DelimiterCounter.filePattern;
 import static io.reviewloop.workspace.suggestion.DelimiterCounter.isFileType;
 import static java.util.stream.Collectors.toSet;
 
+import io.reviewloop.platform.Lists;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -54,20 +55,23 @@ final class SuggestionValidator {
 
     /** What is wrong, as the rest of a sentence that starts with "It". */
     static Optional<String> problem(Suggestion suggestion) {
-        var validator = new SuggestionValidator(suggestion);
-        return validator
-                .checkDiffMarkers()
-                .or(validator::checkPlaceholder)
-                .or(validator::checkRepetition)
-                .or(validator::checkOffByOneLine)
-                .or(validator::checkDelimiters)
-                .or(validator::checkCommentMarker)
-                .or(validator::checkTabsAndSpaces)
-                .or(validator::checkIndentation)
-                .or(validator::checkLineEnd);
+        return new SuggestionValidator(suggestion).findProblem();
     }
 
-    private Optional<String> checkDiffMarkers() {
+    private Optional<String> findProblem() {
+        return problemIf(hasDiffMarkers(), "holds the markers of a diff")
+                .or(() -> problemIf(hasPlaceholder(), "has a placeholder where lines were left out"))
+                .or(() -> problemIf(repeatsLinesAbove(), "repeats what stands just above the commented lines"))
+                .or(() -> problemIf(repeatsLinesBelow(), "repeats what stands just below the commented lines"))
+                .or(() -> problemIf(isOffByOne(), "looks like a new version of the line next to the commented one"))
+                .or(this::checkDelimiters)
+                .or(this::checkCommentMarker)
+                .or(() -> problemIf(mixesTabsAndSpaces(), "mixes tabs and spaces with the lines around it"))
+                .or(() -> problemIf(!keepsIndentation(), "is not indented like the lines that it replaces"))
+                .or(() -> problemIf(breaksLineEnd(), "ends in a way that does not lead into the next line"));
+    }
+
+    private boolean hasDiffMarkers() {
         // In lists, a line may well start with a minus or a plus.
         boolean hasLists = isFileType(PROSE, path) || isFileType(YAML, path);
         boolean marked = hasLists
@@ -75,13 +79,11 @@ final class SuggestionValidator {
                         && (newLines.stream().anyMatch(line -> line.startsWith("-"))
                                 || newLines.stream().allMatch(line -> line.startsWith("+")))
                 : introduces(Pattern.compile("[+-](?![+-]).*"));
-        return problemIf(
-                !isFileType(PATCH, path) && (marked || introduces(DIFF_HEADER)), "holds the markers of a diff");
+        return !isFileType(PATCH, path) && (marked || introduces(DIFF_HEADER));
     }
 
-    private Optional<String> checkPlaceholder() {
-        return problemIf(
-                !path.endsWith(".pyi") && introduces(PLACEHOLDER), "has a placeholder where lines were left out");
+    private boolean hasPlaceholder() {
+        return !path.endsWith(".pyi") && introduces(PLACEHOLDER);
     }
 
     private boolean introduces(Pattern line) {
@@ -89,13 +91,12 @@ final class SuggestionValidator {
                 && oldLines.stream().noneMatch(line.asMatchPredicate());
     }
 
-    private Optional<String> checkRepetition() {
-        return problemIf(
-                        overlap(above, newLines) > overlap(above, oldLines),
-                        "repeats what stands just above the commented lines")
-                .or(() -> problemIf(
-                        overlap(newLines, below) > overlap(oldLines, below),
-                        "repeats what stands just below the commented lines"));
+    private boolean repeatsLinesAbove() {
+        return overlap(above, newLines) > overlap(above, oldLines);
+    }
+
+    private boolean repeatsLinesBelow() {
+        return overlap(newLines, below) > overlap(oldLines, below);
     }
 
     /** How many lines end the first list and start the second. Bare punctuation also repeats in correct code. */
@@ -103,37 +104,32 @@ final class SuggestionValidator {
         List<String> end = stripped(first.subList(Math.max(0, first.size() - MAX_LINES_COMPARED), first.size()));
         List<String> start = stripped(second.subList(0, Math.min(second.size(), MAX_LINES_COMPARED)));
         return IntStream.rangeClosed(1, Math.min(end.size(), start.size()))
-                .filter(size -> end.subList(end.size() - size, end.size()).equals(start.subList(0, size))
-                        && start.subList(0, size).stream()
-                                .anyMatch(line ->
-                                        line.matches(".*[\\p{L}\\p{N}].*") && !line.matches("end|fi|done|</\\w+>")))
+                .filter(size -> end.subList(end.size() - size, end.size()).equals(start.subList(0, size)))
+                .filter(size -> start.subList(0, size).stream()
+                        .anyMatch(line -> line.matches(".*[\\p{L}\\p{N}].*") && !line.matches("end|fi|done|</\\w+>")))
                 .max()
                 .orElse(0);
     }
 
     /** A comment that is off by one line would overwrite that line with a second version of its neighbour. */
-    private Optional<String> checkOffByOneLine() {
-        if (oldLines.size() != 1 || newLines.size() != 1 || similarity(newLines.get(0), oldLines.get(0)) >= 0.4) {
-            return Optional.empty();
-        }
-        return problemIf(
-                neighbours().anyMatch(line -> similarity(newLines.get(0), line) >= 0.8),
-                "looks like a new version of the line next to the commented one");
+    private boolean isOffByOne() {
+        return oldLines.size() == 1
+                && newLines.size() == 1
+                && similarity(newLines.get(0), oldLines.get(0)) < 0.4
+                && neighbours().anyMatch(line -> similarity(newLines.get(0), line) >= 0.8);
     }
 
     private static double similarity(String one, String other) {
         String first = one.strip().substring(0, Math.min(one.strip().length(), 300));
         String second = other.strip().substring(0, Math.min(other.strip().length(), 300));
-        return 1
-                - (double) LevenshteinDistance.getDefaultInstance().apply(first, second)
-                        / Math.max(first.length(), second.length());
+        double distance = LevenshteinDistance.getDefaultInstance().apply(first, second);
+        return 1 - distance / Math.max(first.length(), second.length());
     }
 
     /** A suggestion may change a count only to zero, which is how it supplies a missing bracket. */
     private Optional<String> checkDelimiters() {
-        List<String> after = Stream.of(suggestion.above(), suggestion.replacement(), suggestion.below())
-                .flatMap(List::stream)
-                .toList();
+        List<String> after =
+                Lists.concat(Lists.concat(suggestion.above(), suggestion.replacement()), suggestion.below());
         Set<String> tags = Stream.of(suggestion.before(), suggestion.replacement())
                 .flatMap(lines -> DelimiterCounter.pairedTags(lines).stream())
                 .collect(toSet());
@@ -154,14 +150,12 @@ final class SuggestionValidator {
                 .or(() -> problemIf(introduces(DOUBLED_COMMENT), "doubles the comment marker"));
     }
 
-    private Optional<String> checkTabsAndSpaces() {
+    private boolean mixesTabsAndSpaces() {
         Set<Character> usual = indentCharacters(Stream.concat(oldLines.stream(), neighbours()));
         Set<Character> allowed = usual.isEmpty() ? indentCharacters(suggestion.before().stream()) : usual;
-        return problemIf(
-                !allowed.isEmpty()
-                        && !isFileType(PROSE, path)
-                        && !allowed.containsAll(indentCharacters(newLines.stream())),
-                "mixes tabs and spaces with the lines around it");
+        return !allowed.isEmpty()
+                && !isFileType(PROSE, path)
+                && !allowed.containsAll(indentCharacters(newLines.stream()));
     }
 
     /** The space before the asterisk of a block comment is not indentation. */
@@ -171,16 +165,13 @@ final class SuggestionValidator {
                 .collect(toSet());
     }
 
-    /**
-     * A change of indentation is intended if nothing else changes. In languages where indentation has no meaning,
-     * matching the neighbouring lines is also accepted.
-     */
-    private Optional<String> checkIndentation() {
+    /** New indentation is intended if nothing else changes. Where it has no meaning, the neighbours' is accepted. */
+    private boolean keepsIndentation() {
         if (oldLines.isEmpty()
                 || newLines.isEmpty()
                 || isFileType(FREE_TEXT, path)
                 || stripped(oldLines).equals(stripped(newLines))) {
-            return Optional.empty();
+            return true;
         }
         String indent = indent(newLines.get(0));
         boolean significant = isFileType(PYTHON, path) || isFileType(YAML, path);
@@ -188,34 +179,33 @@ final class SuggestionValidator {
                 && neighbours().filter(line -> indent(line).equals(indent)).count() == 2;
         // A suggestion may add or remove lines at its start, and then continue like the commented lines.
         boolean keepsALine = !Collections.disjoint(oldLines, newLines) && !significant;
-        boolean fits = indent.equals(indent(oldLines.get(0)))
+        return indent.equals(indent(oldLines.get(0)))
                 || oldLines.contains(newLines.get(0))
                 || likeNeighbours
                 || keepsALine;
-        return problemIf(!fits, "is not indented like the lines that it replaces");
     }
 
     /** The last line must lead into the next one as the commented lines did. */
-    private Optional<String> checkLineEnd() {
+    private boolean breaksLineEnd() {
         if (oldLines.isEmpty() || newLines.isEmpty() || below.isEmpty() || isFileType(PROSE, path)) {
-            return Optional.empty();
+            return false;
         }
         String before = withoutComment(oldLines.get(oldLines.size() - 1));
         String after = withoutComment(newLines.get(newLines.size() - 1));
         if (before.isEmpty() || after.isEmpty()) {
-            return Optional.empty();
+            return false;
         }
         String next = below.get(0);
         boolean lastItem = next.matches("\\s*[)\\]}].*");
         boolean bodyFollows = indent(next).length()
                 > indent(newLines.get(newLines.size() - 1)).length();
-        boolean broken = (before.endsWith("\\") && !after.endsWith("\\"))
+        return (before.endsWith("\\") && !after.endsWith("\\"))
                 || (before.endsWith(",") && !after.endsWith(",") && !lastItem && !isFileType(YAML, path))
                 || (path.endsWith(".json") && after.endsWith(",") && lastItem)
                 || (isFileType(NEEDS_SEMICOLONS, path) && before.endsWith(";") && after.matches(".*[\\w)\\]\"]"))
-                || (isFileType(PYTHON, path) && before.endsWith(":") && !after.endsWith(":") && bodyFollows)
-                || (isFileType(PYTHON, path) && !before.endsWith(":") && after.endsWith(":") && !bodyFollows);
-        return problemIf(broken, "ends in a way that does not lead into the next line");
+                || (isFileType(PYTHON, path)
+                        && before.endsWith(":") == bodyFollows
+                        && after.endsWith(":") != bodyFollows);
     }
 
     private static String withoutComment(String line) {

@@ -1,6 +1,5 @@
 package io.reviewloop.workspace.testreport;
 
-import static io.reviewloop.workspace.testreport.TestOutputLines.count;
 import static io.reviewloop.workspace.testreport.TestOutputLines.firstNonBlank;
 import static io.reviewloop.workspace.testreport.TestOutputLines.normalizeMessage;
 
@@ -11,25 +10,21 @@ import java.util.regex.Pattern;
 /** Reads {@code cargo test}. */
 final class CargoTestReader {
     private static final Pattern RESULT = Pattern.compile("test (.+) \\.\\.\\. ok");
-    private static final Pattern BINARY =
-            Pattern.compile(" +(?:Running (.*?)(?:-\\p{XDigit}{16}\\)?)?|(Doc-tests .*))");
+    private static final Pattern BINARY = Pattern.compile(" +(?:Running|Doc-tests) .*");
     private static final Pattern FAILURE = Pattern.compile("---- (.+) stdout ----");
     private static final Pattern TARGET = Pattern.compile(" --(?:lib|doc|bin|test)(?=[ =]|$)");
 
     private CargoTestReader() {}
 
-    static TestRunnerReport read(String command, List<String> lines) {
-        var report = new TestRunnerReport(TestReportFormat.CARGO);
+    static void read(String command, List<String> lines, TestRunnerReport report) {
         String binary = "";
-        long failed = 0;
         int unfinished = 0;
         boolean mayHaveSkippedBinaries = false;
         for (int i = 0; i < lines.size(); i++) {
             String line = lines.get(i);
-            Matcher start = BINARY.matcher(line);
             Matcher result = RESULT.matcher(line);
             Matcher failure = FAILURE.matcher(line);
-            if (start.matches()) {
+            if (BINARY.matcher(line).matches()) {
                 binary = line.strip()
                                 .replaceFirst("^Running (?:unittests )?", "")
                                 .replaceFirst(" \\(.*", "") + ": ";
@@ -49,21 +44,16 @@ final class CargoTestReader {
                         panic.isEmpty() ? firstNonBlank(details.stream()) : panic);
             } else if (line.startsWith("test result: ")) {
                 unfinished--;
-                report.passedCount += count(line, "passed");
-                report.skipped += count(line, "ignored");
-                failed += count(line, "failed");
+                report.addCounts(line, "passed", "ignored", "failed");
             } else if (line.matches("error: (?:doc)?test failed.*")) {
-                // Cargo does not list the test binaries that it skipped. Only a single package's doctests are known to
-                // run last.
-                mayHaveSkippedBinaries = line.contains("-p ")
-                        || !(line.contains("--doc")
-                                || TARGET.matcher(command).results().count() == 1);
+                // Cargo does not list the binaries that it skipped. Only one package's doctests are known to run last.
+                boolean oneTarget = TARGET.matcher(command).results().count() == 1;
+                mayHaveSkippedBinaries = line.contains("-p ") || !(line.contains("--doc") || oneTarget);
             } else if (line.matches("error: \\d+ targets? failed:")) {
                 mayHaveSkippedBinaries = false;
             }
         }
         report.stoppedEarly |= mayHaveSkippedBinaries || (unfinished != 0 && !report.isEmpty());
-        report.expectFailures(failed);
-        return report;
+        report.checkFailureCount();
     }
 }

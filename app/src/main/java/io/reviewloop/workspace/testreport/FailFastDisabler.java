@@ -1,6 +1,7 @@
 package io.reviewloop.workspace.testreport;
 
 import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Rewrites a failed test command so that it continues after a failing test and names the tests that pass. */
@@ -11,13 +12,7 @@ public final class FailFastDisabler {
 
     private FailFastDisabler() {}
 
-    /**
-     * Options can be added only to the command itself, whereas environment variables also reach a runner inside a
-     * script.
-     *
-     * @param output what the command printed when it failed
-     * @return empty if no rewrite is known for the command
-     */
+    /** Returns empty if no rewrite is known. Variables, unlike options, also reach a runner inside a script. */
     public static Optional<String> rewrite(String command, String output) {
         String text = command.replaceAll(" (?:--bail(?:[= ]\\d+)?|--?failfast)(?=\\s|$)", "");
         if (!text.contains("--no-fail-fast")) {
@@ -28,16 +23,13 @@ public final class FailFastDisabler {
         }
         if (output.contains("! stopping after ") || output.contains("Interrupted: stopping after ")) {
             // If an option is repeated, pytest uses the last value, and the values from its settings come first.
-            text = withOption(
-                    "PYTEST_ADDOPTS",
-                    "--maxfail=0",
-                    text.replaceAll(" (?:-x|--exitfirst|--maxfail[= ]\\d+)(?=\\s|$)(?<!sh -x|set -x)", "")
-                            .replaceAll("(pytest\\b[^;&|\\n]* -[vsql]*)x(?=[vsql]*(?:\\s|$))", "$1"));
+            text = text.replaceAll(" (?:-x|--exitfirst|--maxfail[= ]\\d+)(?=\\s|$)(?<!sh -x|set -x)", "")
+                    .replaceAll("(pytest\\b[^;&|\\n]* -[vsql]*)x(?=[vsql]*(?:\\s|$))", "$1");
+            text = withOption("PYTEST_ADDOPTS", "--maxfail=0", text);
         }
         if (output.contains("--- FAIL: ") && !output.contains("=== RUN ")) {
-            text = GO_TEST.matcher(text).find()
-                    ? GO_TEST.matcher(text).replaceAll("$0 -v")
-                    : withOption("GOFLAGS", "-v", text);
+            Matcher call = GO_TEST.matcher(text);
+            text = call.find() ? call.replaceAll("$0 -v") : withOption("GOFLAGS", "-v", text);
         }
         // A build whose tests fail must not get as far as publishing.
         if (SUREFIRE_FAILURE.matcher(output).find() && !text.contains("deploy")) {

@@ -21,8 +21,7 @@ final class GoTestReader {
 
     private GoTestReader() {}
 
-    static TestRunnerReport read(String output) {
-        var report = new TestRunnerReport(TestReportFormat.GO);
+    static void read(String output, TestRunnerReport report) {
         List<String> lines = plainLines(output);
         // Go prints a package's name only after its tests, so results are collected until then.
         List<String> passed = new ArrayList<>();
@@ -47,14 +46,11 @@ final class GoTestReader {
                     default -> report.skipped++;
                 }
             } else if (message.matches()) {
-                // Go prints t.Log and t.Error alike, so all of a test's messages count. Testify's messages start two
-                // lines further down.
+                // t.Log and t.Error look alike, so all messages count. Testify's start two lines further down.
                 String text =
                         message.group(1).isBlank() ? TestOutputLines.messageAfter(lines, i + 1) : message.group(1);
                 messages.merge(
-                        current,
-                        TestOutputLines.normalizeMessage(text),
-                        (one, two) -> Integer.toString((one + two).hashCode()));
+                        current, TestOutputLines.normalizeMessage(text), (one, two) -> "" + (one + two).hashCode());
             } else if (line.matches("(?:panic: |fatal error: |signal: ).*")) {
                 crashed = true;
             } else if (end.matches()) {
@@ -68,9 +64,8 @@ final class GoTestReader {
                 } else {
                     report.omitsPasses |= !verbose;
                     // A package that ran to its end prints a bare FAIL; os.Exit and log.Fatal do not.
-                    report.stoppedEarly |= crashed
-                            || failed.isEmpty()
-                            || !lines.subList(Math.max(0, i - 3), i).contains("FAIL");
+                    boolean ended = lines.subList(Math.max(0, i - 3), i).contains("FAIL");
+                    report.stoppedEarly |= crashed || failed.isEmpty() || !ended;
                 }
                 passed.forEach(test -> report.passed.add(name + "." + test));
                 Set<String> parents = failed.stream()
@@ -87,7 +82,6 @@ final class GoTestReader {
             }
         }
         report.stoppedEarly |= !passed.isEmpty() || !failed.isEmpty();
-        return report;
     }
 
     /** JSON events carry the verbose output, with the packages interleaved. */

@@ -45,27 +45,22 @@ final class IncompleteRunDetector {
 
     private IncompleteRunDetector() {}
 
-    /**
-     * @param command with the scripts that it calls expanded
-     * @param failing the printed formats that reported a failing test
-     */
+    /** {@code command} has its scripts expanded. {@code failing} holds the printed formats with a failing test. */
     static boolean mayBeIncomplete(
             String command, boolean exitedZero, List<String> lines, Set<TestReportFormat> failing) {
         List<String> steps = ShellStepClassifier.split(command);
         if (steps.isEmpty()
-                || steps.stream()
-                        .anyMatch(step -> STOPS_AT_FAILURE.matcher(step).find())
+                || steps.stream().anyMatch(STOPS_AT_FAILURE.asPredicate())
                 || lines.stream().anyMatch(line -> STOPPED.matcher(line).lookingAt())
                 || (exitedZero ? maySkipSilently(steps) : mayStopEarly(steps, failing))) {
             return true;
         }
         // A Surefire failure ends the build before later phases and goals, and a quiet Maven hides skipped modules.
+        boolean surefireFailed =
+                lines.stream().anyMatch(line -> line.contains("Failed to execute goal") && line.contains("surefire"));
+        boolean skipsGoals = surefireFailed && MAVEN_PAST_TESTS.matcher(command).find();
         return lines.stream().anyMatch(line -> line.startsWith("[ERROR] Failed to execute goal"))
-                && (!lines.contains("[INFO] BUILD FAILURE")
-                        || (MAVEN_PAST_TESTS.matcher(command).find()
-                                && lines.stream()
-                                        .anyMatch(line ->
-                                                line.contains("Failed to execute goal") && line.contains("surefire"))));
+                && (skipsGoals || !lines.contains("[INFO] BUILD FAILURE"));
     }
 
     /** Whether the command can exit with 0 although tests failed. A test runner that is the only step cannot. */
@@ -101,10 +96,7 @@ final class IncompleteRunDetector {
         if (earlier.isEmpty()) {
             return false;
         }
-        if (!mayRunTests(last)) {
-            return true;
-        }
-        if (!formats(last).isEmpty() && !formats(last).containsAll(failing)) {
+        if (!mayRunTests(last) || (!formats(last).isEmpty() && !formats(last).containsAll(failing))) {
             return true;
         }
         // The last step was reached only if no earlier step can be the source of the failures.

@@ -13,13 +13,11 @@ final class JestOutputReader {
 
     private JestOutputReader() {}
 
-    static TestRunnerReport read(List<String> lines) {
-        var report = new TestRunnerReport(TestReportFormat.JEST);
+    static void read(List<String> lines, TestRunnerReport report) {
         if (lines.stream().noneMatch(line -> SUITES.matcher(line).matches())) {
-            return report;
+            return;
         }
         String file = "";
-        long failed = 0;
         boolean repeating = false;
         for (int i = 0; i < lines.size(); i++) {
             String line = lines.get(i);
@@ -27,11 +25,9 @@ final class JestOutputReader {
             if (SUITES.matcher(line).matches()) {
                 repeating = false;
                 report.stoppedEarly |=
-                        line.contains(" of ") && count(line, "(?:failed|passed|skipped)") != count(line, "total");
+                        line.contains(" of ") && count(line, "failed|passed|skipped") != count(line, "total");
             } else if (line.startsWith("Tests: ")) {
-                report.passedCount += count(line, "passed");
-                report.skipped += count(line, "(?:skipped|todo)");
-                failed += count(line, "failed");
+                report.addCounts(line, "passed", "skipped|todo", "failed");
             } else if (repeating || line.equals("Summary of all failing tests")) {
                 repeating = true;
             } else if (heading.matches()) {
@@ -49,7 +45,6 @@ final class JestOutputReader {
                 report.addFailure(file + " › " + line.substring(4), TestOutputLines.messageAfter(lines, i));
             }
         }
-        report.expectFailures(failed);
-        return report;
+        report.checkFailureCount();
     }
 }

@@ -1,5 +1,8 @@
 package io.reviewloop.workspace.testreport;
 
+import static javax.xml.stream.XMLStreamConstants.END_ELEMENT;
+import static javax.xml.stream.XMLStreamConstants.START_ELEMENT;
+
 import io.reviewloop.platform.TextDecoder;
 import java.io.StringReader;
 import java.util.ArrayList;
@@ -7,7 +10,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.regex.Pattern;
 import javax.xml.stream.XMLInputFactory;
-import javax.xml.stream.XMLStreamConstants;
 import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamReader;
 
@@ -18,8 +20,7 @@ final class JunitXmlReader {
 
     private JunitXmlReader() {}
 
-    static TestRunnerReport read(List<String> files) {
-        var report = new TestRunnerReport(TestReportFormat.JUNIT_XML);
+    static void read(List<String> files, TestRunnerReport report) {
         XMLInputFactory factory = XMLInputFactory.newDefaultFactory();
         factory.setProperty(XMLInputFactory.SUPPORT_DTD, false);
         factory.setProperty(XMLInputFactory.IS_SUPPORTING_EXTERNAL_ENTITIES, false);
@@ -34,13 +35,11 @@ final class JunitXmlReader {
                 }
             }
         }
-        return report;
     }
 
     private static void readFile(XMLStreamReader xml, TestRunnerReport report) throws XMLStreamException {
         while (xml.hasNext()) {
-            if (xml.next() == XMLStreamConstants.START_ELEMENT
-                    && xml.getLocalName().equals("testcase")) {
+            if (xml.next() == START_ELEMENT && xml.getLocalName().equals("testcase")) {
                 readCase(xml, report);
             }
         }
@@ -52,8 +51,7 @@ final class JunitXmlReader {
         String name = owner.isEmpty() || owner.equals(test) ? test : owner + "." + test;
         List<String> messages = new ArrayList<>();
         boolean skipped = false;
-        while (xml.next() != XMLStreamConstants.END_ELEMENT
-                || !xml.getLocalName().equals("testcase")) {
+        while (xml.next() != END_ELEMENT || !xml.getLocalName().equals("testcase")) {
             if (xml.isStartElement()) {
                 skipped |= xml.getLocalName().equals("skipped");
                 if (xml.getLocalName().equals("failure") || xml.getLocalName().equals("error")) {

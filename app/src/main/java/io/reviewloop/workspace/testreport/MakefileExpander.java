@@ -10,6 +10,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Lists the commands that Make runs for some targets. It gives up when unsure, because no step may be missed. */
 final class MakefileExpander {
@@ -56,8 +57,7 @@ final class MakefileExpander {
     }
 
     private List<String> words(String text) {
-        return Pattern.compile("[\\s|]+")
-                .splitAsStream(expandVariables(text))
+        return Stream.of(expandVariables(text).split("[\\s|]+"))
                 .filter(word -> !word.isEmpty())
                 .toList();
     }

@@ -1,7 +1,5 @@
 package io.reviewloop.workspace.testreport;
 
-import static io.reviewloop.workspace.testreport.TestOutputLines.count;
-
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -13,24 +11,19 @@ final class MochaOutputReader {
 
     private MochaOutputReader() {}
 
-    static TestRunnerReport read(List<String> lines) {
-        var report = new TestRunnerReport(TestReportFormat.MOCHA);
+    static void read(List<String> lines, TestRunnerReport report) {
         if (lines.stream().noneMatch(line -> PASSING.matcher(line).matches())) {
-            return report;
+            return;
         }
-        long failed = 0;
-        int listed = 0;
         for (int i = 0; i < lines.size(); i++) {
             String line = lines.get(i);
             if (PASSING.matcher(line).matches() || line.matches(" {2}\\d+ (?:pending|failing)")) {
-                report.passedCount += count(line, "passing");
-                report.skipped += count(line, "pending");
-                failed += count(line, "failing");
+                report.addCounts(line, "passing", "pending", "failing");
             } else if (line.matches(" +[✔✓] .*")) {
                 // Suite titles cannot be distinguished from the tests' own output, so they are left out of the name.
                 report.passed.add(TestOutputLines.withoutDuration(line));
-            } else if (listed < failed && FAILURE.matcher(line).matches()) {
-                listed++;
+            } else if (report.failures.size() < report.failedCount
+                    && FAILURE.matcher(line).matches()) {
                 int last = i;
                 while (last + 1 < lines.size()
                         && !lines.get(last).endsWith(":")
@@ -46,7 +39,6 @@ final class MochaOutputReader {
                 report.stoppedEarly |= name.contains("\" hook") || name.contains("Uncaught error outside");
             }
         }
-        report.expectFailures(failed);
-        return report;
+        report.checkFailureCount();
     }
 }

@@ -14,10 +14,9 @@ final class NodeTestOutputReader {
 
     private NodeTestOutputReader() {}
 
-    static TestRunnerReport read(List<String> lines) {
-        var report = new TestRunnerReport(TestReportFormat.NODE_SPEC);
+    static void read(List<String> lines, TestRunnerReport report) {
         if (lines.stream().noneMatch(line -> line.startsWith("ℹ tests "))) {
-            return report;
+            return;
         }
         // Messages are read from the list after the summary, the only place that has them in every version of Node.js.
         boolean inFailureList = false;
@@ -58,6 +57,5 @@ final class NodeTestOutputReader {
             }
         }
         report.stoppedEarly |= report.failures.size() < failed;
-        return report;
     }
 }

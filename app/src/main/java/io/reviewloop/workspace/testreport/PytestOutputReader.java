@@ -1,7 +1,5 @@
 package io.reviewloop.workspace.testreport;
 
-import static io.reviewloop.workspace.testreport.TestOutputLines.count;
-
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -11,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.springframework.util.StringUtils;
 
 /** Reads pytest's default, quiet and verbose output. */
@@ -25,12 +24,10 @@ final class PytestOutputReader {
 
     private PytestOutputReader() {}
 
-    static TestRunnerReport read(List<String> output) {
+    static void read(List<String> output, TestRunnerReport report) {
         List<String> lines = withoutInnerSessions(output);
-        var report = new TestRunnerReport(TestReportFormat.PYTEST);
         Map<String, Deque<String>> messages = new LinkedHashMap<>();
         String file = "";
-        long failed = 0;
         boolean running = false;
         for (int i = 0; i < lines.size(); i++) {
             String line = lines.get(i);
@@ -42,19 +39,16 @@ final class PytestOutputReader {
                 running = true;
             } else if (SUMMARY.matcher(line).matches()) {
                 running = false;
-                report.passedCount += count(line, "passed");
-                report.skipped += count(line, "(?:skipped|xfailed|deselected)");
-                failed += count(line, "(?:failed|errors?)");
+                report.addCounts(line, "passed", "skipped|xfailed|deselected", "failed|errors?");
             } else if (line.matches("!+ .* !+|INTERNALERROR>.*")) {
                 report.stoppedEarly = true;
             } else if (section.matches()) {
-                // Prefer the messages in these sections, because the list of failures truncates its messages to the
-                // terminal's width.
-                messages.computeIfAbsent(
-                                section.group(1).replaceFirst("^ERROR at \\w+ of ", ""), key -> new ArrayDeque<>())
-                        .add(TestOutputLines.firstNonBlank(TestOutputLines.after(lines, i)
-                                .takeWhile(next -> !SECTION.matcher(next).matches())
-                                .filter(next -> next.startsWith("E "))));
+                // These messages are preferred, because the list of failures cuts its own at the terminal's width.
+                String heading = section.group(1).replaceFirst("^ERROR at \\w+ of ", "");
+                Stream<String> details = TestOutputLines.after(lines, i)
+                        .takeWhile(SECTION.asMatchPredicate().negate());
+                String message = TestOutputLines.firstNonBlank(details.filter(next -> next.startsWith("E ")));
+                messages.computeIfAbsent(heading, key -> new ArrayDeque<>()).add(message);
             } else if (listed.matches()) {
                 String name = listed.group(2);
                 if (name.contains("::")) {
@@ -74,7 +68,7 @@ final class PytestOutputReader {
                 report.passed.addAll(Collections.nCopies(StringUtils.countOccurrencesOf(progress.group(2), "."), file));
             }
         }
-        if (failed > 0 && report.failures.isEmpty() && report.errors.isEmpty()) {
+        if (report.failedCount > 0 && report.failures.isEmpty() && report.errors.isEmpty()) {
             // An option such as -rs leaves the failures out of the list at the end.
             messages.forEach((heading, texts) -> {
                 if (heading.startsWith("ERROR collecting ")) {
@@ -85,8 +79,7 @@ final class PytestOutputReader {
             });
         }
         report.stoppedEarly |= running;
-        report.expectFailures(failed);
-        return report;
+        report.checkFailureCount();
     }
 
     private static boolean startsSession(String line) {

@@ -34,12 +34,7 @@ public final class ScriptCallExpander {
         this.files = files;
     }
 
-    /**
-     * A call that cannot be followed is left unchanged.
-     *
-     * @param files returns the text of a file, given its path from the repository's root
-     * @return the steps, one on each line
-     */
+    /** Returns one step a line, and keeps a call that it cannot follow. {@code files} takes paths from the root. */
     public static String expand(String command, String folder, Function<String, Optional<String>> files) {
         return String.join("\n", new ScriptCallExpander(files).steps(command, folder));
     }

@@ -2,32 +2,30 @@ package io.reviewloop.workspace.testreport;
 
 import static io.reviewloop.workspace.testreport.TestOutputLines.after;
 import static io.reviewloop.workspace.testreport.TestOutputLines.count;
+import static java.util.stream.Collectors.joining;
 
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Reads TAP with nested subtests, and the summary that prove prints instead of TAP. */
 final class TapOutputReader {
     private static final Pattern RESULT = Pattern.compile("( *)(not )?ok(?: (\\d+))?(?: (?:- )?(.*))?");
     private static final Pattern PLAN = Pattern.compile("1\\.\\.(\\d{1,9})(?: *#.*)?");
+    private static final Pattern TAP_ONLY = Pattern.compile("^(?:TAP version|not ok)");
     private static final Pattern DIRECTIVE = Pattern.compile("(?i)(?:^| )# *(?:skip|todo)");
     private static final Pattern PROVE_FILE = Pattern.compile("(\\S+) +\\(Wstat: .*Tests: \\d+ Failed: (\\d+)\\)");
     private static final Pattern PROVE_TOTAL = Pattern.compile("Files=\\d+, Tests=(\\d{1,9}),.*");
 
     private TapOutputReader() {}
 
-    static TestRunnerReport read(List<String> lines) {
-        var report = new TestRunnerReport(TestReportFormat.TAP);
+    static void read(List<String> lines, TestRunnerReport report) {
         if (lines.stream().anyMatch(line -> PROVE_TOTAL.matcher(line).matches())) {
             readProve(lines, report);
-        } else if (lines.stream()
-                .anyMatch(line ->
-                        PLAN.matcher(line).matches() || line.startsWith("TAP version") || line.startsWith("not ok"))) {
+        } else if (lines.stream().anyMatch(PLAN.asMatchPredicate().or(TAP_ONLY.asPredicate()))) {
             readTap(lines, report);
         }
-        return report;
     }
 
     private static void readTap(List<String> lines, TestRunnerReport report) {
@@ -90,15 +88,11 @@ final class TapOutputReader {
                 return;
             }
         }
-        // Without a YAML block the message is in the comments, which bats and Test::More start with the failure's
-        // location.
-        report.addFailure(
-                name,
-                details.stream()
-                        .takeWhile(line -> line.startsWith("#"))
-                        .filter(line -> !line.matches("# (?:tests|pass|fail|Subtest:|Looks like) .*"))
-                        .limit(4)
-                        .collect(Collectors.joining(" ")));
+        // Without a YAML block the message is in the comments, which bats and Test::More start with the location.
+        Stream<String> comments = details.stream()
+                .takeWhile(line -> line.startsWith("#"))
+                .filter(line -> !line.matches("# (?:tests|pass|fail|Subtest:|Looks like) .*"));
+        report.addFailure(name, comments.limit(4).collect(joining(" ")));
     }
 
     private static void readProve(List<String> lines, TestRunnerReport report) {
@@ -107,6 +101,7 @@ final class TapOutputReader {
             String line = lines.get(i);
             Matcher summary = PROVE_FILE.matcher(line);
             Matcher total = PROVE_TOTAL.matcher(line);
+            report.failedCount += summary.matches() ? count(summary.group(2) + " failed", "failed") : 0;
             if (line.matches("\\S+ \\.+ ok")) {
                 report.passed.add(line.substring(0, line.indexOf(' ')));
             } else if (line.matches("\\S+ \\.+ skipped.*")) {
@@ -117,10 +112,9 @@ final class TapOutputReader {
             } else if (summary.matches()) {
                 file = summary.group(1);
             } else if (line.matches(" *# +Failed test.*")) {
-                report.addFailure(
-                        TestOutputLines.normalizeMessage(line.replaceFirst(" *# +Failed test ?", "")),
-                        TestOutputLines.firstNonBlank(
-                                after(lines, i + 1).takeWhile(next -> next.matches(" *# {3,}.*"))));
+                String name = TestOutputLines.normalizeMessage(line.replaceFirst(" *# +Failed test ?", ""));
+                Stream<String> details = after(lines, i + 1).takeWhile(next -> next.matches(" *# {3,}.*"));
+                report.addFailure(name, TestOutputLines.firstNonBlank(details));
             } else if (total.matches()) {
                 report.passedCount += Long.parseLong(total.group(1));
             }
@@ -128,10 +122,6 @@ final class TapOutputReader {
             report.stoppedEarly |= line.startsWith("Bailout called");
         }
         report.passedCount -= report.failures.size();
-        report.expectFailures(lines.stream()
-                .map(PROVE_FILE::matcher)
-                .filter(Matcher::matches)
-                .mapToLong(summary -> count(summary.group(2) + " failed", "failed"))
-                .sum());
+        report.checkFailureCount();
     }
 }

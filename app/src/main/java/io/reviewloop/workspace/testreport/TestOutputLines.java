@@ -37,9 +37,8 @@ final class TestOutputLines {
 
     /** The first line of a message, without the parts that differ between two runs of the same code. */
     static String normalizeMessage(String message) {
-        return VOLATILE_TEXT
-                .matcher(truncate(message.strip().lines().findFirst().orElse("")))
-                .replaceAll("");
+        String firstLine = message.strip().lines().findFirst().orElse("");
+        return VOLATILE_TEXT.matcher(truncate(firstLine)).replaceAll("");
     }
 
     static String withoutDuration(String name) {
@@ -52,9 +51,8 @@ final class TestOutputLines {
 
     /** The lines after a failure's heading that are searched for its message. */
     static Stream<String> after(List<String> lines, int index) {
-        return lines
-                .subList(Math.min(index + 1, lines.size()), Math.min(index + MAX_MESSAGE_LINES, lines.size()))
-                .stream();
+        int end = Math.min(index + MAX_MESSAGE_LINES, lines.size());
+        return lines.subList(Math.min(index + 1, end), end).stream();
     }
 
     static String messageAfter(List<String> lines, int index) {
@@ -67,7 +65,7 @@ final class TestOutputLines {
 
     /** The number before a word in a summary such as "1 failed, 2 passed", or 0. */
     static long count(String summary, String word) {
-        return Pattern.compile("\\b(\\d{1,9}) " + word + "\\b")
+        return Pattern.compile("\\b(\\d{1,9}) (?:" + word + ")\\b")
                 .matcher(summary)
                 .results()
                 .mapToLong(match -> Long.parseLong(match.group(1)))

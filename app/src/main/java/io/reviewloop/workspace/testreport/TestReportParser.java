@@ -1,12 +1,15 @@
 package io.reviewloop.workspace.testreport;
 
+import static java.util.Objects.requireNonNull;
+
+import java.util.EnumMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 
 /** Reads the results of a command's tests from its output and from the reports that it wrote. */
 public final class TestReportParser {
@@ -24,12 +27,8 @@ public final class TestReportParser {
     private TestReportParser() {}
 
     /**
-     * Reads every format that occurs, since one command may start several runners.
-     *
-     * @param command as {@link ScriptCallExpander} expands it
-     * @param output the command's whole standard output and error, without colour codes
-     * @param junitXml the XML files that the command wrote; those that are not JUnit reports are ignored
-     * @return empty when neither tests nor a build error can be recognised
+     * Reads every format, since one command may start several runners. Empty if no test or build error is recognised.
+     * The command must be expanded by {@link ScriptCallExpander}, and its whole output must have no colour codes.
      */
     public static Optional<TestResults> read(String command, String output, List<String> junitXml) {
         return read(command, false, output, junitXml);
@@ -48,21 +47,27 @@ public final class TestReportParser {
     private static Optional<TestResults> read(
             String command, boolean exitedZero, String output, List<String> junitXml) {
         List<String> lines = TestOutputLines.split(output);
-        List<TestRunnerReport> all = List.of(
-                JunitXmlReader.read(junitXml),
-                TapOutputReader.read(lines),
-                NodeTestOutputReader.read(lines),
-                PytestOutputReader.read(lines),
-                UnittestReader.read(lines),
-                GoTestReader.read(output),
-                CargoTestReader.read(command, lines),
-                JestOutputReader.read(lines),
-                VitestOutputReader.read(lines),
-                MochaOutputReader.read(lines));
-        List<TestRunnerReport> reports =
-                all.stream().filter(report -> !report.isEmpty()).toList();
+        Map<TestReportFormat, TestRunnerReport> reports = new EnumMap<>(TestReportFormat.class);
+        for (TestReportFormat format : TestReportFormat.values()) {
+            var report = new TestRunnerReport();
+            switch (format) {
+                case JUNIT_XML -> JunitXmlReader.read(junitXml, report);
+                case TAP -> TapOutputReader.read(lines, report);
+                case NODE_SPEC -> NodeTestOutputReader.read(lines, report);
+                case PYTEST -> PytestOutputReader.read(lines, report);
+                case UNITTEST -> UnittestReader.read(lines, report);
+                case GO -> GoTestReader.read(output, report);
+                case CARGO -> CargoTestReader.read(command, lines, report);
+                case JEST -> JestOutputReader.read(lines, report);
+                case VITEST -> VitestOutputReader.read(lines, report);
+                case MOCHA -> MochaOutputReader.read(lines, report);
+            }
+            reports.put(format, report);
+        }
+        boolean readToEnd = reports.values().stream().noneMatch(report -> report.stoppedEarly || report.omitsPasses);
+        reports.values().removeIf(TestRunnerReport::isEmpty);
         Set<String> errors = new HashSet<>();
-        reports.forEach(report -> errors.addAll(report.errors));
+        reports.values().forEach(report -> errors.addAll(report.errors));
         for (int i = 0; i < lines.size(); i++) {
             String line = lines.get(i);
             Matcher error = BUILD_ERROR.matcher(line);
@@ -78,12 +83,10 @@ public final class TestReportParser {
         if (reports.isEmpty() && errors.isEmpty()) {
             return Optional.empty();
         }
-        Set<TestReportFormat> failing = reports.stream()
-                .filter(report -> !report.failures.isEmpty() && report.format != TestReportFormat.JUNIT_XML)
-                .map(report -> report.format)
-                .collect(Collectors.toSet());
-        boolean complete = all.stream().noneMatch(report -> report.stoppedEarly || report.omitsPasses)
-                && !IncompleteRunDetector.mayBeIncomplete(command, exitedZero, lines, failing);
+        Set<TestReportFormat> failing = new HashSet<>(reports.keySet());
+        failing.removeIf(format -> format == TestReportFormat.JUNIT_XML
+                || requireNonNull(reports.get(format)).failures.isEmpty());
+        boolean complete = readToEnd && !IncompleteRunDetector.mayBeIncomplete(command, exitedZero, lines, failing);
         return Optional.of(new TestResults(reports, errors, complete));
     }
 }

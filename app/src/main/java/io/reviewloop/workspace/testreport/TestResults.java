@@ -7,7 +7,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
 
 /** The tests of one run of one command, which may have started several runners. */
 public final class TestResults {
@@ -16,8 +15,8 @@ public final class TestResults {
     private final boolean complete;
     private final List<String> failedNames;
 
-    TestResults(List<TestRunnerReport> reports, Set<String> errors, boolean complete) {
-        this.reports = reports.stream().collect(Collectors.toMap(report -> report.format, report -> report));
+    TestResults(Map<TestReportFormat, TestRunnerReport> reports, Set<String> errors, boolean complete) {
+        this.reports = reports;
         this.errors = Set.copyOf(errors);
         this.complete = complete && errors.isEmpty();
         this.failedNames = failedNames(reports);
@@ -68,7 +67,7 @@ public final class TestResults {
     }
 
     private TestRunnerReport report(TestReportFormat format) {
-        return reports.getOrDefault(format, new TestRunnerReport(format));
+        return reports.getOrDefault(format, new TestRunnerReport());
     }
 
     private static List<String> names(TestRunnerReport report) {
@@ -83,21 +82,19 @@ public final class TestResults {
     }
 
     /** A runner may both print a failure and write it as XML. The two names then end in the same word. */
-    private static List<String> failedNames(List<TestRunnerReport> reports) {
+    private static List<String> failedNames(Map<TestReportFormat, TestRunnerReport> reports) {
         List<String> failed = new ArrayList<>();
         Map<String, Integer> inXml = new HashMap<>();
-        for (TestRunnerReport report : reports) {
+        reports.forEach((format, report) -> {
             for (String name : names(report)) {
                 String[] words = name.split("[^\\p{L}\\p{N}_]+", 0);
                 String lastWord = words.length == 0 ? name : words[words.length - 1];
-                if (report.format == TestReportFormat.JUNIT_XML) {
-                    inXml.merge(lastWord, 1, Integer::sum);
-                    failed.add(name);
-                } else if (inXml.merge(lastWord, -1, Integer::sum) < 0) {
+                boolean isXml = format == TestReportFormat.JUNIT_XML;
+                if (inXml.merge(lastWord, isXml ? 1 : -1, Integer::sum) < 0 || isXml) {
                     failed.add(name);
                 }
             }
-        }
+        });
         return failed;
     }
 }

@@ -9,30 +9,33 @@ import java.util.Set;
 final class TestRunnerReport {
     record Failure(String name, String message) {}
 
-    final TestReportFormat format;
     final List<String> passed = new ArrayList<>();
     final List<Failure> failures = new ArrayList<>();
     /** Compile, import and collection errors, each of which keeps an unknown number of tests from running. */
     final Set<String> errors = new HashSet<>();
-    /** The runner's own count of passing tests, for runners that do not always name them. */
+    /** The runner's own counts, because it does not always name its tests. */
     long passedCount;
 
+    long failedCount;
     long skipped;
     boolean stoppedEarly;
     /** Whether passing tests are neither named nor counted, so that one could vanish unnoticed. */
     boolean omitsPasses;
-
-    TestRunnerReport(TestReportFormat format) {
-        this.format = format;
-    }
 
     void addFailure(String name, String message) {
         failures.add(new Failure(name, TestOutputLines.normalizeMessage(message)));
     }
 
     /** If the summary's count differs from the failures that were read, part of the run is unknown. */
-    void expectFailures(long count) {
-        stoppedEarly |= count != failures.size();
+    void checkFailureCount() {
+        stoppedEarly |= failedCount != failures.size();
+    }
+
+    /** Reads a summary such as "1 failed, 2 passed". The other arguments are patterns for the runner's words. */
+    void addCounts(String summary, String passedWord, String skippedWord, String failedWord) {
+        passedCount += TestOutputLines.count(summary, passedWord);
+        skipped += TestOutputLines.count(summary, skippedWord);
+        failedCount += TestOutputLines.count(summary, failedWord);
     }
 
     long passCount() {

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Reads the output of Python's unittest. */
 final class UnittestReader {
@@ -14,9 +15,7 @@ final class UnittestReader {
 
     private UnittestReader() {}
 
-    static TestRunnerReport read(List<String> lines) {
-        var report = new TestRunnerReport(TestReportFormat.UNITTEST);
-        long failed = 0;
+    static void read(List<String> lines, TestRunnerReport report) {
         Set<String> failedInRun = new HashSet<>();
         for (int i = 0; i < lines.size(); i++) {
             String line = lines.get(i);
@@ -31,12 +30,10 @@ final class UnittestReader {
                 } else {
                     // Each failing subtest is listed, but the total counts its test once.
                     failedInRun.add(name.substring(0, name.indexOf(')') + 1));
+                    Stream<String> trace =
+                            TestOutputLines.after(lines, i).dropWhile(next -> !next.startsWith("Traceback"));
                     report.addFailure(
-                            name,
-                            TestOutputLines.firstNonBlank(TestOutputLines.after(lines, i)
-                                    .dropWhile(next -> !next.startsWith("Traceback"))
-                                    .skip(1)
-                                    .filter(next -> !next.startsWith(" "))));
+                            name, TestOutputLines.firstNonBlank(trace.skip(1).filter(next -> !next.startsWith(" "))));
                 }
             } else if (RAN.matcher(line).matches()) {
                 report.passedCount += TestOutputLines.count(line, "tests?") - failedInRun.size();
@@ -48,12 +45,11 @@ final class UnittestReader {
                         report.skipped += count;
                         report.passedCount -= count;
                     } else {
-                        failed += count;
+                        report.failedCount += count;
                     }
                 }
             }
         }
-        report.expectFailures(failed);
-        return report;
+        report.checkFailureCount();
     }
 }

@@ -6,6 +6,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Reads Vitest's default and verbose output. */
 final class VitestOutputReader {
@@ -15,18 +16,16 @@ final class VitestOutputReader {
 
     private VitestOutputReader() {}
 
-    static TestRunnerReport read(List<String> lines) {
-        var report = new TestRunnerReport(TestReportFormat.VITEST);
+    static void read(List<String> lines, TestRunnerReport report) {
         if (lines.stream().noneMatch(line -> line.startsWith(" Test Files  "))) {
-            return report;
+            return;
         }
-        long failed = 0;
         for (int i = 0; i < lines.size(); i++) {
             String line = lines.get(i);
             Matcher file = FILE.matcher(line);
             Matcher totals = TOTALS.matcher(line);
             if (file.matches()) {
-                long passed = Long.parseLong(file.group(2)) - count(file.group(3), "(?:failed|skipped|todo)");
+                long passed = Long.parseLong(file.group(2)) - count(file.group(3), "failed|skipped|todo");
                 report.passed.addAll(Collections.nCopies((int) Math.max(0, passed), file.group(1)));
             } else if (line.startsWith(" ✓ ") && line.contains(" > ")) {
                 report.passed.add(TestOutputLines.withoutDuration(line));
@@ -34,10 +33,8 @@ final class VitestOutputReader {
                 String name = line.substring(FAILURE.length());
                 if (name.contains(" > ")) {
                     // Vitest lists tests with the same error together, above that error.
-                    report.addFailure(
-                            name,
-                            TestOutputLines.firstNonBlank(
-                                    TestOutputLines.after(lines, i).filter(next -> !next.startsWith(FAILURE))));
+                    Stream<String> details = TestOutputLines.after(lines, i).filter(next -> !next.startsWith(FAILURE));
+                    report.addFailure(name, TestOutputLines.firstNonBlank(details));
                 } else {
                     report.errors.add(name);
                 }
@@ -45,16 +42,12 @@ final class VitestOutputReader {
                 report.errors.add("unhandled errors");
             } else if (totals.matches()) {
                 report.stoppedEarly |= totals.group(3) != null
-                        && count(line, "(?:failed|passed|skipped|todo|expected fail)")
-                                != Long.parseLong(totals.group(3));
+                        && count(line, "failed|passed|skipped|todo|expected fail") != Long.parseLong(totals.group(3));
                 if (totals.group(1).equals("Tests")) {
-                    report.passedCount += count(line, "passed");
-                    report.skipped += count(line, "(?:skipped|todo)");
-                    failed += count(line, "failed");
+                    report.addCounts(line, "passed", "skipped|todo", "failed");
                 }
             }
         }
-        report.expectFailures(failed);
-        return report;
+        report.checkFailureCount();
     }
 }

@@ -68,9 +68,9 @@ class AgentTaskClientTest extends GitHubClientTestBase {
     @Test
     void restCallsShareWritePacingAndRateLimitsButNotGraphQlPoints() {
         github.snapshot(new NodeId(pr.id()));
-        ApiQuota points = github.quota().orElseThrow();
+        ApiQuota points = github.rateLimit().currentQuota().orElseThrow();
         startOn("main");
-        assertThat(github.quota()).contains(points);
+        assertThat(github.rateLimit().currentQuota()).contains(points);
 
         sandbox.faults().once(CodingAgentEndpoint.START, FaultInjector.Fault.SECONDARY_LIMIT);
         assertThatThrownBy(() -> startOn("main")).hasMessageContaining("rate limit");

@@ -108,7 +108,7 @@ class GitHubClientTest extends GitHubClientTestBase {
 
         assertThat(probe.fingerprints()).containsOnlyKeys(new NodeId(pr.id()));
         assertThat(probe.points()).isEqualTo(1);
-        assertThat(github.pollingDelayFor(probe.points()))
+        assertThat(github.rateLimit().pollingDelayFor(probe.points()))
                 .as("1 of the 3,000 points an hour")
                 .isEqualTo(Duration.ofMillis(1200));
     }

@@ -141,7 +141,7 @@ class WritePacingRulesTest {
         assertThat(new WritePacingRules(shortGap, FREE, List.of(), four.subList(0, 3)).decide(next, NOON, ONE))
                 .isEqualTo(new WritePacingRules.WaitBriefly(NOON.plusMillis(30)));
         assertThat(new WritePacingRules(shortGap, FREE, List.of(), four).decide(next, NOON, ONE))
-                .isEqualTo(new WritePacingRules.RetryLater(NOON.plusMillis(40), WritePacingRules.Limit.GAP));
+                .isEqualTo(new WritePacingRules.RetryLater(NOON.plusMillis(40), WritePacingRules.Limit.WRITE_GAP));
     }
 
     @Test
@@ -153,6 +153,7 @@ class WritePacingRulesTest {
         assertThat(new WritePacingRules(LIMITS, FREE, List.of(), away).decide(next, NOON, NOON))
                 .isEqualTo(new WritePacingRules.WriteNow());
         assertThat(new WritePacingRules(oneAMinute, FREE, List.of(), away).decide(next, NOON, NOON))
-                .isEqualTo(new WritePacingRules.RetryLater(NOON.plusSeconds(60), WritePacingRules.Limit.PER_MINUTE));
+                .isEqualTo(new WritePacingRules.RetryLater(
+                        NOON.plusSeconds(60), WritePacingRules.Limit.WRITES_PER_MINUTE));
     }
 }
