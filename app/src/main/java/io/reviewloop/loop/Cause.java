@@ -28,7 +28,6 @@ public sealed interface Cause {
         return type.getAnnotation(JsonTypeName.class).value();
     }
 
-    
     static List<Class<?>> types() {
         return Stream.of(Cause.class.getDeclaredClasses())
                 .filter(type -> type.isAnnotationPresent(JsonTypeName.class))

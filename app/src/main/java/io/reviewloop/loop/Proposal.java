@@ -1,6 +1,5 @@
 package io.reviewloop.loop;
 
-import java.util.Objects;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.reviewloop.platform.ids.CommitId;
@@ -9,6 +8,7 @@ import io.reviewloop.review.DescriptionEdit;
 import io.reviewloop.review.Finding;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.Stream;
@@ -37,11 +37,15 @@ public record Proposal(
         return new Proposal(digest(loop.id(), loop.run(), head, changeId, items), head, changeId, items);
     }
 
-    public boolean includes(Change change) { return Objects.equals(changeId, change.id()); }
+    public boolean includes(Change change) {
+        return Objects.equals(changeId, change.id());
+    }
 
-public boolean includes(Finding finding) { return items.contains(item(finding)); }
+    public boolean includes(Finding finding) {
+        return items.contains(item(finding));
+    }
 
-public static String item(Finding finding) {
+    public static String item(Finding finding) {
         return digest(
                 finding.id(),
                 finding.revision(),

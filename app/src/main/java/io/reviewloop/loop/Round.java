@@ -28,9 +28,13 @@ public record Round(
         int lines) {
 
     static Round of(StoredReview review, StoredLoop stored) {
-int number = Objects.requireNonNull(review.round());
-List<Finding> raised = stored.findings(finding -> finding.remark().round() == number && !finding.isFailedCheck() && finding.remark().source() != Finding.Source.DOUBT);
-List<Change> pushes = stored.changes().stream().filter(change -> change.isPushedFix() && change.round() == number).toList();
+        int number = Objects.requireNonNull(review.round());
+        List<Finding> raised = stored.findings(finding -> finding.remark().round() == number
+                && !finding.isFailedCheck()
+                && finding.remark().source() != Finding.Source.DOUBT);
+        List<Change> pushes = stored.changes().stream()
+                .filter(change -> change.isPushedFix() && change.round() == number)
+                .toList();
         List<FileStat> changed =
                 pushes.stream().flatMap(push -> push.files().stream()).toList();
         return new Round(

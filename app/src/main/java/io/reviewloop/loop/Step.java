@@ -38,7 +38,6 @@ public sealed interface Step {
         return state().isRunning() ? MonitoringMode.NONE : MonitoringMode.PEOPLE;
     }
 
-    
     default List<Finding> findings() {
         return List.of();
     }
@@ -92,9 +91,14 @@ public sealed interface Step {
     }
 
     /** A step that costs nothing, and writes at most the acknowledgement of a slash command. */
-sealed interface Housekeeping extends Executable { @Override default boolean startsWork() { return false; } }
+    sealed interface Housekeeping extends Executable {
+        @Override
+        default boolean startsWork() {
+            return false;
+        }
+    }
 
-/** Has one method for each executable step, so that the compiler finds a missing case. */
+    /** Has one method for each executable step, so that the compiler finds a missing case. */
     interface Visitor {
         void requestReview(RequestReview step);
 
@@ -219,8 +223,6 @@ sealed interface Housekeeping extends Executable { @Override default boolean sta
         public boolean requiresCurrentHead() {
             return true;
         }
-
-        
     }
 
     /** Discards a prepared change, so that the fixes that are still wanted are made again. */
@@ -229,8 +231,6 @@ sealed interface Housekeeping extends Executable { @Override default boolean sta
         public void accept(Visitor visitor) {
             visitor.discard(this);
         }
-
-        
     }
 
     /** Turns a change that we may not push into suggestions. */
@@ -265,8 +265,6 @@ sealed interface Housekeeping extends Executable { @Override default boolean sta
         public boolean requiresCurrentHead() {
             return true;
         }
-
-        
 
         @Override
         public Phase phase() {
@@ -306,8 +304,6 @@ sealed interface Housekeeping extends Executable { @Override default boolean sta
         public void accept(Visitor visitor) {
             visitor.reactivate(this);
         }
-
-        
 
         @Override
         public Phase phase() {
@@ -350,11 +346,12 @@ sealed interface Housekeeping extends Executable { @Override default boolean sta
         default Phase phase() {
             return Phase.REPLYING;
         }
+    }
 
-        }
-
-/** A push that GitHub does not show yet may have dropped the commit that such an answer cites. */
-sealed interface WrittenAnswer extends AnswerStep { @Override default boolean requiresCurrentHead() {
+    /** A push that GitHub does not show yet may have dropped the commit that such an answer cites. */
+    sealed interface WrittenAnswer extends AnswerStep {
+        @Override
+        default boolean requiresCurrentHead() {
             return findings().stream().anyMatch(finding -> finding.commit() != null);
         }
     }
@@ -364,8 +361,6 @@ sealed interface WrittenAnswer extends AnswerStep { @Override default boolean re
         public void accept(Visitor visitor) {
             visitor.reply(this);
         }
-
-        
     }
 
     /** Answers findings in the status comment, because they have no thread. */
@@ -374,8 +369,6 @@ sealed interface WrittenAnswer extends AnswerStep { @Override default boolean re
         public void accept(Visitor visitor) {
             visitor.answerInStatus(this);
         }
-
-        
     }
 
     record Resolve(List<Finding> findings, String activity) implements AnswerStep {

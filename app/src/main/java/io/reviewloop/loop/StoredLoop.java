@@ -11,13 +11,10 @@ import io.reviewloop.review.Review;
 import io.reviewloop.review.ReviewRequest;
 import io.reviewloop.worker.Recap;
 import io.reviewloop.workspace.build.BuildLog;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -159,5 +156,10 @@ public record StoredLoop(
         return unreverted.subList(Math.max(0, unreverted.size() - count), unreverted.size());
     }
 
-    public List<Round> rounds() { return reviews.stream().filter(review -> review.round() != null).map(review -> Round.of(review, this)).toList(); }
+    public List<Round> rounds() {
+        return reviews.stream()
+                .filter(review -> review.round() != null)
+                .map(review -> Round.of(review, this))
+                .toList();
+    }
 }

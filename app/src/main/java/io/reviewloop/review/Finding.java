@@ -157,7 +157,9 @@ public record Finding(
     }
 
     public boolean is(Action action) {
-        return effectiveDecision().filter(effective -> effective.action() == action).isPresent();
+        return effectiveDecision()
+                .filter(effective -> effective.action() == action)
+                .isPresent();
     }
 
     public boolean isDecidedByRule(BuiltInRule builtInRule) {
@@ -180,13 +182,19 @@ public record Finding(
         return remark.source() == Source.DOUBT || remark.source() == Source.SUMMARY;
     }
 
-    public boolean isFailedCheck() { return remark.source() == Source.CHECK; }
+    public boolean isFailedCheck() {
+        return remark.source() == Source.CHECK;
+    }
 
-public boolean isOpen() { return threadState.open(); }
+    public boolean isOpen() {
+        return threadState.open();
+    }
 
-public boolean isManuallyDecided() { return priorState.manuallyDecided(); }
+    public boolean isManuallyDecided() {
+        return priorState.manuallyDecided();
+    }
 
-public boolean isAccepted() {
+    public boolean isAccepted() {
         return isAboutWholeReview() && is(Action.DECLINE) && isDecidedByRule(BuiltInRule.PERSON);
     }
 
@@ -201,9 +209,11 @@ public boolean isAccepted() {
         return new Finding(id, remark, threadState, next, null, null, null);
     }
 
-    public Finding nextRevision() { return nextRevision(isManuallyDecided(), priorState.reopened()); }
+    public Finding nextRevision() {
+        return nextRevision(isManuallyDecided(), priorState.reopened());
+    }
 
-public Finding withThreadState(ThreadState threadState) {
+    public Finding withThreadState(ThreadState threadState) {
         return new Finding(id, remark, threadState, priorState, decision, fix, answer);
     }
 

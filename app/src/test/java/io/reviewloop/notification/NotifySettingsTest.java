@@ -23,8 +23,7 @@ class NotifySettingsTest {
 
         assertThat(settings.notifications().routes()).containsOnlyKeys("pay");
         NotifySettings.Route route = settings.notifications().routes().get("pay");
-        assertThat(route.filter())
-                .isEqualTo(new NotificationFilter(List.of("acme/pay-*"), List.of("dev"), List.of()));
+        assertThat(route.filter()).isEqualTo(new NotificationFilter(List.of("acme/pay-*"), List.of("dev"), List.of()));
         assertThat(route.slack().url()).endsWith("s3cret");
         assertThat(settings.toString()).doesNotContain("s3cret");
     }

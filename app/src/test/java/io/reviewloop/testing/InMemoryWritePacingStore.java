@@ -1,23 +1,20 @@
 package io.reviewloop.testing;
 
-import io.reviewloop.github.ratelimit.InMemoryRateLimitStore;
 import static java.util.Objects.requireNonNull;
 
+import io.reviewloop.github.ratelimit.InMemoryRateLimitStore;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 
 /** Also keeps the write queues in memory, for a client that writes without a database. */
 final class InMemoryWritePacingStore extends InMemoryRateLimitStore {
-    
-    private final Map<String, InMemoryWriteQueue> writeQueues = new HashMap<>();
 
-    
+    private final Map<String, InMemoryWriteQueue> writeQueues = new HashMap<>();
 
     @Override
     public synchronized <T> T withLockedWriteQueue(String credential, Function<WriteQueue, T> work) {

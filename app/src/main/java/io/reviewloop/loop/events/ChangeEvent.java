@@ -108,7 +108,7 @@ public sealed interface ChangeEvent extends LoopEvent {
                 update.inspectedHead = commit;
             }
             update.put(change.withState(Change.State.PUSHED, update.now));
-new CommitChanged(changeId, commit).applyTo(update);
+            new CommitChanged(changeId, commit).applyTo(update);
             Decision why = BuiltInRule.FIX_REVERTED.escalate(
                     "ReviewLoop has reverted its fix for this in %s, on the word of a recap or a person. It is not made again unasked."
                             .formatted(commit));

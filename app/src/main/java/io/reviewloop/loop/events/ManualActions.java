@@ -18,11 +18,8 @@ import io.reviewloop.review.Finding;
 import io.reviewloop.worker.Recap;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a person's or an agent's request into events, or throws a {@link Problem} if the loop's state forbids it. */

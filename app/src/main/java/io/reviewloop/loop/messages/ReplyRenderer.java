@@ -48,11 +48,11 @@ public final class ReplyRenderer {
         Finding pushed = fix == null || finding.isFixed()
                 ? finding
                 : finding.withFix(new Finding.Fix(
-                                fix.changeId(),
-                                fix.complete(),
-                                fix.summary(),
-                                fix.awaitsPush() ? new CommitId("(the new commit)") : fix.commit(),
-                                fix.rewording() == null ? null : fix.rewording().asApplied()));
+                        fix.changeId(),
+                        fix.complete(),
+                        fix.summary(),
+                        fix.awaitsPush() ? new CommitId("(the new commit)") : fix.commit(),
+                        fix.rewording() == null ? null : fix.rewording().asApplied()));
         return renderBody(pushed, stored, repository);
     }
 

@@ -11,7 +11,6 @@ import io.reviewloop.review.Action;
 import io.reviewloop.review.Finding;
 import io.reviewloop.workspace.repository.RepositorySettings;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Predicate;
 
@@ -49,12 +48,16 @@ final class ApprovalRules {
     }
 
     /** Approving a reply also approves resolving its thread, unless that could merge unseen commits. */
-    static boolean allowsResolve(RuleInput input, Finding finding) { return mergeRisk(input).isEmpty()
+    static boolean allowsResolve(RuleInput input, Finding finding) {
+        return mergeRisk(input).isEmpty()
                 || allows(input, proposal -> proposal.includes(finding) && allowsMerge(input, proposal));
     }
 
     private static boolean allowsMerge(RuleInput input, Proposal proposal) {
-return includedMergeWarning(input, proposal) && (proposal.headOid().equals(input.head()) || input.ownPushAtHead().filter(proposal::includes).isPresent()); }
+        return includedMergeWarning(input, proposal)
+                && (proposal.headOid().equals(input.head())
+                        || input.ownPushAtHead().filter(proposal::includes).isPresent());
+    }
 
     /**
      * Holds a review request while auto-merge is on, because a review can complete the merge: the reviewer's approval may
@@ -63,9 +66,14 @@ return includedMergeWarning(input, proposal) && (proposal.headOid().equals(input
      */
     static Optional<Step> holdRequest(RuleInput input) {
         Optional<Cause.MergeRisk> risk = mergeRisk(input);
-if (!input.pullRequest().merging().automatic() || risk.isEmpty() || allows(input, proposal -> allowsMerge(input, proposal))) { return Optional.empty(); }
-Proposal proposal = Proposal.of(input.loop(), input.head(), null, List.of(), risk);
-return Optional.of(new Step.AwaitApproval(proposal, List.of(), new Cause.RequestNeedsApproval(input.head(), risk.get())));
+        if (!input.pullRequest().merging().automatic()
+                || risk.isEmpty()
+                || allows(input, proposal -> allowsMerge(input, proposal))) {
+            return Optional.empty();
+        }
+        Proposal proposal = Proposal.of(input.loop(), input.head(), null, List.of(), risk);
+        return Optional.of(
+                new Step.AwaitApproval(proposal, List.of(), new Cause.RequestNeedsApproval(input.head(), risk.get())));
     }
 
     /** A person who approved a round before auto-merge was switched on did not approve a merge. */
@@ -97,7 +105,8 @@ return Optional.of(new Step.AwaitApproval(proposal, List.of(), new Cause.Request
     }
 
     private static boolean allows(RuleInput input, Predicate<Proposal> covers) {
-        return input.mode() != Mode.DRY_RUN && (!isNeeded(input) || input.stored().approved().stream().anyMatch(covers));
+        return input.mode() != Mode.DRY_RUN
+                && (!isNeeded(input) || input.stored().approved().stream().anyMatch(covers));
     }
 
     /** Asks for approval once the round is triaged and fixed, and before any of it is written. */
@@ -106,11 +115,10 @@ return Optional.of(new Step.AwaitApproval(proposal, List.of(), new Cause.Request
                 .filter(prepared -> !allows(input, prepared))
                 .orElse(null);
         List<Finding> findings = input.findings(finding -> (change != null && change.includes(finding))
-                        || ((ReplyRules.needsAnswer(input, finding) || ReplyRules.needsRewording(finding))
-                                && !allows(input, finding))
-                        || (ReplyRules.needsResolve(input, finding) && !allowsResolve(input, finding)));
-        Proposal proposal =
-                Proposal.of(input.loop(), input.head(), change, findings, mergeRisk(input));
+                || ((ReplyRules.needsAnswer(input, finding) || ReplyRules.needsRewording(finding))
+                        && !allows(input, finding))
+                || (ReplyRules.needsResolve(input, finding) && !allowsResolve(input, finding)));
+        Proposal proposal = Proposal.of(input.loop(), input.head(), change, findings, mergeRisk(input));
         int replies = (int)
                 findings.stream().filter(finding -> finding.answer() == null).count();
         var content = new Cause.RoundContent(

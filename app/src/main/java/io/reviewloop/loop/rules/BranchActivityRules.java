@@ -1,7 +1,5 @@
 package io.reviewloop.loop.rules;
 
-import io.reviewloop.loop.StoredLoop;
-import java.time.Duration;
 import static java.util.Objects.requireNonNullElse;
 
 import io.reviewloop.github.Checks;
@@ -10,7 +8,9 @@ import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.Mode;
 import io.reviewloop.loop.PullRequestTracking;
 import io.reviewloop.loop.Step;
+import io.reviewloop.loop.StoredLoop;
 import io.reviewloop.platform.ids.CommitId;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
 
@@ -27,17 +27,21 @@ final class BranchActivityRules {
         boolean sameHead = before.head().equals(now.headOid());
 
         PullRequest.Mergeable mergeable = now.merging().mergeable();
-boolean undecided = mergeable == PullRequest.Mergeable.UNKNOWN;
-// A push to the base briefly makes mergeability unknown, which must not clear a known conflict.
-boolean stillConflicted = undecided && before.conflicted() && sameHead && before.baseBranch().equals(now.baseBranch());
-return new PullRequestTracking(
+        boolean undecided = mergeable == PullRequest.Mergeable.UNKNOWN;
+        // A push to the base briefly makes mergeability unknown, which must not clear a known conflict.
+        boolean stillConflicted = undecided
+                && before.conflicted()
+                && sameHead
+                && before.baseBranch().equals(now.baseBranch());
+        return new PullRequestTracking(
                 input.run(),
                 now.headOid(),
                 sameHead ? before.headSince() : input.now(),
                 sameRun && (before.headMoved() || !sameHead),
                 now.baseBranch(),
                 now.draft() && (before.runsAsDraft() || !sameRun),
-                undecided ? requireNonNullElse(sameHead ? before.undecidedSince() : null, input.now()) : null, mergeable == PullRequest.Mergeable.CONFLICTING || stillConflicted,
+                undecided ? requireNonNullElse(sameHead ? before.undecidedSince() : null, input.now()) : null,
+                mergeable == PullRequest.Mergeable.CONFLICTING || stillConflicted,
                 input.snapshot().checks().state() == Checks.State.UNKNOWN,
                 PostPushCheckRules.pushThatPassedChecks(input).orElse(before.judgedPush()),
                 input.policy().builds().warnings());
@@ -56,16 +60,23 @@ return new PullRequestTracking(
             return Optional.empty();
         }
         Duration period = input.limits().quietPeriod();
-return input.waitUntil(input.tracking().headSince().plus(period), new Cause.QuietPeriod(period));
+        return input.waitUntil(input.tracking().headSince().plus(period), new Cause.QuietPeriod(period));
     }
 
     /** A fix that is known only from a marker can be reverted like any other, so it is looked for too. */
-static Optional<Step> inspectFixes(RuleInput input) {
-StoredLoop stored = input.stored();
-CommitId since = input.loop().inspectedHead();
-boolean hasFixes = (since != null && !stored.unrevertedFixes().isEmpty()) || !stored.fixedByUnknownCommits().isEmpty();
-if (!hasFixes || input.head().equals(since) || stored.isPushUnconfirmed()) { return Optional.empty(); }
-return Optional.of(new Step.InspectFixes(requireNonNullElse(since, input.head()), "Checking that our fixes are still in %s.".formatted(input.head().abbreviated()))); }
+    static Optional<Step> inspectFixes(RuleInput input) {
+        StoredLoop stored = input.stored();
+        CommitId since = input.loop().inspectedHead();
+        boolean hasFixes = (since != null && !stored.unrevertedFixes().isEmpty())
+                || !stored.fixedByUnknownCommits().isEmpty();
+        if (!hasFixes || input.head().equals(since) || stored.isPushUnconfirmed()) {
+            return Optional.empty();
+        }
+        return Optional.of(new Step.InspectFixes(
+                requireNonNullElse(since, input.head()),
+                "Checking that our fixes are still in %s."
+                        .formatted(input.head().abbreviated())));
+    }
 
     /** The wait has a deadline, because the probe misses a push to the base that clears the conflict. */
     static Optional<Step> awaitConflictResolution(RuleInput input) {

@@ -14,7 +14,9 @@ final class CheckRerunRules {
     private CheckRerunRules() {}
 
     /** Empty once no re-run of {@code runs} is left to request or, unless it is overdue, to wait for. */
-    static Optional<Step> next(RuleInput input, Change push, Checks.Baseline baseline, List<CheckRun> runs, boolean overdue) { List<CheckRun> due = runs.stream()
+    static Optional<Step> next(
+            RuleInput input, Change push, Checks.Baseline baseline, List<CheckRun> runs, boolean overdue) {
+        List<CheckRun> due = runs.stream()
                 .filter(run -> run.is(Checks.State.FAILED)
                         && run.isActionsJob()
                         && input.settings().allowsRerunOf(run.name())

@@ -17,8 +17,14 @@ final class ConvergenceRules {
     private ConvergenceRules() {}
 
     static Optional<Step> conclude(RuleInput input) {
-        if (input.singleIteration()) { return converge(input); }
-return input.snapshot().latestRound().filter(review -> provesConvergence(input, review)).flatMap(review -> input.snapshot().isReviewPending() ? DoubtRules.handOff(input) : converge(input)); }
+        if (input.singleIteration()) {
+            return converge(input);
+        }
+        return input.snapshot()
+                .latestRound()
+                .filter(review -> provesConvergence(input, review))
+                .flatMap(review -> input.snapshot().isReviewPending() ? DoubtRules.handOff(input) : converge(input));
+    }
 
     private static boolean provesConvergence(RuleInput input, Review review) {
         StoredReview seen = input.seen(review);
@@ -29,7 +35,8 @@ return input.snapshot().latestRound().filter(review -> provesConvergence(input, 
 
     /** A review with new findings is never the proof, even if they were all declined, or resolved by others. */
     private static boolean raisedSomethingNew(RuleInput input, Review review) {
-        List<Finding> raised = input.findings(finding -> review.id().equals(finding.remark().reviewId()));
+        List<Finding> raised =
+                input.findings(finding -> review.id().equals(finding.remark().reviewId()));
         long recordedThreads =
                 raised.stream().filter(finding -> finding.remark().hasThread()).count();
         return input.snapshot().threadsOf(review).size() > recordedThreads
@@ -60,15 +67,13 @@ return input.snapshot().latestRound().filter(review -> provesConvergence(input, 
 
     static Proof proof(RuleInput input, List<Integer> revertedRounds) {
         Optional<Review> latest = input.snapshot().latestRound();
-Optional<StoredReview> seen = latest.map(input::seen);
+        Optional<StoredReview> seen = latest.map(input::seen);
         return new Proof(
                 input.head(),
                 seen.map(StoredReview::commitOid).orElse(null),
                 seen.map(StoredReview::submittedAt).orElse(null),
                 seen.map(StoredReview::url).orElse(null),
-                input.findings(Finding::needsYou).stream()
-                        .map(Finding::id)
-                        .toList(),
+                input.findings(Finding::needsYou).stream().map(Finding::id).toList(),
                 input.singleIteration(),
                 input.snapshot().checks(),
                 revertedRounds,

@@ -69,10 +69,13 @@ final class DoubtRules {
         Finding first = open.get(0);
         Finding.Remark remark = first.remark();
         String text = remark.body().lines().findFirst().orElse("");
-String judgement = null;
-if (remark.source() == Finding.Source.SUMMARY) {
-text = quote(remark.body());
-judgement = TextFormat.asSentence(TextFormat.truncate(first.decisionToReport().rationale(), MAX_QUOTE_LENGTH)); }
-return RuleInput.handOff(new Cause.OpenDoubt(input.reviewerName(), first.id(), remark.url(), text, judgement, open.size()));
+        String judgement = null;
+        if (remark.source() == Finding.Source.SUMMARY) {
+            text = quote(remark.body());
+            judgement = TextFormat.asSentence(
+                    TextFormat.truncate(first.decisionToReport().rationale(), MAX_QUOTE_LENGTH));
+        }
+        return RuleInput.handOff(
+                new Cause.OpenDoubt(input.reviewerName(), first.id(), remark.url(), text, judgement, open.size()));
     }
 }

@@ -74,8 +74,7 @@ final class EarlyRecapRules {
 
     /** A fix that a person asked for counts as a defect too, since it justifies a round. */
     private static boolean isDefect(Finding finding) {
-        return finding.isManuallyDecided()
-                || finding.decisionToReport().rule().startsWith("fix.defect");
+        return finding.isManuallyDecided() || finding.decisionToReport().rule().startsWith("fix.defect");
     }
 
     private static Optional<String> strongDrift(int recappedRoundNumber, StoredLoop stored) {

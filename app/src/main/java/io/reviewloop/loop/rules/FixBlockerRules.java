@@ -1,10 +1,10 @@
 package io.reviewloop.loop.rules;
 
-import io.reviewloop.loop.LoopPolicy;
 import io.reviewloop.github.Checks;
 import io.reviewloop.github.PullRequest;
 import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.Change;
+import io.reviewloop.loop.LoopPolicy;
 import io.reviewloop.loop.Mode;
 import io.reviewloop.loop.Step;
 import io.reviewloop.review.BuiltInRule;
@@ -32,7 +32,7 @@ final class FixBlockerRules {
 
     static Optional<Cause.HandOff> findPushBlocker(RuleInput input) {
         PullRequest pullRequest = input.pullRequest();
-LoopPolicy.Builds builds = input.policy().builds();
+        LoopPolicy.Builds builds = input.policy().builds();
         if (builds.cannotBuildReason() != null) {
             return Optional.of(new Cause.CannotBuild(builds.cannotBuildReason()));
         }
@@ -73,7 +73,8 @@ LoopPolicy.Builds builds = input.policy().builds();
     }
 
     private static Optional<Cause.HandOff> findMissingModel(RuleInput input) {
-        List<Long> findings = input.findings(finding -> finding.isOpen()
+        List<Long> findings = input
+                .findings(finding -> finding.isOpen()
                         && finding.isDecidedByRule(BuiltInRule.NO_MODEL)
                         && !finding.isOpenDoubt()
                         && !wasLeftToPerson(finding))

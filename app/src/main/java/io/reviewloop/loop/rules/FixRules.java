@@ -1,6 +1,5 @@
 package io.reviewloop.loop.rules;
 
-import java.time.Instant;
 import static java.util.Objects.requireNonNull;
 
 import io.reviewloop.github.PullRequest;
@@ -10,6 +9,7 @@ import io.reviewloop.loop.Step;
 import io.reviewloop.platform.messages.TextFormat;
 import io.reviewloop.review.Action;
 import io.reviewloop.review.Finding;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 
@@ -57,15 +57,15 @@ final class FixRules {
 
     static Optional<Step> fix(RuleInput input) {
         List<Finding> findings = toFix(input);
-        boolean repairsCheck =
-                findings.stream().anyMatch(Finding::isFailedCheck);
+        boolean repairsCheck = findings.stream().anyMatch(Finding::isFailedCheck);
         // Another push would hide the effect of the last push on the checks.
         if (!RevertRules.changesToRevert(input).isEmpty()
                 || (!repairsCheck && PostPushCheckRules.checks(input).isPresent())) {
             return Optional.empty();
         }
         // A push now would waste the review that is under way, and that review's findings can share the commit.
-        if (findings.isEmpty() || FixBlockerRules.findPushBlocker(input).isPresent()
+        if (findings.isEmpty()
+                || FixBlockerRules.findPushBlocker(input).isPresent()
                 || ReviewRequestRules.awaitReview(input).isPresent()) {
             return Optional.empty();
         }
@@ -119,10 +119,14 @@ final class FixRules {
     /** The API can lag behind git, and a review of the old head that it still shows would not be a proof. */
     static Optional<Step> awaitPushVisible(RuleInput input) {
         Change push = input.stored().lastPush().orElse(null);
-if (push == null || !push.baseOid().equals(input.head())) { return Optional.empty(); }
-Instant pushedAt = requireNonNull(push.pushedAt());
-// If GitHub has shown another head since our push, this is not lag: a force-push restored the old head.
-if (input.tracking().headSince().isAfter(pushedAt)) { return Optional.empty(); }
-return input.waitUntil(input.nextReadBack(pushedAt), new Cause.PushNotShown(requireNonNull(push.commit())));
+        if (push == null || !push.baseOid().equals(input.head())) {
+            return Optional.empty();
+        }
+        Instant pushedAt = requireNonNull(push.pushedAt());
+        // If GitHub has shown another head since our push, this is not lag: a force-push restored the old head.
+        if (input.tracking().headSince().isAfter(pushedAt)) {
+            return Optional.empty();
+        }
+        return input.waitUntil(input.nextReadBack(pushedAt), new Cause.PushNotShown(requireNonNull(push.commit())));
     }
 }

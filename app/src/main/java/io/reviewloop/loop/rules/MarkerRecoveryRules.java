@@ -19,9 +19,11 @@ import org.jspecify.annotations.Nullable;
 final class MarkerRecoveryRules {
     private MarkerRecoveryRules() {}
 
-    
     static LoopEvent ofNewFinding(
-            Finding.Remark remark, Finding.ThreadState threadState, CommentMarkers.Reply marker, Finding.Answer answer) {
+            Finding.Remark remark,
+            Finding.ThreadState threadState,
+            CommentMarkers.Reply marker,
+            Finding.Answer answer) {
         return new ReviewEvent.NewFinding(
                 remark, threadState, decision(marker, answer), fix(marker, answer, null), answer, marker.revision());
     }
@@ -99,6 +101,4 @@ final class MarkerRecoveryRules {
                 .mapToObj(all::get)
                 .toList();
     }
-
-    
 }

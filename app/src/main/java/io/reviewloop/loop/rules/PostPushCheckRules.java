@@ -44,8 +44,7 @@ final class PostPushCheckRules {
         List<CheckRun> failed = runs.stream()
                 .filter(run -> run.is(FAILED) && !brokenByLastPush.contains(run))
                 .toList();
-        Checks others = Checks.of(
-                runs.stream().filter(run -> !run.is(FAILED)).toList());
+        Checks others = Checks.of(runs.stream().filter(run -> !run.is(FAILED)).toList());
         return new Checks.Baseline(
                 Stream.concat(
                                 others.namesInState(PASSED).stream(),
@@ -87,28 +86,36 @@ final class PostPushCheckRules {
             return Optional.empty();
         }
         List<Checks.Check> broken = brokenChecks(input, before);
-Duration waited = timeWaited(input, push, before);
-boolean overdue = waited.compareTo(input.limits().checksTimeout()) >= 0;
-if (broken.isEmpty()) { return awaitChecks(input, before, waited, overdue); }
-List<String> names = broken.stream().map(Checks.Check::name).toList();
-if (input.ownPushAtHead().isEmpty()) { return RuleInput.handOff(new Cause.ChecksFailAfterOtherPush(input.head(), names)); }
-String key = findingKeyFor(input.head());
-boolean hasFinding = input.stored().findingFor(key).isPresent();
-Optional<Step> rerun = CheckRerunRules.next(input, push, before, relevantRuns(input, before), overdue);
-if (rerun.isPresent() && !hasFinding) { return rerun; }
-if (push.isRevert()) { return RuleInput.handOff(new Cause.ChecksFailAfterRevert(input.head(), names)); }
-if (hasFinding || input.stored().repairsFailedCheck(push)) { return RuleInput.handOff(new Cause.ChecksFailAfterRepair(input.head(), names)); }
-String failure = before.passed().containsAll(names) ? "Our push broke %s." : "%s failed after our push.";
-return Optional.of(new Step.ReadChecks(key, broken, failure.formatted(TextFormat.list(names)) + " Reading the output."));
+        Duration waited = timeWaited(input, push, before);
+        boolean overdue = waited.compareTo(input.limits().checksTimeout()) >= 0;
+        if (broken.isEmpty()) {
+            return awaitChecks(input, before, waited, overdue);
+        }
+        List<String> names = broken.stream().map(Checks.Check::name).toList();
+        if (input.ownPushAtHead().isEmpty()) {
+            return RuleInput.handOff(new Cause.ChecksFailAfterOtherPush(input.head(), names));
+        }
+        String key = findingKeyFor(input.head());
+        boolean hasFinding = input.stored().findingFor(key).isPresent();
+        Optional<Step> rerun = CheckRerunRules.next(input, push, before, relevantRuns(input, before), overdue);
+        if (rerun.isPresent() && !hasFinding) {
+            return rerun;
+        }
+        if (push.isRevert()) {
+            return RuleInput.handOff(new Cause.ChecksFailAfterRevert(input.head(), names));
+        }
+        if (hasFinding || input.stored().repairsFailedCheck(push)) {
+            return RuleInput.handOff(new Cause.ChecksFailAfterRepair(input.head(), names));
+        }
+        String failure = before.passed().containsAll(names) ? "Our push broke %s." : "%s failed after our push.";
+        return Optional.of(
+                new Step.ReadChecks(key, broken, failure.formatted(TextFormat.list(names)) + " Reading the output."));
     }
 
     /** Whether the checks that caused the hand-off have passed. After a new push, a person has to resume. */
     static boolean haveRecovered(RuleInput input) {
         return input.head().equals(input.tracking().head())
-                && !input.snapshot()
-                        .codeChecks()
-                        .namesInState(PASSED)
-                        .isEmpty()
+                && !input.snapshot().codeChecks().namesInState(PASSED).isEmpty()
                 && input.stored()
                         .lastPush()
                         .map(Change::baseline)
@@ -157,21 +164,20 @@ return Optional.of(new Step.ReadChecks(key, broken, failure.formatted(TextFormat
                 .toList();
     }
 
-    private static Optional<Step> awaitChecks(RuleInput input, Checks.Baseline before, Duration waited, boolean overdue) {
-List<Checks.Check> checks = relevantChecks(input, before);
-List<String> unfinished = checks.stream()
+    private static Optional<Step> awaitChecks(
+            RuleInput input, Checks.Baseline before, Duration waited, boolean overdue) {
+        List<Checks.Check> checks = relevantChecks(input, before);
+        List<String> unfinished = checks.stream()
                 .filter(check -> check.state() == PENDING || check.state() == CANCELLED)
                 .map(Checks.Check::name)
                 .toList();
-        boolean unverified =
-                before.verifies() && checks.stream().noneMatch(check -> check.state() == PASSED);
+        boolean unverified = before.verifies() && checks.stream().noneMatch(check -> check.state() == PASSED);
         List<String> missing = before.expected().stream()
-                .filter(name ->
-                        checks.stream().noneMatch(check -> check.name().equals(name)))
+                .filter(name -> checks.stream().noneMatch(check -> check.name().equals(name)))
                 .toList();
         List<String> required =
                 missing.stream().filter(before.required()::contains).toList();
-        
+
         boolean gracePeriodOver = !checks.isEmpty() && waited.compareTo(REPORTING_GRACE_PERIOD) >= 0;
         if (unfinished.isEmpty()
                 && !unverified

@@ -21,14 +21,13 @@ final class ReplyRules {
             return Optional.empty();
         }
         boolean pending = input.hasFinding(finding -> (finding.isFixed() || finding.isUndone())
-                        && (needsAnswer(input, finding) || needsResolve(input, finding)));
+                && (needsAnswer(input, finding) || needsResolve(input, finding)));
         return pending ? answer(input).or(() -> resolve(input)) : Optional.empty();
     }
 
     /** Reopens threads whose fixes are gone. This needs no approval, because an open thread can only delay a merge. */
     static Optional<Step> reopen(RuleInput input) {
-        List<Finding> undone =
-                input.findings(finding -> finding.priorState().toReopen());
+        List<Finding> undone = input.findings(finding -> finding.priorState().toReopen());
         return undone.isEmpty() || input.mode() == Mode.DRY_RUN
                 ? Optional.empty()
                 : Optional.of(new Step.Reopen(
@@ -38,8 +37,7 @@ final class ReplyRules {
 
     /** The description is edited only after the fix's push, so that it never gets ahead of the code. */
     static Optional<Step> reword(RuleInput input) {
-        return input.findings(finding -> needsRewording(finding) && ApprovalRules.allows(input, finding))
-                .stream()
+        return input.findings(finding -> needsRewording(finding) && ApprovalRules.allows(input, finding)).stream()
                 .findFirst()
                 .map(finding -> new Step.EditDescription(finding, "Correcting the pull request's description."));
     }
@@ -89,13 +87,14 @@ final class ReplyRules {
                 && (!finding.remark().hasThread()
                         || input.snapshot()
                                 .threadOf(finding)
-                                .filter(thread -> finding.isManuallyDecided()
-                                        || ThreadOwnershipRules.allowsReply(input, thread))
+                                .filter(thread ->
+                                        finding.isManuallyDecided() || ThreadOwnershipRules.allowsReply(input, thread))
                                 .isPresent());
     }
 
     static Optional<Step> resolve(RuleInput input) {
-        List<Finding> pending = input.findings(finding -> needsResolve(input, finding) && ApprovalRules.allowsResolve(input, finding));
+        List<Finding> pending =
+                input.findings(finding -> needsResolve(input, finding) && ApprovalRules.allowsResolve(input, finding));
         if (pending.isEmpty()) {
             return Optional.empty();
         }

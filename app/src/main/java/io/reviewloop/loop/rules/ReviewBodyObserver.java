@@ -25,8 +25,7 @@ final class ReviewBodyObserver {
     static List<LoopEvent> ofNewReview(RuleInput input, Review review, StoredReview seen) {
         List<LoopEvent> items = new ArrayList<>();
         toTriage(input, review, seen).forEach(remark -> items.add(newFinding(input, remark, null)));
-        doubt(input, seen, findReasons(input, review, seen))
-                .ifPresent(items::add);
+        doubt(input, seen, findReasons(input, review, seen)).ifPresent(items::add);
         return items;
     }
 
@@ -46,9 +45,13 @@ final class ReviewBodyObserver {
                 .filter(remark -> input.stored().findingFor(remark.key()).isEmpty())
                 .forEach(remark -> reasons.add("%s's review says this about %s, and it was never triaged: %s"
                         .formatted(seen.reviewer(), remark.location(), DoubtRules.quote(remark.body()))));
-        return doubt(input, seen, reasons); }
+        return doubt(input, seen, reasons);
+    }
 
-private static List<String> findReasons(RuleInput input, Review review, StoredReview seen) { return DoubtRules.findReasons(review, seen, input.snapshot().threadsOf(review).size()); }
+    private static List<String> findReasons(RuleInput input, Review review, StoredReview seen) {
+        return DoubtRules.findReasons(
+                review, seen, input.snapshot().threadsOf(review).size());
+    }
 
     private static List<Finding.Remark> toTriage(RuleInput input, Review review, StoredReview seen) {
         List<Finding.Remark> remarks = new ArrayList<>();
@@ -75,9 +78,11 @@ private static List<String> findReasons(RuleInput input, Review review, StoredRe
             return Optional.empty();
         }
         String more = reasons.size() > 1 ? " That is 1 of %d reasons.".formatted(reasons.size()) : "";
-Decision decision = BuiltInRule.DOUBT.escalate(reasons.get(0) + more + " Read the review, then accept this or say what to fix.");
-Finding.Remark remark = remark(Finding.Source.DOUBT, doubtKey(seen), seen, "", null, String.join("\n\n", reasons));
-return Optional.of(newFinding(input, remark, decision));
+        Decision decision = BuiltInRule.DOUBT.escalate(
+                reasons.get(0) + more + " Read the review, then accept this or say what to fix.");
+        Finding.Remark remark =
+                remark(Finding.Source.DOUBT, doubtKey(seen), seen, "", null, String.join("\n\n", reasons));
+        return Optional.of(newFinding(input, remark, decision));
     }
 
     private static String doubtKey(StoredReview review) {

@@ -29,7 +29,8 @@ final class ReviewRequestRules {
         return new Step.RequestReview(
                 effort(input),
                 SpendRules.costOfNextReview(input),
-                "Asking %s to review %s.".formatted(input.reviewerName(), input.head().abbreviated()));
+                "Asking %s to review %s."
+                        .formatted(input.reviewerName(), input.head().abbreviated()));
     }
 
     static @Nullable Effort effort(RuleInput input) {
@@ -85,22 +86,24 @@ final class ReviewRequestRules {
             case TAKEN, BY_OTHERS -> afterTimeout(input);
             case NO_QUOTA -> awaitQuota(input, request.at());
             case REFUSED -> handOffRejected(input, request.rejection());
-case IGNORED -> input.waitUntil(input.nextReadBack(request.at()), new Cause.RequestNotShown()).or(() -> handOffRejected(input, null));
+            case IGNORED ->
+                input.waitUntil(input.nextReadBack(request.at()), new Cause.RequestNotShown())
+                        .or(() -> handOffRejected(input, null));
         };
     }
 
-    private static Optional<Step> handOffRejected(RuleInput input, @Nullable String detail) { return RuleInput.handOff(new Cause.ReviewRequestRejected(input.reviewerName(), input.head(), detail)); }
+    private static Optional<Step> handOffRejected(RuleInput input, @Nullable String detail) {
+        return RuleInput.handOff(new Cause.ReviewRequestRejected(input.reviewerName(), input.head(), detail));
+    }
 
-private static Optional<Step> afterTimeout(RuleInput input) {
+    private static Optional<Step> afterTimeout(RuleInput input) {
         long timeouts = accepted(input).stream()
                 .filter(request -> request.run() == input.run())
                 .count();
         return timeouts < MAX_TIMEOUTS
                 ? Optional.empty()
                 : RuleInput.handOff(new Cause.ReviewTimedOut(
-                        input.reviewerName(),
-                        input.head(),
-                        input.limits().reviewTimeout()));
+                        input.reviewerName(), input.head(), input.limits().reviewTimeout()));
     }
 
     private static Optional<Step> awaitQuota(RuleInput input, Instant since) {

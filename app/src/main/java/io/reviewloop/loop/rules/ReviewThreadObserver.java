@@ -17,7 +17,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 
 /** The part of {@link SnapshotObserver} that reads review threads. */
 public final class ReviewThreadObserver {
@@ -88,11 +87,13 @@ public final class ReviewThreadObserver {
         Finding.Remark remark = remark(thread, round);
         ReviewComment reply = thread.ourReply().orElse(null);
         if (reply == null) {
-            return new ReviewEvent.NewFinding(remark, ThreadOwnershipRules.threadState(input, thread, null, null), null, null, null, 0);
+            return new ReviewEvent.NewFinding(
+                    remark, ThreadOwnershipRules.threadState(input, thread, null, null), null, null, null, 0);
         }
         CommentMarkers.Reply marker = CommentMarkers.reply(reply.body()).orElseThrow();
         var answer = new Finding.Answer(input.now(), reply.url(), null, true);
-        return MarkerRecoveryRules.ofNewFinding(remark, ThreadOwnershipRules.threadState(input, thread, null, answer), marker, answer);
+        return MarkerRecoveryRules.ofNewFinding(
+                remark, ThreadOwnershipRules.threadState(input, thread, null, answer), marker, answer);
     }
 
     static List<LoopEvent> changesTo(RuleInput input, Finding finding) {
@@ -102,11 +103,13 @@ public final class ReviewThreadObserver {
                         finding, CommentMarkers.reply(reply.body()).orElseThrow(), reply.url(), input.now()));
         if (earlier.isPresent()) {
             // The thread's state is computed as if the finding were first seen now.
-Finding.ThreadState state = ThreadOwnershipRules.threadState(input, thread.orElseThrow(), null, earlier.get().answer());
-return List.of(earlier.get(), new FindingEvent.ThreadStateChanged(finding.id(), state));
+            Finding.ThreadState state = ThreadOwnershipRules.threadState(
+                    input, thread.orElseThrow(), null, earlier.get().answer());
+            return List.of(earlier.get(), new FindingEvent.ThreadStateChanged(finding.id(), state));
         }
         List<LoopEvent> events = new ArrayList<>();
-        Finding.ThreadState threadState = thread.map(found -> ThreadOwnershipRules.threadState(input, found, finding, finding.answer()))
+        Finding.ThreadState threadState = thread.map(
+                        found -> ThreadOwnershipRules.threadState(input, found, finding, finding.answer()))
                 .orElseGet(() -> new Finding.ThreadState(
                         false,
                         finding.threadState().claim(),
@@ -119,8 +122,7 @@ return List.of(earlier.get(), new FindingEvent.ThreadStateChanged(finding.id(), 
         }
         if (thread.filter(found -> ThreadOwnershipRules.wasReopened(input, found, finding))
                 .isPresent()) {
-            events.add(
-                    new FindingEvent.ReopenedByPerson(finding.id(), ThreadOwnershipRules.noteOnReopening(finding)));
+            events.add(new FindingEvent.ReopenedByPerson(finding.id(), ThreadOwnershipRules.noteOnReopening(finding)));
         }
         if (finding.answer() == null) {
             thread.flatMap(found -> found.ourReplyTo(finding))
@@ -128,8 +130,4 @@ return List.of(earlier.get(), new FindingEvent.ThreadStateChanged(finding.id(), 
         }
         return events;
     }
-
-    
-
-    
 }

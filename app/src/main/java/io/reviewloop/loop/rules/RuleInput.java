@@ -1,16 +1,12 @@
 package io.reviewloop.loop.rules;
 
-import java.util.function.Predicate;
-import io.reviewloop.review.Finding;
-import io.reviewloop.loop.Loop;
-import io.reviewloop.platform.ids.CommitId;
-import io.reviewloop.workspace.repository.RepositorySettings;
 import static java.util.Objects.requireNonNull;
 
 import io.reviewloop.github.PullRequest;
 import io.reviewloop.github.Snapshot;
 import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.Change;
+import io.reviewloop.loop.Loop;
 import io.reviewloop.loop.LoopPolicy;
 import io.reviewloop.loop.Mode;
 import io.reviewloop.loop.PullRequestTracking;
@@ -18,32 +14,48 @@ import io.reviewloop.loop.Step;
 import io.reviewloop.loop.StoredLoop;
 import io.reviewloop.loop.StoredReview;
 import io.reviewloop.platform.Lists;
+import io.reviewloop.platform.ids.CommitId;
 import io.reviewloop.platform.ids.NodeId;
+import io.reviewloop.review.Finding;
 import io.reviewloop.review.Review;
 import io.reviewloop.review.ReviewRequest;
+import io.reviewloop.workspace.repository.RepositorySettings;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /** Everything that a rule may read. */
 record RuleInput(Snapshot snapshot, StoredLoop stored, LoopPolicy policy, Instant now) {
-    Loop loop() { return stored.loop(); }
+    Loop loop() {
+        return stored.loop();
+    }
 
-CommitId head() { return snapshot.head(); }
+    CommitId head() {
+        return snapshot.head();
+    }
 
-int round() { return snapshot.round(); }
+    int round() {
+        return snapshot.round();
+    }
 
-RepositorySettings settings() { return policy.repository(); }
+    RepositorySettings settings() {
+        return policy.repository();
+    }
 
-List<Finding> findings(Predicate<Finding> test) { return stored.findings(test); }
+    List<Finding> findings(Predicate<Finding> test) {
+        return stored.findings(test);
+    }
 
-boolean hasFinding(Predicate<Finding> test) { return stored.findings().stream().anyMatch(test); }
+    boolean hasFinding(Predicate<Finding> test) {
+        return stored.findings().stream().anyMatch(test);
+    }
 
-LoopPolicy.Limits limits() {
+    LoopPolicy.Limits limits() {
         return policy.limits();
     }
 
@@ -89,13 +101,9 @@ LoopPolicy.Limits limits() {
         return stored.lastPush().filter(push -> snapshot.head().equals(push.commit()));
     }
 
-    
-
     StoredReview seen(Review review) {
         return stored.seen(review).orElseThrow();
     }
-
-    
 
     /** When to check again for a write that GitHub does not show yet. */
     Instant nextReadBack(Instant writtenAt) {
@@ -111,13 +119,15 @@ LoopPolicy.Limits limits() {
         return Optional.of(new Step.HandOff(cause));
     }
 
-    String reviewerName() { return snapshot.reviewer().name(); }
+    String reviewerName() {
+        return snapshot.reviewer().name();
+    }
 
     /** The requests to the reviewer that no review has answered, oldest first. */
     List<ReviewRequest> unansweredRequests() {
         return stored.requests().stream()
-                .filter(request -> request.answeredBy() == null
-                        && request.reviewer().equals(reviewerName()))
+                .filter(request ->
+                        request.answeredBy() == null && request.reviewer().equals(reviewerName()))
                 .toList();
     }
 

@@ -27,7 +27,6 @@ public final class Rules {
             FixRules::awaitPushVisible,
             BranchActivityRules::quietPeriod,
             BranchActivityRules::inspectFixes,
-            
             ReplyRules::reopen,
 
             // Work that has begun is finished first, even if a ruleset has triggered the next review.

@@ -17,12 +17,18 @@ final class RunLimitRules {
     private RunLimitRules() {}
 
     static Optional<Step> beforeRequest(RuleInput input) {
-        boolean outOfRounds = ReviewRequestRules.countInThisRun(input) >= input.limits().maxRounds();
-return stopAtLimit(input, outOfRounds, SpendRules.costOfNextReview(input)).or(() -> scheduledRecap(input)).or(() -> earlyRecap(input)); }
+        boolean outOfRounds =
+                ReviewRequestRules.countInThisRun(input) >= input.limits().maxRounds();
+        return stopAtLimit(input, outOfRounds, SpendRules.costOfNextReview(input))
+                .or(() -> scheduledRecap(input))
+                .or(() -> earlyRecap(input));
+    }
 
     /** A ruleset may have every push reviewed, so the limits also apply to reviews that we did not request. */
     static Optional<Step> beforeMoreWork(RuleInput input) {
-        List<Change> pushes = input.stored().changes(Change.State.PUSHED).stream().filter(push -> push.run() == input.run()).toList();
+        List<Change> pushes = input.stored().changes(Change.State.PUSHED).stream()
+                .filter(push -> push.run() == input.run())
+                .toList();
         int waiting = FixRules.untriaged(input).size();
         if (waiting == 0 || pushes.isEmpty() || RevertRules.isUnderWay(input)) {
             return Optional.empty();
@@ -33,7 +39,7 @@ return stopAtLimit(input, outOfRounds, SpendRules.costOfNextReview(input)).or(()
         long rounds = pushes.stream()
                 .filter(push -> !push.isRevert() && !input.stored().repairsFailedCheck(push))
                 .count();
-        
+
         boolean pushedSinceRecapWasDue =
                 pushes.stream().anyMatch(push -> push.round() >= lastScheduledRecapRound(input));
         return stopAtLimit(input, rounds > input.limits().maxRounds(), 0)
@@ -77,8 +83,7 @@ return stopAtLimit(input, outOfRounds, SpendRules.costOfNextReview(input)).or(()
         long since = input.stored().recaps().stream()
                 .filter(recap -> recap.round() >= scheduledRound)
                 .count();
-        return since > (scheduledRound == 0 ? 0 : 1)
-                        || input.stored().recappedRound() >= input.round()
+        return since > (scheduledRound == 0 ? 0 : 1) || input.stored().recappedRound() >= input.round()
                 ? Optional.empty()
                 : EarlyRecapRules.findTriggerSince(input.stored().recappedRound(), input.stored())
                         .map(trigger -> runRecap(input, false, trigger + " "));
@@ -111,8 +116,12 @@ return stopAtLimit(input, outOfRounds, SpendRules.costOfNextReview(input)).or(()
     }
 
     /** Runs a recap first for the person who takes over, although its verdict cannot lift the limit. */
-private static Optional<Step> stopAtLimit(RuleInput input, boolean outOfRounds, double extraDollars) {
-Optional<Cause.HandOff> limit = outOfRounds ? Optional.of(new Cause.RoundLimit(input.limits().maxRounds())) : SpendRules.beyondLoopCap(input, extraDollars);
-boolean needsRecap = input.stored().recappedRound() < input.round();
-return handOffAfterRecap(input).or(() -> limit.map(why -> needsRecap ? runRecap(input, true, "") : new Step.HandOff(why))); }
+    private static Optional<Step> stopAtLimit(RuleInput input, boolean outOfRounds, double extraDollars) {
+        Optional<Cause.HandOff> limit = outOfRounds
+                ? Optional.of(new Cause.RoundLimit(input.limits().maxRounds()))
+                : SpendRules.beyondLoopCap(input, extraDollars);
+        boolean needsRecap = input.stored().recappedRound() < input.round();
+        return handOffAfterRecap(input)
+                .or(() -> limit.map(why -> needsRecap ? runRecap(input, true, "") : new Step.HandOff(why)));
+    }
 }

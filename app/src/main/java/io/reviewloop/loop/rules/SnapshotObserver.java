@@ -1,6 +1,5 @@
 package io.reviewloop.loop.rules;
 
-import io.reviewloop.review.Decision;
 import io.reviewloop.github.CommentMarkers;
 import io.reviewloop.github.ReviewThread;
 import io.reviewloop.github.Snapshot;
@@ -17,6 +16,7 @@ import io.reviewloop.platform.Lists;
 import io.reviewloop.platform.ids.CommitId;
 import io.reviewloop.platform.ids.NodeId;
 import io.reviewloop.review.BuiltInRule;
+import io.reviewloop.review.Decision;
 import io.reviewloop.review.Finding;
 import io.reviewloop.review.Review;
 import io.reviewloop.review.ReviewRequest;
@@ -59,7 +59,7 @@ public final class SnapshotObserver {
         Set<NodeId> known = input.storedReviewIds();
         List<LoopEvent> events = new ArrayList<>(pullRequest(input));
         Map<NodeId, Integer> roundOfReview = new HashMap<>();
-        
+
         List<ReviewRequest> open = new ArrayList<>(input.unansweredRequests());
         int round = 0;
         for (Review review : snapshot.reviews()) {
@@ -121,9 +121,10 @@ public final class SnapshotObserver {
 
     /** A run may wait for GitHub before it records its first snapshot, and a review can arrive in that time. */
     private static boolean predatesRun(RuleInput input, Review review) {
-PullRequestTracking before = input.loop().tracking();
-boolean firstSnapshotOfRun = before == null || before.run() != input.run();
-return firstSnapshotOfRun && !review.submittedAt().isAfter(input.loop().runStartedAt()); }
+        PullRequestTracking before = input.loop().tracking();
+        boolean firstSnapshotOfRun = before == null || before.run() != input.run();
+        return firstSnapshotOfRun && !review.submittedAt().isAfter(input.loop().runStartedAt());
+    }
 
     private static List<LoopEvent> pullRequest(RuleInput input) {
         Loop loop = input.loop();
@@ -143,13 +144,27 @@ return firstSnapshotOfRun && !review.submittedAt().isAfter(input.loop().runStart
         return input.snapshot().reviewerVerdicts().stream()
                 .filter(verdict -> !verdict.approves()
                         && input.stored().findingFor(verdict.reviewId().value()).isEmpty())
-                .map(verdict -> requestForChanges(verdict, input.round())).toList(); }
+                .map(verdict -> requestForChanges(verdict, input.round()))
+                .toList();
+    }
 
-private static LoopEvent requestForChanges(Snapshot.ReviewerVerdict verdict, int round) {
-NodeId id = verdict.reviewId();
-var remark = new Finding.Remark(Finding.Source.BODY, id.value(), id, round, "", null, verdict.body(), verdict.url(), verdict.author(), "");
-Decision decision = BuiltInRule.CHANGES_REQUESTED.escalate(verdict.author() + " requested changes. That stands until they approve, or their review is dismissed.");
-return new ReviewEvent.NewFinding(remark, Finding.ThreadState.OPEN, decision, null, null, 0); }
+    private static LoopEvent requestForChanges(Snapshot.ReviewerVerdict verdict, int round) {
+        NodeId id = verdict.reviewId();
+        var remark = new Finding.Remark(
+                Finding.Source.BODY,
+                id.value(),
+                id,
+                round,
+                "",
+                null,
+                verdict.body(),
+                verdict.url(),
+                verdict.author(),
+                "");
+        Decision decision = BuiltInRule.CHANGES_REQUESTED.escalate(
+                verdict.author() + " requested changes. That stands until they approve, or their review is dismissed.");
+        return new ReviewEvent.NewFinding(remark, Finding.ThreadState.OPEN, decision, null, null, 0);
+    }
 
     private static List<LoopEvent> changesWithoutThread(RuleInput input, Finding finding) {
         boolean open = finding.isOpen();
@@ -165,13 +180,8 @@ return new ReviewEvent.NewFinding(remark, Finding.ThreadState.OPEN, decision, nu
                 : List.of(new FindingEvent.ThreadStateChanged(finding.id(), new Finding.ThreadState(open, null, null)));
     }
 
-    
     private static StoredReview toStoredReview(
-            RuleInput input,
-            Review review,
-            int round,
-            List<ReviewRequest> answered,
-            boolean stale) {
+            RuleInput input, Review review, int round, List<ReviewRequest> answered, boolean stale) {
         Optional<ReviewRequest> request = Lists.last(answered)
                 .filter(last -> last.isAccepted() || isUnconfirmed(last))
                 // After its deadline, a request says nothing about which commit a review covers.
@@ -188,8 +198,7 @@ return new ReviewEvent.NewFinding(remark, Finding.ThreadState.OPEN, decision, nu
                 review.url(),
                 commitMayHaveChanged ? null : review.commitOid(),
                 requestedHead,
-                earlierOpenThreads(
-                        input, review, request.map(ReviewRequest::at).orElse(review.submittedAt())),
+                earlierOpenThreads(input, review, request.map(ReviewRequest::at).orElse(review.submittedAt())),
                 (int) input.snapshot().threadsOf(review).stream()
                         .filter(thread -> !ReviewThreadObserver.shouldStore(thread))
                         .count(),
@@ -200,14 +209,11 @@ return new ReviewEvent.NewFinding(remark, Finding.ThreadState.OPEN, decision, nu
     }
 
     /** GitHub gives no time for a resolve, so a thread counts unless we saw it resolved before the review began. */
-    private static int earlierOpenThreads(
-            RuleInput input, Review review, Instant began) {
-Map<NodeId, List<ReviewThread>> threads = input.snapshot().threadsByReview();
-        Set<String> openSince =
-                input.findings(finding -> finding.isOpen() || wasResolvedSince(finding, began))
-                        .stream()
-                        .map(finding -> finding.remark().key())
-                        .collect(Collectors.toSet());
+    private static int earlierOpenThreads(RuleInput input, Review review, Instant began) {
+        Map<NodeId, List<ReviewThread>> threads = input.snapshot().threadsByReview();
+        Set<String> openSince = input.findings(finding -> finding.isOpen() || wasResolvedSince(finding, began)).stream()
+                .map(finding -> finding.remark().key())
+                .collect(Collectors.toSet());
         Set<NodeId> known = input.storedReviewIds();
         return (int) input.snapshot().reviews().stream()
                 .map(Review::id)
@@ -236,8 +242,7 @@ Map<NodeId, List<ReviewThread>> threads = input.snapshot().threadsByReview();
         boolean explained =
                 taken.filter(open::contains).isPresent() || open.stream().anyMatch(ReviewRequest::isAccepted);
         if (pending && !explained) {
-            events.add(
-                    new ReviewEvent.Requested(reviewer, input.head(), Outcome.BY_OTHERS));
+            events.add(new ReviewEvent.Requested(reviewer, input.head(), Outcome.BY_OTHERS));
         }
         return events;
     }

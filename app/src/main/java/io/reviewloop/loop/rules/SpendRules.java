@@ -13,15 +13,15 @@ final class SpendRules {
 
     private SpendRules() {}
 
-    
+    static double costOf(RuleInput input, Review review) {
+        return review.isRound() ? input.snapshot().reviewer().priceOf(review.effort()) : 0;
+    }
 
-    static double costOf(RuleInput input, Review review) { return review.isRound() ? input.snapshot().reviewer().priceOf(review.effort()) : 0; }
-
-/** If no effort is sent, GitHub uses the last one. Adaptive effort is assumed to choose the same as last time. */
+    /** If no effort is sent, GitHub uses the last one. Adaptive effort is assumed to choose the same as last time. */
     static double costOfNextReview(RuleInput input) {
         Effort asked = ReviewRequestRules.effort(input);
-String last = input.snapshot().latestRound().map(Review::effort).orElse(null);
-return input.snapshot().reviewer().priceOf(asked == null || asked == Effort.ADAPTIVE ? last : asked.name());
+        String last = input.snapshot().latestRound().map(Review::effort).orElse(null);
+        return input.snapshot().reviewer().priceOf(asked == null || asked == Effort.ADAPTIVE ? last : asked.name());
     }
 
     /** Returns why the loop may not spend this much more, or empty if it may. */
@@ -29,13 +29,17 @@ return input.snapshot().reviewer().priceOf(asked == null || asked == Effort.ADAP
         double spent = input.stored().spent().inRun();
         double cap = input.limits().spend().perLoop();
         double next = costOfNextReview(input);
-return spent + extraDollars <= cap ? Optional.empty() : Optional.of(new Cause.LoopSpendCap(spent, next, cap, next > cap));
+        return spent + extraDollars <= cap
+                ? Optional.empty()
+                : Optional.of(new Cause.LoopSpendCap(spent, next, cap, next > cap));
     }
 
     static Optional<Step> dailyCap(RuleInput input) {
         Double cap = input.limits().spend().perDay();
         double next = costOfNextReview(input);
-return cap != null && next > cap ? RuleInput.handOff(new Cause.ReviewExceedsDailyCap(next, cap)) : awaitTomorrow(input, next);
+        return cap != null && next > cap
+                ? RuleInput.handOff(new Cause.ReviewExceedsDailyCap(next, cap))
+                : awaitTomorrow(input, next);
     }
 
     static Optional<Step> awaitTomorrow(RuleInput input, double extraDollars) {

@@ -23,15 +23,14 @@ final class ThreadOwnershipRules {
     private ThreadOwnershipRules() {}
 
     /** {@code known} is the stored finding, if there is one. */
-    static Finding.ThreadState threadState(RuleInput input, ReviewThread thread, @Nullable Finding known, Finding.@Nullable Answer answer) {
+    static Finding.ThreadState threadState(
+            RuleInput input, ReviewThread thread, @Nullable Finding known, Finding.@Nullable Answer answer) {
         ReviewComment latest = Lists.last(thread.byOthers()).orElse(null);
         if (latest == null) {
-            return new Finding.ThreadState(
-                    !thread.resolved(), claimWithoutComment(input, thread, known, answer), null);
+            return new Finding.ThreadState(!thread.resolved(), claimWithoutComment(input, thread, known, answer), null);
         }
         Finding.Quote quote = thread.latestByOthers().orElseThrow();
-        boolean ownedByLoop = (isTriagedHumanThread(input, thread)
-                        || (known != null && known.isManuallyDecided()))
+        boolean ownedByLoop = (isTriagedHumanThread(input, thread) || (known != null && known.isManuallyDecided()))
                 && (known == null || !commentedSinceDecision(known, quote));
         return new Finding.ThreadState(
                 !thread.resolved(),
@@ -84,7 +83,8 @@ final class ThreadOwnershipRules {
     }
 
     /** A person can also take a thread over without commenting, by deleting our reply or reopening the thread. */
-    private static @Nullable Decision claimWithoutComment(RuleInput input, ReviewThread thread, @Nullable Finding known, Finding.@Nullable Answer answer) {
+    private static @Nullable Decision claimWithoutComment(
+            RuleInput input, ReviewThread thread, @Nullable Finding known, Finding.@Nullable Answer answer) {
         if (answer == null || thread.resolved() || answer.resolvedAt() != null) {
             return null;
         }

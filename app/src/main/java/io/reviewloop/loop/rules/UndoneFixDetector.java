@@ -79,8 +79,6 @@ public record UndoneFixDetector(List<FindingDiff> history) {
         return NetLineChanges.of(fix.files().stream().flatMap(file -> file.hunks().stream()));
     }
 
-    
-
     private boolean undoes(List<FileDiff> edit, FindingDiff fix) {
         // Comparing blob ids also covers a binary file, and a fix that only reordered lines.
         boolean restored = fix.files().stream()
@@ -125,7 +123,8 @@ public record UndoneFixDetector(List<FindingDiff> history) {
     }
 
     /** Hunks are weighed by their lines, so that dropping a fix's import does not count as undoing the fix. */
-    private static boolean holdsForMostLines(FindingDiff fix, List<FileDiff> edit, BiPredicate<NetLineChanges, FileDiff> holds) {
+    private static boolean holdsForMostLines(
+            FindingDiff fix, List<FileDiff> edit, BiPredicate<NetLineChanges, FileDiff> holds) {
         int all = 0;
         int matched = 0;
         for (FileDiff file : fix.files()) {

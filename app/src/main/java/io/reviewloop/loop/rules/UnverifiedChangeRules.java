@@ -4,6 +4,7 @@ import static io.reviewloop.github.Checks.State.FAILED;
 import static io.reviewloop.github.Checks.State.PASSED;
 import static io.reviewloop.github.Checks.State.PENDING;
 import static io.reviewloop.github.Checks.State.UNKNOWN;
+
 import io.reviewloop.github.Checks;
 import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.Cause.Unverified.Kind;

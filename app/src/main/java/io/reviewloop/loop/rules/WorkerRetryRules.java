@@ -1,7 +1,7 @@
 package io.reviewloop.loop.rules;
 
-import io.reviewloop.platform.Lists;
 import io.reviewloop.loop.Cause;
+import io.reviewloop.platform.Lists;
 import io.reviewloop.worker.WorkerFailure;
 import java.util.List;
 import java.util.Optional;

@@ -30,10 +30,11 @@ class ThreadOwnershipRulesTest {
             String name, AuthorKind author, boolean writer, String setting, boolean escalated, boolean reply) {
         var comment = new ReviewComment("url", author, "someone", writer, "Why?", "", null);
         var thread = new ReviewThread(new NodeId("thread"), false, false, "a.txt", 1, null, List.of(comment));
-        RuleInput input = new Given().repositoryFile("human-threads: " + setting).inputAfter(Duration.ZERO);
+        RuleInput input =
+                new Given().repositoryFile("human-threads: " + setting).inputAfter(Duration.ZERO);
 
-        Decision claim = ThreadOwnershipRules.threadState(input, thread, null, null)
-                .claim();
+        Decision claim =
+                ThreadOwnershipRules.threadState(input, thread, null, null).claim();
 
         assertThat(claim != null && claim.citesRule(BuiltInRule.HUMAN_THREAD)).isEqualTo(escalated);
         assertThat(ThreadOwnershipRules.allowsReply(input, thread)).isEqualTo(reply);
