@@ -8,11 +8,7 @@ import java.util.List;
 import org.hibernate.validator.constraints.time.DurationMin;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 
-/**
- * The {@code reviewloop.sign-in.*} settings: who may sign in with GitHub. Each list entry is a login, or login:ID.
- *
- * @param recheck how long a membership or permission from GitHub is cached
- */
+/** The {@code reviewloop.sign-in.*} settings. An entry is a login or login:ID. {@code recheck} limits caching. */
 public record SignInSettings(
         @DefaultValue("") String clientId,
         @DefaultValue("") String clientSecret,
@@ -40,16 +36,22 @@ public record SignInSettings(
                 "sign-in",
                 "names nobody who may sign in. Set reviewloop.sign-in.users, .organisations or .admins.");
         String login = "a GitHub login. Write it with no @, as LOGIN, or as LOGIN:ID with the account's numeric id.";
-checkEach("sign-in.users", users, login);
-checkEach("sign-in.admins", admins, login);
-checkEach("sign-in.organisations", organisations, "an organisation. Give its name as it stands in its address on GitHub, with no @ and no team.");
-}
+        checkEach("sign-in.users", users, login);
+        checkEach("sign-in.admins", admins, login);
+        checkEach(
+                "sign-in.organisations",
+                organisations,
+                "an organisation. Give its name as it stands in its address on GitHub, with no @ and no team.");
+    }
 
-private static void checkEach(String setting, List<String> entries, String expected) {
-for (String entry : entries) {
-require(entry.matches(ENTRY), setting, "has \"%s\", which is not %s".formatted(TextFormat.truncate(entry, 60), expected));
-}
-}
+    private static void checkEach(String setting, List<String> entries, String expected) {
+        for (String entry : entries) {
+            require(
+                    entry.matches(ENTRY),
+                    setting,
+                    "has \"%s\", which is not %s".formatted(TextFormat.truncate(entry, 60), expected));
+        }
+    }
 
     @Override
     public String toString() {

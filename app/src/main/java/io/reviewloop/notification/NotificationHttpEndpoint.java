@@ -7,11 +7,10 @@ import java.io.IOException;
 import java.net.URI;
 import java.time.Clock;
 import java.time.Duration;
-import java.time.ZonedDateTime;
+import java.time.Instant;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeParseException;
 import java.util.Map;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpStatusCode;
@@ -21,43 +20,44 @@ import org.springframework.web.client.RestClient;
 import org.springframework.web.client.RestClientException;
 
 /** Posts JSON to a secret URL. Redirects are not followed, because the message is meant only for that URL. */
-public final class NotificationHttpEndpoint {
+public record NotificationHttpEndpoint(URI url, Clock clock) {
     private static final Duration TIMEOUT = Duration.ofSeconds(10);
     private static final RestClient HTTP = RestClient.builder()
             .requestFactory(HttpClientFactory.ofProcess().requestFactory(TIMEOUT, TIMEOUT))
             .build();
 
-    private final URI url;
-    private final Clock clock;
-
-    public NotificationHttpEndpoint(URI url, Clock clock) {
-        this.url = url;
-        this.clock = clock;
+    @Override
+    public String toString() {
+        return "a secret URL";
     }
 
     void post(byte[] json, Map<String, String> headers) {
-        try { HTTP.post()
+        try {
+            HTTP.post()
                     .uri(url)
                     .contentType(MediaType.APPLICATION_JSON)
                     .header("User-Agent", "ReviewLoop")
                     .headers(all -> all.setAll(headers))
                     .body(json)
-                    .retrieve().onStatus(status -> !status.is2xxSuccessful(), (request, response) -> { throw failure(response); }).toBodilessEntity();
+                    .retrieve()
+                    .onStatus(status -> !status.is2xxSuccessful(), (request, response) -> {
+                        throw failure(response);
+                    })
+                    .toBodilessEntity();
         } catch (RestClientException e) {
             throw NotificationDeliveryException.noAnswer(e);
         }
-        
     }
 
     private NotificationDeliveryException failure(ClientHttpResponse response) throws IOException {
         HttpStatusCode status = response.getStatusCode();
-        
+
         String reason = "HTTP %d%s.".formatted(status.value(), errorCode(response));
         return status.is5xxServerError() || status.value() == 408 || status.value() == 429
-                        ? NotificationDeliveryException.retryable(
-                                reason, retryAfter(response.getHeaders().getFirst(HttpHeaders.RETRY_AFTER)))
-                        : NotificationDeliveryException.permanent(
-                                reason + " Check the channel's URL, and that it still accepts messages.");
+                ? NotificationDeliveryException.retryable(
+                        reason, retryAfter(response.getHeaders().getFirst(HttpHeaders.RETRY_AFTER)))
+                : NotificationDeliveryException.permanent(
+                        reason + " Check the channel's URL, and that it still accepts messages.");
     }
 
     /** Returns only a bare Slack error code such as channel_is_archived. Any other body might quote the URL. */
@@ -70,7 +70,7 @@ public final class NotificationHttpEndpoint {
         }
     }
 
-    /** Parses a Retry-After header, which holds either seconds or a date. */
+    /** The header holds either seconds or a date. */
     private @Nullable Duration retryAfter(@Nullable String header) {
         if (header == null) {
             return null;
@@ -79,9 +79,7 @@ public final class NotificationHttpEndpoint {
             return header.matches("\\d{1,18}")
                     ? Duration.ofSeconds(Long.parseLong(header))
                     : Duration.between(
-                            clock.instant(),
-                            ZonedDateTime.parse(header, DateTimeFormatter.RFC_1123_DATE_TIME)
-                                    .toInstant());
+                            clock.instant(), DateTimeFormatter.RFC_1123_DATE_TIME.parse(header, Instant::from));
         } catch (DateTimeParseException e) {
             return null;
         }

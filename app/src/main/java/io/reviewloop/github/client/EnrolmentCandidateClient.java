@@ -1,7 +1,7 @@
 package io.reviewloop.github.client;
 
-import io.reviewloop.guard.audit.Actor;
 import io.reviewloop.github.EnrolmentCandidate;
+import io.reviewloop.github.EnrolmentCandidate.LabelEvent;
 import io.reviewloop.github.PullRequestRef;
 import io.reviewloop.platform.ids.NodeId;
 import java.time.Instant;
@@ -12,6 +12,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -28,17 +29,11 @@ public record EnrolmentCandidateClient(GitHubGraphQlApi api) {
     /** The results by requested id. A deleted or hidden pull request is in neither collection. */
     public record ReadResult(Map<NodeId, EnrolmentCandidate> candidates, Set<NodeId> failed) {}
 
-    private record SearchHitNode(NodeId id, int number, Instant updatedAt, GitHubJson.Repository repository) {
-        SearchHit toModel() {
-            return new SearchHit(id, repository.pullRequest(number), updatedAt);
-        }
-    }
+    private record SearchHitNode(NodeId id, int number, Instant updatedAt, GitHubJson.Repository repository) {}
 
     /** A timeline event: a label was added or, if {@code label} is null, a draft was marked ready for review. */
     private record EventNode(
             NodeId id, Instant createdAt, GitHubJson.@Nullable Ref label, GitHubJson.@Nullable Actor actor) {}
-
-    
 
     /** Finds the changed open pull requests of owner/name or a whole owner, least recently changed first. */
     public Page search(String repositories, Instant since, @Nullable String cursor) {
@@ -47,65 +42,57 @@ public record EnrolmentCandidateClient(GitHubGraphQlApi api) {
                 .formatted(scope, since.truncatedTo(ChronoUnit.SECONDS));
         GraphQlTransport.Response response = api.send(
                 "watch-search", cursor == null ? Map.of("query", query) : Map.of("query", query, "cursor", cursor));
-        JsonNode page = GitHubGraphQlApi.requireValueAt(
-                response.dataIgnoring(error -> error.isInItemOf("search", "nodes") && error.isHidden()),
-                "watch-search",
-                "/search");
+        JsonNode data = response.dataIgnoring(error -> error.isInItemOf("search", "nodes") && error.isHidden());
+        JsonNode page = GitHubGraphQlApi.requireValueAt(data, "watch-search", "/search");
+        Stream<SearchHit> hits = nodes(page, SearchHitNode.class).stream()
+                .map(hit -> new SearchHit(hit.id(), hit.repository().pullRequest(hit.number()), hit.updatedAt()));
+        JsonNode info = page.path("pageInfo");
         return new Page(
-                nodes(page, SearchHitNode.class).stream()
-                        .map(SearchHitNode::toModel)
-                        .toList(),
-                page.at("/pageInfo/more").asBoolean()
-                        ? page.at("/pageInfo/cursor").asString()
-                        : null);
+                hits.toList(),
+                info.path("more").asBoolean() ? info.path("cursor").asString() : null);
     }
 
     /** A pull request that comes with an error is not used, because missing labels would look like removed ones. */
     public ReadResult read(List<NodeId> ids) {
         Map<NodeId, EnrolmentCandidate> candidates = new HashMap<>();
-Set<NodeId> failed = new HashSet<>();
-for (GitHubGraphQlApi.Batch<NodeId> batch : api.sendInBatches("watch-read", ids)) {
-GraphQlTransport.Response response = batch.response();
-if (response.isTooLarge()) {
-failed.addAll(batch.ids());
-continue;
-}
-JsonNode nodes = GitHubGraphQlApi.requireValueAt(response.dataIgnoring(error -> error.isInItemOf("nodes")), "watch-read", "/nodes");
-for (int index = 0; index < batch.ids().size(); index++) {
-JsonNode node = nodes.path(index);
-List<GraphQlError> errors = response.errorsAt("nodes", index);
-            if (errors.isEmpty() && node.has("id")) {
-                candidates.put(batch.ids().get(index), parseCandidate(node));
-            } else if (errors.stream().anyMatch(error -> !error.isHidden() || !node.isNull())) {
-                failed.add(batch.ids().get(index));
-}
-}
-}
-return new ReadResult(candidates, failed);
+        Set<NodeId> failed = new HashSet<>();
+        for (GitHubGraphQlApi.Batch<NodeId> batch : api.sendInBatches("watch-read", ids)) {
+            GraphQlTransport.Response response = batch.response();
+            if (response.isTooLarge()) {
+                failed.addAll(batch.ids());
+                continue;
+            }
+            JsonNode nodes = GitHubGraphQlApi.requireValueAt(
+                    response.dataIgnoring(error -> error.isInItemOf("nodes")), "watch-read", "/nodes");
+            for (int index = 0; index < batch.ids().size(); index++) {
+                JsonNode node = nodes.path(index);
+                List<GraphQlError> errors = response.errorsAt("nodes", index);
+                if (errors.isEmpty() && node.has("id")) {
+                    candidates.put(batch.ids().get(index), parseCandidate(node));
+                } else if (errors.stream().anyMatch(error -> !error.isHidden() || !node.isNull())) {
+                    failed.add(batch.ids().get(index));
+                }
+            }
+        }
+        return new ReadResult(candidates, failed);
     }
 
     private static EnrolmentCandidate parseCandidate(JsonNode node) {
         GitHubJson.Header header = GitHubJson.read(node, GitHubJson.Header.class);
         Instant readyAt = Instant.parse(node.path("createdAt").asString());
-        List<EnrolmentCandidate.LabelEvent> labelEvents = new ArrayList<>();
+        List<LabelEvent> labelEvents = new ArrayList<>();
         for (EventNode event : nodes(node.path("timelineItems"), EventNode.class)) {
             if (event.label() == null) {
                 readyAt = event.createdAt();
             } else {
-                labelEvents.add(new EnrolmentCandidate.LabelEvent(
-                        event.id(),
-                        event.label().name(),
-                        event.createdAt(),
-                        GitHubJson.Actor.person(event.actor()).orElse(null)));
+                String person = GitHubJson.Actor.person(event.actor()).orElse(null);
+                labelEvents.add(new LabelEvent(event.id(), event.label().name(), event.createdAt(), person));
             }
         }
-        return new EnrolmentCandidate(
-                header.toModel(),
-                header.author() != null && header.author().isBot(),
-                readyAt,
-                labelEvents,
-                VerdictAndCommandReader.commandsInConversation(
-                        nodes(node.path("comments"), GitHubJson.IssueCommentNode.class)));
+        boolean byBot = header.author() != null && header.author().isBot();
+        var comments = nodes(node.path("comments"), GitHubJson.IssueCommentNode.class);
+        var commands = VerdictAndCommandReader.commandsInConversation(comments);
+        return new EnrolmentCandidate(header.toModel(), byBot, readyAt, labelEvents, commands);
     }
 
     private static <T> List<T> nodes(JsonNode connection, Class<T> type) {

@@ -63,9 +63,10 @@ public final class GitHubRestClient {
     }
 
     /** Like {@link #write}, for a call that takes no input and whose response may be empty. */
-void writeWithoutBody(WriteDeadline deadline, String path, Object... values) {
-deadline.enforce(call -> requireSuccess(send(buildPost(Map.of(), path, values).attribute(WriteDeadline.ATTRIBUTE, call))));
-}
+    void writeWithoutBody(WriteDeadline deadline, String path, Object... values) {
+        deadline.enforce(call ->
+                requireSuccess(send(buildPost(Map.of(), path, values).attribute(WriteDeadline.ATTRIBUTE, call))));
+    }
 
     private RestClient.RequestBodySpec buildPost(Map<String, Object> body, String path, Object... values) {
         return client.post()
@@ -99,13 +100,10 @@ deadline.enforce(call -> requireSuccess(send(buildPost(Map.of(), path, values).a
     private RestResponse send(RestClient.RequestHeadersSpec<?> request) {
         access.rateLimit().requireNotLimited();
         ResponseEntity<byte[]> response = exchange(request);
-        var parsed = new RestResponse(
-                response.getStatusCode(),
-                response.getHeaders(),
-                parse(requireNonNullElse(response.getBody(), new byte[0])));
+        JsonNode json = parse(requireNonNullElse(response.getBody(), new byte[0]));
+        var parsed = new RestResponse(response.getStatusCode(), response.getHeaders(), json);
         if (parsed.status().isError()) {
-            access.throwIfLimitedOrSuspended(
-                    parsed.status().value(), parsed.headers(), parsed.message());
+            access.throwIfLimitedOrSuspended(parsed.status().value(), parsed.headers(), parsed.message());
         }
         return parsed;
     }

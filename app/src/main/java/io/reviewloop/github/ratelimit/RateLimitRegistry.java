@@ -38,14 +38,14 @@ public interface RateLimitRegistry {
 
     /** One credential's recent writes and waiters. Valid only while the queue is locked. */
     interface WriteQueue {
-        
+
         void removeExpired(Instant writesUpTo, Instant now);
 
         WriteLease writeLease();
 
         int countWrites();
 
-        /** Returns the writes, oldest first. */
+        /** Oldest first. */
         List<Write> writes();
 
         List<Waiter> waiters();

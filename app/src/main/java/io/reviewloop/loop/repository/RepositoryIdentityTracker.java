@@ -1,12 +1,12 @@
 package io.reviewloop.loop.repository;
 
-import io.reviewloop.loop.repository.RepositoryIdentityStore.UnidentifiedPullRequest;
 import io.reviewloop.github.PullRequest;
 import io.reviewloop.github.RepositoryRef;
 import io.reviewloop.github.client.GitHubClientRegistry;
 import io.reviewloop.github.client.GitHubDirectory;
 import io.reviewloop.github.client.GitHubException;
 import io.reviewloop.loop.Loop;
+import io.reviewloop.loop.repository.RepositoryIdentityStore.UnidentifiedPullRequest;
 import io.reviewloop.loop.store.LoopDatabase;
 import io.reviewloop.platform.ids.NodeId;
 import io.reviewloop.workspace.build.VerifyProfileNames;
@@ -76,19 +76,17 @@ public class RepositoryIdentityTracker implements VerifyProfileNames {
     /** The name that selects the loop's verify profile. */
     public String profileNameOf(Loop loop) {
         String name = loop.ref().repository();
-        return names.patterns().isEmpty()
-                ? name
-                : ids.findRepositoryId(loop)
-                        .map(id -> profileNameOf(new RepositoryRef(id, name)))
-                        .orElse(name);
+        return names.patterns().isEmpty() ? name : profileNameOf(ids.findRepositoryId(loop), name);
     }
 
     /** Returns the name that selects the verify profile, given the current name of a repository with a loop. */
     @Override
     public String profileNameOf(String name) {
-        return ids.findLatestIdByName(name)
-                .map(id -> profileNameOf(new RepositoryRef(id, name)))
-                .orElse(name);
+        return profileNameOf(ids.findLatestIdByName(name), name);
+    }
+
+    private String profileNameOf(Optional<NodeId> id, String name) {
+        return id.map(known -> profileNameOf(new RepositoryRef(known, name))).orElse(name);
     }
 
     private String profileNameOf(RepositoryRef repository) {
@@ -116,8 +114,7 @@ public class RepositoryIdentityTracker implements VerifyProfileNames {
         Map<String, List<NodeId>> byOwner = ids.listUnidentified().stream()
                 .collect(Collectors.groupingBy(
                         UnidentifiedPullRequest::owner,
-                        Collectors.mapping(
-                                UnidentifiedPullRequest::nodeId, Collectors.toList())));
+                        Collectors.mapping(UnidentifiedPullRequest::nodeId, Collectors.toList())));
         byOwner.forEach((owner, pullRequests) -> {
             Map<NodeId, RepositoryRef> found =
                     query(owner, directory -> directory.findRepositoriesOfPullRequests(pullRequests), Map.of());
@@ -156,7 +153,7 @@ public class RepositoryIdentityTracker implements VerifyProfileNames {
     }
 
     private void record(NodeId pullRequestId, RepositoryRef repository) {
-        database.transactions().executeWithoutResult(transaction -> {
+        database.runInTransaction(() -> {
             ids.update(pullRequestId, repository).forEach(earlier -> addMatches(repository.id(), earlier));
             addMatches(repository.id(), repository.name());
         });

@@ -1,5 +1,6 @@
 package io.reviewloop.review.copilot;
 
+import static java.util.Comparator.comparingInt;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
@@ -7,11 +8,10 @@ import io.reviewloop.platform.messages.TextFormat;
 import io.reviewloop.review.ReviewReport;
 import io.reviewloop.review.ReviewReport.Verdict;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -26,36 +26,32 @@ final class ReviewBodyParser {
     private static final Pattern WITH_COLOUR = Pattern.compile("[🟢🟡🔵🔴🟠🟣🟤⚫⚪]\\uFE0F? .+");
     private static final Pattern LEADING_SIGNS = Pattern.compile("^[^\\p{L}\\d]+");
     private static final Map<String, Verdict> VERDICTS = Map.of(
-            "Approval recommended",
-            Verdict.APPROVE,
-            "Approved",
-            Verdict.APPROVE,
-            "Ready to approve",
-            Verdict.APPROVE,
-            "Changes recommended",
-            Verdict.CHANGES,
-            "Not ready to approve",
-            Verdict.CHANGES,
-            "Needs a closer look",
-            Verdict.CLOSER_LOOK);
+            "Approval recommended", Verdict.APPROVE,
+            "Approved", Verdict.APPROVE,
+            "Ready to approve", Verdict.APPROVE,
+            "Changes recommended", Verdict.CHANGES,
+            "Not ready to approve", Verdict.CHANGES,
+            "Needs a closer look", Verdict.CLOSER_LOOK);
 
     private static final Pattern AFTER_OPENING_TEXT =
             Pattern.compile("</?details|<sub>|#{1,6} |---|(?:🧠 )?\\*\\*Review effort");
     private static final Pattern ITALIC_NOTICE = Pattern.compile("\\*[^* ].*\\*");
 
     /** Formats A and B count the review's own threads. Group 1 holds the count, and is absent for "no". */
-private static final List<Pattern> OWN_THREAD_COUNTS = List.of(
-Pattern.compile("Copilot reviewed \\d+ out of \\d+ changed files? in this pull request and generated (?:no(?: new)?|" + NUMBER + "(?: new)?) comments?\\."),
-Pattern.compile("- \\*\\*Comments generated:\\*\\* " + NUMBER + "(?: new)?"));
+    private static final List<Pattern> OWN_THREAD_COUNTS = List.of(
+            Pattern.compile(
+                    "Copilot reviewed \\d+ out of \\d+ changed files? in this pull request and generated (?:no(?: new)?|"
+                            + NUMBER + "(?: new)?) comments?\\."),
+            Pattern.compile("- \\*\\*Comments generated:\\*\\* " + NUMBER + "(?: new)?"));
 
-/** Formats C to E also count the threads that earlier reviews left open. Group 1 holds the counts to add up. */
-private static final List<Pattern> OPEN_THREAD_COUNTS = List.of(
-Pattern.compile("\\*\\*Findings:\\*\\* (?:None|(\\d{1,6}(?: +· +\\d{1,6}){0,9}))"),
-Pattern.compile("Open \\(" + NUMBER + "\\)"),
-Pattern.compile("(?:\\*\\*)?" + NUMBER + " open findings?(?:\\*\\*)?"),
-Pattern.compile("\\*\\*No open issues\\*\\*(?: 🎉)?|(?:\\*\\*)?" + NUMBER + " open issues?(?:\\*\\*)?"));
+    /** Formats C to E also count the threads that earlier reviews left open. Group 1 holds the counts to add up. */
+    private static final List<Pattern> OPEN_THREAD_COUNTS = List.of(
+            Pattern.compile("\\*\\*Findings:\\*\\* (?:None|(\\d{1,6}(?: +· +\\d{1,6}){0,9}))"),
+            Pattern.compile("Open \\(" + NUMBER + "\\)"),
+            Pattern.compile("(?:\\*\\*)?" + NUMBER + " open findings?(?:\\*\\*)?"),
+            Pattern.compile("\\*\\*No open issues\\*\\*(?: 🎉)?|(?:\\*\\*)?" + NUMBER + " open issues?(?:\\*\\*)?"));
 
-private record Count(boolean includesEarlierThreads, int inline) {}
+    private record Count(boolean includesEarlierThreads, int inline) {}
 
     private ReviewBodyParser() {}
 
@@ -70,8 +66,7 @@ private record Count(boolean includesEarlierThreads, int inline) {}
                 .filter(line -> !line.code() && !line.text().isBlank())
                 .toList();
         // If a body holds several counts, the highest is used, so that the review cannot wrongly look clean.
-        Optional<Count> count =
-                prose.stream().flatMap(ReviewBodyParser::counts).max(Comparator.comparingInt(Count::inline));
+        Optional<Count> count = prose.stream().flatMap(ReviewBodyParser::counts).max(comparingInt(Count::inline));
         if (count.isEmpty() && !isBareOverview(prose)) {
             return new ReviewReport.Unreadable(findings.entries());
         }
@@ -103,12 +98,10 @@ private record Count(boolean includesEarlierThreads, int inline) {}
 
     /** Returns all the text under the verdict, because any of its paragraphs may name a problem. */
     private static String openingText(List<ReviewBodyLine> afterVerdict) {
+        Predicate<ReviewBodyLine> endsText = line -> isStatus(line)
+                || AFTER_OPENING_TEXT.matcher(line.text().strip()).lookingAt();
         String text = afterVerdict.stream()
-                .takeWhile(line -> line.code()
-                        || !(isStatus(line)
-                                || AFTER_OPENING_TEXT
-                                        .matcher(line.text().strip())
-                                        .lookingAt()))
+                .takeWhile(line -> line.code() || !endsText.test(line))
                 .filter(line ->
                         line.code() || !ITALIC_NOTICE.matcher(line.plain()).matches())
                 .map(ReviewBodyLine::text)
@@ -143,7 +136,14 @@ private record Count(boolean includesEarlierThreads, int inline) {}
     }
 
     private static Stream<Count> counts(ReviewBodyLine line) {
-        return Stream.concat(OWN_THREAD_COUNTS.stream(), OPEN_THREAD_COUNTS.stream()).map(pattern -> pattern.matcher(line.plain())).filter(Matcher::matches).map(match -> new Count(OPEN_THREAD_COUNTS.contains(match.pattern()), sum(requireNonNullElse(match.group(1), "0")))); }
+        return Stream.concat(OWN_THREAD_COUNTS.stream(), OPEN_THREAD_COUNTS.stream())
+                .map(pattern -> pattern.matcher(line.plain()))
+                .filter(Matcher::matches)
+                .map(match -> new Count(
+                        OPEN_THREAD_COUNTS.contains(match.pattern()), sum(requireNonNullElse(match.group(1), "0"))));
+    }
 
-private static int sum(String numbers) { return Stream.of(numbers.split(" +· +")).mapToInt(Integer::parseInt).sum(); }
+    private static int sum(String numbers) {
+        return Stream.of(numbers.split(" +· +")).mapToInt(Integer::parseInt).sum();
+    }
 }
