@@ -7,6 +7,7 @@ reviewloop:
     timeout: 60m
   spend:
     per-loop: 50
+    tokens-per-loop: 20000000
   privacy:
     private-repositories: allow
     embargo-labels: embargo

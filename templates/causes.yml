@@ -4,7 +4,7 @@
 # status comment on GitHub. Only the operator is shown REST paths, settings and a `detail`.
 #
 # The values are the components of the cause. A number or list `x` also has `x_count`, `x_any` and the plural ending
-# `x_s`, and a list has `x_csv`. An enum has one flag for each constant.
+# `x_s`, and a list has `x_csv` and a number `x_grouped`. An enum has one flag for each constant.
 
 # Phrases that every template can use.
 phrases:
@@ -68,7 +68,7 @@ causes:
     The branch is at {{tip}}, and GitHub still shows the pull request at {{shown}}. The loop continues once GitHub
     catches up. Another push usually makes it do so.
   daily_spend_cap: >-
-    Another review would take today's estimated spend beyond the cap of {{cap}}{{#operator}} (reviewloop.spend.per-day){{/operator}}.
+    More work would take today's spend on reviews and models beyond the cap of {{cap}}{{#operator}} (reviewloop.spend.per-day){{/operator}}.
     The loop goes on at midnight UTC.
     {{#operator}}To go on sooner, raise the cap and resume.{{/operator}}
   reviewer_quota: >-
@@ -125,9 +125,15 @@ causes:
     The loop has used the {{rounds}} round{{rounds_s}} that it is allowed{{#operator}} (reviewloop.max-rounds){{/operator}}, and has not converged.
     Read the recap, and {{resume}} to allow as many again.
   loop_spend_cap: >-
-    The loop's reviews have cost an estimated {{spent}}, and the next, at about {{nextReview}}, would go beyond the cap of {{cap}}{{#operator}} (reviewloop.spend.per-loop){{/operator}}.
+    The loop's reviews have cost an estimated {{spent}}{{#model}} and its model {{model}}{{/model}}, and the next review, at about {{nextReview}}, would go beyond the cap of {{cap}}{{#operator}} (reviewloop.spend.per-loop){{/operator}}.
     {{#oneReviewExceedsCap}}{{operatorMust}} raise the cap or lower the effort. Then {{resume}}.{{/oneReviewExceedsCap}}
     {{^oneReviewExceedsCap}}Read the recap, and {{resume}} to allow as much again.{{/oneReviewExceedsCap}}
+  model_spend_cap: >-
+    The loop's reviews have cost an estimated {{reviews}} and its model {{model}}, which uses up the cap of {{cap}}{{#operator}} (reviewloop.spend.per-loop){{/operator}}.
+    Finished work is kept. {{Resume}} to allow as much again{{#operator}}, or raise the cap first{{/operator}}.
+  model_token_cap: >-
+    The loop's model has used {{tokens_grouped}} tokens with no known price, which reaches the cap of {{cap_grouped}}{{#operator}} (reviewloop.spend.tokens-per-loop){{/operator}}.
+    Finished work is kept. {{Resume}} to allow as many again{{#operator}}, or first raise the cap or give the model a price{{/operator}}.
   review_exceeds_daily_cap: >-
     One review, at about {{nextReview}}, costs more than the daily cap of {{cap}}{{#operator}} (reviewloop.spend.per-day){{/operator}}.
     {{operatorMust}} raise the cap or lower the effort. Then {{resume}}.
@@ -278,6 +284,9 @@ causes:
     The pull request was turned into a draft. Mark it ready for review, or {{resume}} to work on the draft.
   paused: >-
     Paused by {{by}}. {{Resume}} to go on.
+  all_paused: >-
+    {{#operator}}An operator has paused all loops. This one continues once an operator runs `reviewloop resume --all`.{{/operator}}
+    {{^operator}}Whoever runs ReviewLoop has paused all of its loops. This one continues when they resume them.{{/operator}}
   stopped: >-
     Stopped by {{by}}. {{Resume}}{{#operator}}, or register the pull request again,{{/operator}} to go on.
   proposal_rejected: >-

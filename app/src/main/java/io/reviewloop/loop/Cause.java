@@ -202,8 +202,17 @@ public sealed interface Cause {
     @JsonTypeName("round_limit")
     record RoundLimit(int rounds) implements HandOff {}
 
+    /** {@code spent} is the cost of the reviews. {@code model} is null if the model has no known cost. */
     @JsonTypeName("loop_spend_cap")
-    record LoopSpendCap(double spent, double nextReview, double cap, boolean oneReviewExceedsCap) implements HandOff {}
+    record LoopSpendCap(
+            double spent, @Nullable Double model, double nextReview, double cap, boolean oneReviewExceedsCap)
+            implements HandOff {}
+
+    @JsonTypeName("model_spend_cap")
+    record ModelSpendCap(double reviews, double model, double cap) implements HandOff {}
+
+    @JsonTypeName("model_token_cap")
+    record ModelTokenCap(long tokens, long cap) implements HandOff {}
 
     @JsonTypeName("review_exceeds_daily_cap")
     record ReviewExceedsDailyCap(double nextReview, double cap) implements HandOff {}
@@ -371,6 +380,10 @@ public sealed interface Cause {
 
     @JsonTypeName("paused")
     record Paused(String by) implements Cause {}
+
+    /** An operator has paused all loops. Resuming them all continues this one in the same run. */
+    @JsonTypeName("all_paused")
+    record AllPaused() implements Cause {}
 
     @JsonTypeName("stopped")
     record Stopped(String by) implements Cause {}

@@ -10,10 +10,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param entries the latest rounds, newest first; round 0 holds what came before any review
  * @param nextGate the round at which the next recap is due
- * @param spend the estimated cost of the pull request's reviews, in US dollars
  */
 public record LoopHistory(
-        List<Round> rounds, List<Entry> entries, List<Recap> recaps, int recapInterval, int nextGate, double spend) {
+        List<Round> rounds, List<Entry> entries, List<Recap> recaps, int recapInterval, int nextGate) {
     public record Entry(int number, @Nullable Round round, List<FindingView> findings, List<Commit> commits) {}
 
     /** {@code verification} says in Markdown what was checked. */

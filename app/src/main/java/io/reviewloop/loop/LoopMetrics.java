@@ -1,14 +1,17 @@
 package io.reviewloop.loop;
 
 import io.micrometer.core.instrument.Metrics;
+import io.micrometer.core.instrument.Tags;
 import io.micrometer.core.instrument.Timer;
 import io.reviewloop.github.WriteIntent;
 import io.reviewloop.github.client.GitHubException;
 import io.reviewloop.loop.runtime.PassFailurePolicy;
 import io.reviewloop.loop.steps.GitHubWriter;
+import io.reviewloop.worker.ModelSpend;
 import io.reviewloop.workspace.git.GitException;
 import java.time.Duration;
 import java.util.Locale;
+import java.util.Map;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
@@ -44,6 +47,24 @@ public final class LoopMetrics {
     public static void countWrite(WriteIntent.Kind kind, GitHubWriter.Stage stage) {
         if (stage != GitHubWriter.Stage.SENDING) {
             count("reviewloop.writes", "kind", kind.name(), "outcome", stage.name());
+        }
+    }
+
+    /** No tag names the model, because workers outside the service choose that name freely. */
+    public static void countModelRun(String task, String worker) {
+        count("reviewloop.model.runs", "task", task, "worker", worker);
+    }
+
+    public static void countModelUsage(String task, String worker, ModelSpend.Usage usage) {
+        Tags tags = Tags.of("task", task, "worker", worker);
+        Map.of("input", usage.inputTokens(), "cached_input", usage.cachedInputTokens(), "output", usage.outputTokens())
+                .forEach((type, tokens) -> Metrics.counter("reviewloop.model.tokens", tags.and("type", type))
+                        .increment(tokens.doubleValue()));
+        Double dollars = usage.dollars();
+        if (dollars == null) {
+            Metrics.counter("reviewloop.model.unpriced.tokens", tags).increment((double) usage.totalTokens());
+        } else {
+            Metrics.counter("reviewloop.model.dollars", tags).increment(dollars);
         }
     }
 

@@ -23,8 +23,8 @@ public record LoopPolicy(Limits limits, RepositorySettings repository, Builds bu
             SpendCaps spend,
             PrivacyPolicy privacy) {}
 
-    /** Spending limits in US dollars. */
-    public record SpendCaps(double perLoop, @Nullable Double perDay) {}
+    /** Spending limits in US dollars, and in tokens for those that have no known price. */
+    public record SpendCaps(double perLoop, @Nullable Double perDay, long tokensPerLoop) {}
 
     /**
      * How this pull request's fixes are verified.

@@ -22,7 +22,9 @@ public final class LoopSettings {
             double perLoop,
 
             @Positive(message = "{dollars}") @Max(value = Long.MAX_VALUE, message = "{dollars}") @Nullable
-            Double perDay) {}
+            Double perDay,
+
+            @Min(1) long tokensPerLoop) {}
 
     public record PrivacySettings(
             Access privateRepositories,

@@ -29,6 +29,7 @@ public record LoopView(
         int needsYou,
         @Nullable String proposalId,
         @Nullable Proof proof,
+        Spend spend,
         boolean singleIteration,
         @Nullable Effort effort,
         boolean follow,

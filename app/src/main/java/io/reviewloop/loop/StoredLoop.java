@@ -32,8 +32,22 @@ public record StoredLoop(
         @Nullable WriteIntent openIntent,
         List<SlashCommand.Receipt> receipts,
         EstimatedSpend spent) {
-    /** The estimated cost of reviews in US dollars: for this loop's run, and for all loops since midnight UTC. */
-    public record EstimatedSpend(double inRun, double today) {}
+    /**
+     * What has been spent.
+     *
+     * @param today by all loops since midnight UTC
+     * @param modelTotal by this loop, in all of its runs
+     */
+    public record EstimatedSpend(Dollars inRun, Dollars today, long unpricedTokensInRun, ModelUsage modelTotal) {
+        public static final EstimatedSpend NONE =
+                new EstimatedSpend(new Dollars(0, 0), new Dollars(0, 0), 0, ModelUsage.NONE);
+    }
+
+    public record Dollars(double reviews, double model) {
+        public double total() {
+            return reviews + model;
+        }
+    }
 
     /** Returns a loop that holds nothing but these findings. */
     public static StoredLoop of(Loop loop, List<Finding> findings) {
@@ -47,7 +61,7 @@ public record StoredLoop(
                 List.of(),
                 null,
                 List.of(),
-                new EstimatedSpend(0, 0));
+                EstimatedSpend.NONE);
     }
 
     public Optional<StoredReview> seen(Review review) {

@@ -81,7 +81,7 @@ public record Settings(
                 review.effort(),
                 quietPeriod,
                 checks.timeout(),
-                new LoopPolicy.SpendCaps(spend.perLoop(), spend.perDay()),
+                new LoopPolicy.SpendCaps(spend.perLoop(), spend.perDay(), spend.tokensPerLoop()),
                 new PrivacyPolicy(
                         privacy.privateRepositories() == LoopSettings.PrivacySettings.Access.DENY,
                         privacy.embargoLabels()));

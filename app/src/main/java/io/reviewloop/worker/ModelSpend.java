@@ -34,9 +34,23 @@ public interface ModelSpend {
         }
     }
 
-    /** A worker asks this before each call. The reason is a sentence that may be posted on the pull request. */
+    /** A worker asks this before each call, and fails the task if there is a reason. The loop then hands off or waits. */
     Optional<String> reasonToStop();
 
     /** A worker reports each call that the provider answered, even if the answer cannot be used. */
     void record(Usage usage);
+
+    /** Ends the task if {@link #reasonToStop} gives a reason. */
+    default void requireAllowed() throws Worker.TaskFailedException {
+        Optional<String> reason = reasonToStop();
+        if (reason.isPresent()) {
+            throw new Worker.TaskFailedException(WorkerFailure.Kind.NOT_REPEATABLE, reason.get(), "");
+        }
+    }
+
+    /**
+     * A worker that passes its task to another one calls this first. If the run so far has reported nothing, it is taken
+     * not to have reached a model.
+     */
+    default void attributeTo(String worker) {}
 }

@@ -81,6 +81,21 @@ public interface Worker {
                     diff);
         }
 
+        public TaskContext withSpend(ModelSpend meter) {
+            return new TaskContext(
+                    pullRequest,
+                    repository,
+                    rubric,
+                    instructions,
+                    history,
+                    withCode,
+                    meter,
+                    verifyTool,
+                    retryReason,
+                    step,
+                    diff);
+        }
+
         public TaskContext forRetry(String reason) {
             return new TaskContext(
                     pullRequest,

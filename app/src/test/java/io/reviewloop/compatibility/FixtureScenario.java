@@ -55,6 +55,8 @@ final class FixtureScenario implements AutoCloseable {
     /** Runs all steps, and leaves the service running but idle. */
     ServiceRestClient run() throws IOException, InterruptedException {
         serve("coding-agent");
+        post("/loops/pause-all", "");
+        post("/loops/resume-all", "");
         theCodingAgentFixes();
 
         serve("external");

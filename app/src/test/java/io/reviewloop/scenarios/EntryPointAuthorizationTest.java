@@ -63,6 +63,10 @@ class EntryPointAuthorizationTest extends ScenarioTestBase {
             WRITE      POST /api/v1/loops/$loop/pause
             WRITE      POST /api/v1/loops/$loop/stop
             WRITE      POST /api/v1/loops/$loop/resume
+            OPERATOR   POST /api/v1/loops/pause-all
+            OPERATOR   POST /api/v1/loops/resume-all
+            READ       GET  /api/v1/loops/$loop/model-usage
+            OPERATOR   GET  /api/v1/spend
             WRITE      POST /api/v1/loops/$loop/approve {"proposalId": "p"}
             WRITE      POST /api/v1/loops/$loop/reject {"proposalId": "p"}
             WRITE      POST /api/v1/loops/$loop/recap {"verdict": "CONTINUE"}

@@ -11,6 +11,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.reviewloop.access.Requester;
 import io.reviewloop.loop.LoopState;
 import io.reviewloop.loop.LoopView;
+import io.reviewloop.loop.ModelUsage;
 import io.reviewloop.loop.service.GuardService;
 import io.reviewloop.sandbox.CopilotScript;
 import io.reviewloop.sandbox.ProviderFault;
@@ -170,6 +171,41 @@ class ModelWorkerTest extends ScenarioTestBase {
                 .as("a repository without verify commands")
                 .contains("edit")
                 .doesNotContain("verify");
+    }
+
+    @Test
+    void theTokenCapStopsAConversationAndTheOtherFixersEditIsKept() {
+        useModel(ProviderFormat.OPENAI);
+        var pr = pullRequest();
+        pr.copilot().will(CopilotScript.findings(on("a.txt", 1, "Off by one."), on("b.txt", 1, "A leak.")));
+        model.on(FIX, edits("a.txt", "line 1\n", "one\n"), ALL_ARE_FIXED);
+        model.on(
+                "A leak.\n\nWhy it is to be fixed",
+                request -> {
+                    LoopHandle.eventually(
+                            () -> assertThat(rig.count("fixer_result")).isOne());
+                    rig.sql("UPDATE model_usage SET unpriced_tokens = 20000000 WHERE task = 'triage'");
+                    return edits("b.txt", "line 1\n", "line 1\nclosed\n").reply(request);
+                },
+                ALL_ARE_FIXED);
+
+        var loop = register(pr);
+
+        assertThat(loop.handsOff()).contains("20,000,000 (reviewloop.spend.tokens-per-loop)");
+        LoopView stopped = loop.current();
+        assertThat(stopped.cause()).isEqualTo("model_token_cap");
+        assertThat(stopped.needsYou()).isZero();
+        assertThat(stopped.spend().model())
+                .extracting(ModelUsage::runs, ModelUsage::unreportedRuns, ModelUsage::dollars)
+                .containsExactly(3L, 0L, null);
+        assertThat(statusComment(pr)).contains("No price is known");
+        assertThat(model.requests("A leak.\n\nWhy it is to be fixed")).hasSize(1);
+
+        loop.resume().converges();
+
+        assertThat(pr.file("b.txt")).contains("closed");
+        assertThat(model.requests(TRIAGE)).hasSize(1);
+        assertThat(model.requests("Off by one.\n\nWhy it is to be fixed")).hasSize(2);
     }
 
     @Test

@@ -66,7 +66,7 @@ public class SettingsTest {
                         null,
                         Duration.ofMinutes(2),
                         Duration.ofMinutes(60),
-                        new LoopPolicy.SpendCaps(50, null),
+                        new LoopPolicy.SpendCaps(50, null, 20_000_000),
                         new PrivacyPolicy(false, List.of("embargo"))));
         assertThat(settings.github())
                 .isEqualTo(new GitHubSettings(

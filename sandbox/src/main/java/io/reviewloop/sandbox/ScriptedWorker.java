@@ -14,6 +14,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * A fake worker that needs no model. Findings are identified by text that they contain. By default it fixes a finding
@@ -48,6 +49,7 @@ public final class ScriptedWorker {
     private final Map<String, Fix> fixes = new ConcurrentHashMap<>();
     private final Map<String, String> rawAnswers = new ConcurrentHashMap<>();
     private final List<Task> tasks = new CopyOnWriteArrayList<>();
+    private volatile Map<String, Object> usage = Map.of();
     private volatile Predicate<Task> unavailable = task -> false;
     private volatile Function<Task, Object> recap = task ->
             Map.of("verdict", "CONTINUE", "revertRounds", List.of(), "rationale", "The rounds still fix real defects.");
@@ -97,6 +99,11 @@ public final class ScriptedWorker {
         rawAnswers.put(kind, output);
     }
 
+    /** Adds this object as {@code usage} to every answer that is not scripted with {@link #prints}. */
+    public void reportsUsage(Map<String, Object> reported) {
+        usage = reported;
+    }
+
     /** Undoes {@link #prints}. */
     public void answersAgain(String kind) {
         rawAnswers.remove(kind);
@@ -124,12 +131,13 @@ public final class ScriptedWorker {
         for (JsonNode finding : task.input().path("findings")) {
             items.add(task.kind().equals("triage") ? judge(finding) : fix(finding, task));
         }
-        return HttpExchanges.JSON.writeValueAsString(
+        ObjectNode answer = HttpExchanges.JSON.valueToTree(
                 switch (task.kind()) {
                     case "triage" -> Map.of("decisions", items);
                     case "fix" -> Map.of("results", items);
                     default -> recap.apply(task);
                 });
+        return HttpExchanges.JSON.writeValueAsString(usage.isEmpty() ? answer : answer.putPOJO("usage", usage));
     }
 
     private Map<String, Object> judge(JsonNode finding) {

@@ -23,6 +23,7 @@ import io.reviewloop.worker.PendingTask;
 import io.reviewloop.worker.PromptRenderer;
 import io.reviewloop.worker.Recap;
 import io.reviewloop.worker.Worker;
+import io.reviewloop.worker.WorkerFailure;
 import io.reviewloop.worker.WorkerResult;
 import io.reviewloop.worker.external.ExternalTask;
 import io.reviewloop.worker.rules.NoModelWorker;
@@ -85,19 +86,19 @@ public record CodingAgentWorker(
     @Override
     public WorkerResult<List<JudgeAnswer>> triage(
             TaskContext taskContext, List<Assignment> assignments, Worktree worktree) {
-        return localWorker.triage(taskContext, assignments, worktree);
+        return localWorkerFor(taskContext).triage(taskContext, assignments, worktree);
     }
 
     @Override
     public WorkerResult<List<SecondOpinion.Answer>> secondOpinion(
             TaskContext taskContext, List<Assignment> assignments, Worktree worktree) {
-        return localWorker.secondOpinion(taskContext, assignments, worktree);
+        return localWorkerFor(taskContext).secondOpinion(taskContext, assignments, worktree);
     }
 
     @Override
     public WorkerResult<Recap.Advice> recap(
             TaskContext taskContext, List<PastRound> rounds, List<Recap.Signal> signals, Worktree worktree) {
-        return localWorker.recap(taskContext, rounds, signals, worktree);
+        return localWorkerFor(taskContext).recap(taskContext, rounds, signals, worktree);
     }
 
     @Override
@@ -109,7 +110,7 @@ public record CodingAgentWorker(
             UnaryOperator<FindingFixResult> explain = result -> result.status() == FindingFixResult.Status.BLOCKED
                     ? FindingFixResult.blocked(result.findingId(), reason + " " + result.summary())
                     : result;
-            return localWorker
+            return localWorkerFor(taskContext)
                     .fix(taskContext, assignments, failed, worktree)
                     .map(results -> results.stream().map(explain).toList());
         }
@@ -117,7 +118,7 @@ public record CodingAgentWorker(
         Predicate<Finding> hasSuggestion =
                 each -> !each.isDecidedByRule(BuiltInRule.PERSON) && localWorker.canFix(each);
         if (hasNoJudge() && assignments.stream().map(Assignment::finding).allMatch(hasSuggestion)) {
-            return localWorker.fix(taskContext, assignments, failed, worktree);
+            return localWorkerFor(taskContext).fix(taskContext, assignments, failed, worktree);
         }
         var request = new FixRequest(loop, taskContext, assignments, failed, worktree.captureTree());
         String workKey = chooseWorkKey(request);
@@ -196,7 +197,11 @@ public record CodingAgentWorker(
         CodingAgentTaskStore agentTasks = dispatcher.agentTasks();
         CodingAgentTask task = agentTasks.findRequested(request.loop(), workKey).orElse(null);
         if (task == null) {
-            return new WorkerResult.Pending<>(start(request, workKey));
+            Optional<String> reasonToStop = request.taskContext().spend().reasonToStop();
+            return reasonToStop.isPresent()
+                    ? new WorkerResult.Failed<>(
+                            new WorkerFailure(WorkerFailure.Kind.NOT_REPEATABLE, reasonToStop.get(), ""))
+                    : new WorkerResult.Pending<>(start(request, workKey));
         }
         if (task.outcome() == null) {
             return new WorkerResult.Pending<>(tracker.pending());
@@ -236,6 +241,11 @@ public record CodingAgentWorker(
                         .map(each ->
                                 FixAttributionRules.resultFor(each.finding().id(), done.report(), evidence))
                         .toList());
+    }
+
+    private Worker localWorkerFor(TaskContext taskContext) {
+        taskContext.spend().attributeTo(localWorker.name());
+        return localWorker;
     }
 
     private boolean hasNoJudge() {

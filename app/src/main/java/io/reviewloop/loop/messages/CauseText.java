@@ -76,6 +76,7 @@ public final class CauseText {
                 values.put(name + "_csv", list.stream().map(String::valueOf).collect(joining(",")));
             } else if (value instanceof Number number) {
                 putCount(values, name, number.longValue());
+                values.put(name + "_grouped", TextFormat.grouped(number.longValue()));
             }
         }
         String template = causeOrPart instanceof Cause cause

@@ -7,6 +7,7 @@ import io.reviewloop.github.CommentMarkers;
 import io.reviewloop.guard.audit.Actor;
 import io.reviewloop.loop.LoopStatus;
 import io.reviewloop.loop.Round;
+import io.reviewloop.loop.Spend;
 import io.reviewloop.loop.StoredLoop;
 import io.reviewloop.platform.ids.CommitId;
 import io.reviewloop.platform.messages.MarkdownSanitizer;
@@ -74,6 +75,9 @@ public record StatusCommentText(String body, String digest) {
         values.put("needsYou", newest(needsYou, keep, StatusCommentText::escalation));
         values.put("hasRounds", !rounds.isEmpty());
         values.put("rounds", newest(rounds, keepRounds, StatusCommentText::round));
+        // Only totals of this loop, because the names of models and the spend of other loops are not public.
+        values.put(
+                "spend", Spend.of(stored.reviews(), stored.spent().modelTotal()).describe());
         values.put("hasAnswers", !answers.isEmpty());
         values.put("answers", newest(answers, keepAnswers, finding -> answer(finding, stored)));
         values.put(

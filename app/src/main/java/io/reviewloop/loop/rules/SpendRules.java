@@ -1,15 +1,18 @@
 package io.reviewloop.loop.rules;
 
 import io.reviewloop.loop.Cause;
+import io.reviewloop.loop.LoopPolicy;
 import io.reviewloop.loop.Step;
+import io.reviewloop.loop.StoredLoop;
 import io.reviewloop.review.Effort;
 import io.reviewloop.review.Review;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Optional;
 
 /** Estimates what reviews cost, and enforces the spend caps. */
-final class SpendRules {
+public final class SpendRules {
 
     private SpendRules() {}
 
@@ -26,12 +29,13 @@ final class SpendRules {
 
     /** Returns why the loop may not spend this much more, or empty if it may. */
     static Optional<Cause.HandOff> beyondLoopCap(RuleInput input, double extraDollars) {
-        double spent = input.stored().spent().inRun();
+        StoredLoop.Dollars spent = input.stored().spent().inRun();
         double cap = input.limits().spend().perLoop();
         double next = costOfNextReview(input);
-        return spent + extraDollars <= cap
-                ? Optional.empty()
-                : Optional.of(new Cause.LoopSpendCap(spent, next, cap, next > cap));
+        return spent.total() + extraDollars <= cap
+                ? tokenCap(input.stored().spent(), input.limits().spend())
+                : Optional.of(new Cause.LoopSpendCap(
+                        spent.reviews(), spent.model() > 0 ? spent.model() : null, next, cap, next > cap));
     }
 
     static Optional<Step> dailyCap(RuleInput input) {
@@ -44,10 +48,37 @@ final class SpendRules {
 
     static Optional<Step> awaitTomorrow(RuleInput input, double extraDollars) {
         Double cap = input.limits().spend().perDay();
-        if (cap == null || input.stored().spent().today() + extraDollars <= cap) {
-            return Optional.empty();
-        }
-        return input.waitUntil(
-                input.now().truncatedTo(ChronoUnit.DAYS).plus(Duration.ofDays(1)), new Cause.DailySpendCap(cap));
+        return cap == null || input.stored().spent().today().total() + extraDollars <= cap
+                ? Optional.empty()
+                : Optional.of(untilMidnight(cap, input.now()));
+    }
+
+    /** Returns what the loop does instead of calling a model. A call's cost is only known afterwards. */
+    public static Optional<Step.EndOfPass> beforeModelCall(
+            StoredLoop.EstimatedSpend spent, LoopPolicy.SpendCaps caps, Instant now) {
+        StoredLoop.Dollars inRun = spent.inRun();
+        Optional<Cause.HandOff> loopCap = isUsedUp(caps.perLoop(), inRun)
+                ? Optional.of(new Cause.ModelSpendCap(inRun.reviews(), inRun.model(), caps.perLoop()))
+                : tokenCap(spent, caps);
+        return loopCap.<Step.EndOfPass>map(Step.HandOff::new)
+                .or(() -> Optional.ofNullable(caps.perDay())
+                        .filter(cap -> isUsedUp(cap, spent.today()))
+                        .map(cap -> untilMidnight(cap, now)));
+    }
+
+    /** Reviews may use a cap exactly. If the model has cost nothing so far, it still answers the last of them. */
+    private static boolean isUsedUp(double cap, StoredLoop.Dollars spent) {
+        return spent.model() > 0 ? spent.total() >= cap : spent.total() > cap;
+    }
+
+    private static Optional<Cause.HandOff> tokenCap(StoredLoop.EstimatedSpend spent, LoopPolicy.SpendCaps caps) {
+        return spent.unpricedTokensInRun() < caps.tokensPerLoop()
+                ? Optional.empty()
+                : Optional.of(new Cause.ModelTokenCap(spent.unpricedTokensInRun(), caps.tokensPerLoop()));
+    }
+
+    private static Step.Wait untilMidnight(double cap, Instant now) {
+        return new Step.Wait(
+                new Cause.DailySpendCap(cap), now.truncatedTo(ChronoUnit.DAYS).plus(Duration.ofDays(1)));
     }
 }

@@ -72,6 +72,13 @@ class LoopGauges implements MeterBinder {
         gauge("rounds", all -> sum(all, StateTotals::rounds)).register(registry);
         gauge("findings.needing.people", all -> sum(all, StateTotals::needYou)).register(registry);
         gauge("probe.age.seconds", all -> age(all.reviews())).register(registry);
+        gauge("spend.today.dollars", all -> all.spentToday().reviews())
+                .tag("kind", "reviews")
+                .register(registry);
+        gauge("spend.today.dollars", all -> all.spentToday().model())
+                .tag("kind", "model")
+                .register(registry);
+        gauge("all.paused", all -> all.allPaused() ? 1 : 0).register(registry);
         backlog(registry, "passes", ClusterCounts::passes);
         backlog(registry, "outbox", ClusterCounts::outbox);
         backlog(registry, "watch", ClusterCounts::enrolments);

@@ -19,6 +19,7 @@ import io.reviewloop.loop.repository.BaseBranchLoader;
 import io.reviewloop.loop.rules.ReadLagRules;
 import io.reviewloop.loop.rules.Rules;
 import io.reviewloop.loop.rules.SnapshotObserver;
+import io.reviewloop.loop.steps.LoopLifecycle;
 import io.reviewloop.loop.steps.LoopStatusRecorder;
 import io.reviewloop.loop.steps.StatusCommentUpdater;
 import io.reviewloop.loop.steps.StepContext;
@@ -26,6 +27,7 @@ import io.reviewloop.loop.steps.StepDispatcher;
 import io.reviewloop.loop.steps.WorkSlotLimiter;
 import io.reviewloop.loop.steps.WorkerStepRunner;
 import io.reviewloop.loop.store.LoopDatabase;
+import io.reviewloop.loop.store.ServicePauseStore;
 import io.reviewloop.platform.ids.CommitId;
 import io.reviewloop.workspace.repository.RepositorySettings;
 import java.time.Clock;
@@ -44,6 +46,8 @@ record Reconciler(
         StepDispatcher steps,
 
         WorkerStepRunner workerSteps,
+        LoopLifecycle lifecycle,
+        ServicePauseStore pauses,
         LoopStatusRecorder statusRecorder,
         StatusCommentUpdater statusComment,
         WorkSlotLimiter slots,
@@ -79,6 +83,10 @@ record Reconciler(
                     : new LoopPolicy(limits, base.rules(), base.builds());
             Instant now = clock.instant();
             StoredLoop known = database.reload(loop);
+            // A loop can become active by itself after all were paused, for example when it follows a new push.
+            if (known.loop().status().state().isRunning() && pauses.isPaused() && pauseWithAll(known.loop())) {
+                return Optional.empty();
+            }
             var unseen = database.intents().findUnseenSince(loop.id(), ReadLagRules.lagHorizon(taken, limits));
             ReadLagRules.Result lag = ReadLagRules.check(unseen, snapshot, known, policy, now);
             if (!lag.seen().isEmpty()) {
@@ -115,6 +123,11 @@ record Reconciler(
             }
         }
         throw new HandOffException(new Cause.NoProgress(MAX_STEPS));
+    }
+
+    private boolean pauseWithAll(Loop loop) {
+        return !database.callFenced(loop, () -> lifecycle.pauseIfAllPaused(loop))
+                .equals(loop);
     }
 
     private Optional<Step.Wait> execute(Step.Executable step, StepContext context) {

@@ -7,9 +7,12 @@ import io.reviewloop.loop.Loop;
 import io.reviewloop.loop.LoopState;
 import io.reviewloop.loop.runtime.PassScheduler;
 import io.reviewloop.loop.steps.LoopLifecycle;
+import io.reviewloop.loop.steps.ModelRunMeterFactory;
 import io.reviewloop.loop.store.LoopDatabase;
 import io.reviewloop.platform.Problem;
 import io.reviewloop.platform.messages.TemplateRenderer;
+import io.reviewloop.worker.ModelSpend;
+import io.reviewloop.worker.ReportedUsageParser;
 import io.reviewloop.worker.Worker;
 import io.reviewloop.worker.WorkerSettings;
 import io.reviewloop.worker.external.ExternalTask;
@@ -41,7 +44,8 @@ public record ExternalTaskService(
         PassScheduler passScheduler,
         WorkerSettings settings,
         Clock clock,
-        LoopAuthorizer authorizer) {
+        LoopAuthorizer authorizer,
+        ModelRunMeterFactory meters) {
     /** The maximum size of an answer including its patch, in bytes. */
     public static final int MAX_ANSWER_BYTES = 2 * 1024 * 1024;
 
@@ -131,14 +135,20 @@ public record ExternalTaskService(
         requireWrite(requester, id);
         ExternalTask task = requireClaimed(id, claim);
         JsonNode answer = JsonMapper.shared().valueToTree(given);
+        Optional<ModelSpend.Usage> usage;
         try {
             ExternalWorker.validateAnswer(task.question(), answer);
+            usage = ReportedUsageParser.parse(answer);
         } catch (Worker.TaskFailedException e) {
             throw Problem.invalid(
                     e.getMessage() + " Answer again, as the end of the task's prompt shows; your claim stands.");
         }
         var checked = new ExternalTask.Answer(answer.toString(), validatePatch(task, patch));
-        return updateTask(requester, task, claim, "Answered", () -> tasks.answer(id, checked));
+        return updateTask(requester, task, claim, "Answered", () -> {
+            tasks.answer(id, checked);
+            meters.create(lifecycle.find(task.loopId()), task.question().kind().label())
+                    .recordFinishedRun(usage);
+        });
     }
 
     public TaskView release(Requester requester, long id, String claim) {

@@ -15,7 +15,6 @@ import io.reviewloop.loop.store.LoopDatabase;
 import io.reviewloop.platform.ids.CommitId;
 import io.reviewloop.review.Finding;
 import io.reviewloop.review.FindingView;
-import io.reviewloop.review.Reviewers;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
@@ -61,15 +60,7 @@ public class HistoryService {
                 .filter(entry -> entry.round() != null || !entry.findings().isEmpty())
                 .toList();
         int nextRecapRound = (stored.recappedRound() / recapInterval + 1) * recapInterval;
-        return new LoopHistory(
-                rounds,
-                entries,
-                stored.recaps(),
-                recapInterval,
-                nextRecapRound,
-                rounds.stream()
-                        .mapToDouble(round -> Reviewers.DEFAULT.priceOf(round.effort()))
-                        .sum());
+        return new LoopHistory(rounds, entries, stored.recaps(), recapInterval, nextRecapRound);
     }
 
     private LoopHistory.Entry entry(StoredLoop stored, List<Round> rounds, int number) {

@@ -23,6 +23,7 @@ import org.springframework.stereotype.Component;
 public record LoopRegistrar(
         LoopAdmissionCheck admission,
         LoopDatabase database,
+        LoopLifecycle lifecycle,
         LoopViewFactory views,
         PassScheduler scheduler,
         Clock clock) {
@@ -57,7 +58,7 @@ public record LoopRegistrar(
                         loop.id(),
                         LoopLifecycle.startedBy(actor, "Registered %s.".formatted(loop.url()), running.options()));
             }
-            return new LoopService.Registration(views.of(running), created.isPresent());
+            return new LoopService.Registration(views.of(lifecycle.pauseIfAllPaused(running)), created.isPresent());
         });
         scheduler.wakeDue();
         return registration;

@@ -11,16 +11,18 @@ import io.reviewloop.loop.Phase;
 import io.reviewloop.loop.events.ManualActions;
 import io.reviewloop.loop.events.RunEvent;
 import io.reviewloop.loop.store.LoopDatabase;
+import io.reviewloop.loop.store.ServicePauseStore;
 import io.reviewloop.platform.Problem;
 import io.reviewloop.review.Finding;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import org.springframework.stereotype.Component;
 
 /** Starts, resumes, pauses and stops a loop. The caller must lock the loop's row, and wake it after committing. */
 @Component
-public record LoopLifecycle(LoopDatabase database, WorkSlotLimiter slots, Clock clock) {
+public record LoopLifecycle(LoopDatabase database, WorkSlotLimiter slots, ServicePauseStore pauses, Clock clock) {
     public Loop lock(long id) {
         return database.loops().lock(id).orElseThrow(() -> Problem.noLoop(id));
     }
@@ -44,6 +46,10 @@ public record LoopLifecycle(LoopDatabase database, WorkSlotLimiter slots, Clock 
         if (!loop.status().state().canResume()) {
             throw Problem.conflict("Loop %d is %s, so it cannot be resumed. %s"
                     .formatted(loop.id(), loop.status().state(), nextActionHint(loop)));
+        }
+        if (pauses.isPaused()) {
+            throw Problem.conflict(
+                    "All loops are paused, so none can be resumed. Whoever runs ReviewLoop has to run `reviewloop resume --all` first.");
         }
         database.recordUnfenced(loop.id(), ManualActions.resume(database.load(loop), actor));
         database.audit(loop.id(), actor.auditEvent("Resumed the loop."));
@@ -85,7 +91,32 @@ public record LoopLifecycle(LoopDatabase database, WorkSlotLimiter slots, Clock 
     public Loop continueRun(Loop loop, String activity) {
         Loop active = changeState(loop, LoopState.ACTIVE, new Cause.Working(activity));
         database.loops().clearFailures(loop.id(), clock.instant());
-        return active;
+        return pauseIfAllPaused(active);
+    }
+
+    /** Returns the loop unchanged unless it is running while an operator has paused all loops. */
+    public Loop pauseIfAllPaused(Loop loop) {
+        Optional<String> pausedBy = loop.status().state().isRunning() ? pauses.lockCurrent() : Optional.empty();
+        if (pausedBy.isEmpty()) {
+            return loop;
+        }
+        database.audit(loop.id(), Actor.person(pausedBy.get()).auditEvent("Paused the loop, with all others."));
+        return changeState(loop, LoopState.PAUSED, new Cause.AllPaused());
+    }
+
+    /**
+     * Undoes {@link #pauseIfAllPaused}, and returns whether it did. The loop stays in its run, so it keeps its limits,
+     * its failures and whatever blocks its pushes.
+     */
+    public boolean resumeWithAll(Loop loop, Actor actor) {
+        if (!(loop.status().cause() instanceof Cause.AllPaused) || pauses.isPaused()) {
+            return false;
+        }
+        database.audit(loop.id(), actor.auditEvent("Resumed the loop, with all others."));
+        changeState(loop, LoopState.ACTIVE, new Cause.Working("All loops were resumed."));
+        // This also ends a back-off from before the pause.
+        database.scheduleStore().backOff(loop.id(), clock.instant());
+        return true;
     }
 
     /** Updates the "needs you" count after a person has changed findings. */
@@ -99,6 +130,10 @@ public record LoopLifecycle(LoopDatabase database, WorkSlotLimiter slots, Clock 
     /** Changes the cause of a paused or stopped loop, and keeps its state. */
     public Loop updateCause(Loop loop, Cause cause) {
         LoopStatus was = loop.status();
+        if (was.cause() instanceof Cause.AllPaused) {
+            // Resuming all loops finds the loop by this cause.
+            return loop;
+        }
         var status =
                 new LoopStatus(was.state(), was.phase(), cause, was.round(), was.needsYou(), null, null, was.watch());
         database.loops().fence(loop.id());

@@ -7,8 +7,11 @@ import io.reviewloop.loop.LoopStatus;
 import io.reviewloop.loop.LoopView;
 import io.reviewloop.loop.MonitoringMode;
 import io.reviewloop.loop.PullRequestTracking;
+import io.reviewloop.loop.Spend;
 import io.reviewloop.loop.messages.CauseText;
 import io.reviewloop.loop.repository.RepositoryIdentityTracker;
+import io.reviewloop.loop.store.ModelUsageStore;
+import io.reviewloop.loop.store.ReviewStore;
 import io.reviewloop.loop.store.WorkerFailureStore;
 import io.reviewloop.platform.LoopLinks;
 import io.reviewloop.worker.Worker;
@@ -23,6 +26,8 @@ public record LoopViewFactory(
         Worker worker,
         BuildLauncher builds,
         WorkerFailureStore failures,
+        ReviewStore reviews,
+        ModelUsageStore modelUsage,
         LoopLinks links,
         RepositoryIdentityTracker repositoryIdentities) {
 
@@ -44,6 +49,7 @@ public record LoopViewFactory(
                 status.needsYou(),
                 status.proposalId(),
                 status.proof(),
+                Spend.of(reviews.findByLoop(loop.id()), modelUsage.getTotal(loop.id())),
                 loop.options().singleIteration(),
                 loop.options().effort(),
                 loop.options().follow(),

@@ -60,7 +60,11 @@ record ParallelFixerRunner(long loopId, Supplier<Predicate<Finding>> stillToFix)
             AtomicReference<@Nullable RuntimeException> abortCause) {
         try {
             return abortCause.get() == null ? Optional.of(fixer.apply(group)) : Optional.empty();
-        } catch (WorkerTaskRunner.WorkerUnavailableException | HandOffException | GitException | GitHubException e) {
+        } catch (WorkerTaskRunner.WorkerUnavailableException
+                | HandOffException
+                | SpendCapException
+                | GitException
+                | GitHubException e) {
             abortCause.compareAndSet(null, e);
             return Optional.empty();
         }

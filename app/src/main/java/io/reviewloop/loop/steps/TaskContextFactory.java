@@ -28,6 +28,7 @@ class TaskContextFactory {
                 RepositoryInstructions.loadAt(base.mirror(), base.commit()),
                 context.stored().findings(),
                 true,
+                // WorkerTaskRunner gives each attempt its own meter.
                 ModelSpend.UNCOUNTED,
                 null,
                 null,

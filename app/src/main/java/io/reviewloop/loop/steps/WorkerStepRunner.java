@@ -20,6 +20,7 @@ public record WorkerStepRunner(
         TaskContextFactory taskContexts,
         WorkSlotLimiter slots,
         LoopStatusRecorder statusRecorder,
+        StatusCommentUpdater statusComment,
         LoopDatabase database) {
     /** Returns a wait that replaces a step whose task is still pending. */
     public Optional<Step.Wait> waitInsteadOf(Step step, Snapshot snapshot, Loop loop) {
@@ -37,6 +38,8 @@ public record WorkerStepRunner(
                     worker.afterStep(loopStep);
                 }
                 return pending.map(task -> waitFor(task, context.loop()));
+            } catch (SpendCapException e) {
+                return Optional.of(stopAtCap(e.step(), context));
             } catch (HandOffException e) {
                 if (e.reason() instanceof Cause.WorkerRelated) {
                     // Otherwise a resumed loop would read the same unusable answers again.
@@ -45,6 +48,16 @@ public record WorkerStepRunner(
                 throw e;
             }
         });
+    }
+
+    /** The wait for the daily cap can last for hours, so the status comment shows it. */
+    private Step.Wait stopAtCap(Step.EndOfPass step, StepContext context) {
+        if (step instanceof Step.HandOff handOff) {
+            throw new HandOffException(handOff.cause());
+        }
+        return statusComment
+                .update(context.snapshot(), database.reload(context.loop()), step)
+                .orElse((Step.Wait) step);
     }
 
     private LoopStep loopStep(Step step, Snapshot snapshot, Loop loop) {

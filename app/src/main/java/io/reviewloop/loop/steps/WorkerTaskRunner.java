@@ -1,14 +1,18 @@
 package io.reviewloop.loop.steps;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
+import io.reviewloop.github.client.GitHubException;
 import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.HandOffException;
 import io.reviewloop.loop.Loop;
+import io.reviewloop.loop.Step;
 import io.reviewloop.loop.rules.WorkerRetryRules;
 import io.reviewloop.loop.store.WorkerFailureStore;
 import io.reviewloop.platform.messages.TextFormat;
 import io.reviewloop.review.Finding;
+import io.reviewloop.worker.PendingTask;
 import io.reviewloop.worker.Worker;
 import io.reviewloop.worker.WorkerFailure;
 import io.reviewloop.worker.WorkerResult;
@@ -24,7 +28,7 @@ import org.springframework.stereotype.Component;
 
 /** Runs a worker's task as often as {@link WorkerRetryRules} allows, and ends the pass if it gets no answer. */
 @Component
-public record WorkerTaskRunner(WorkerFailureStore failures, DiffCheck diffCheck) {
+public record WorkerTaskRunner(WorkerFailureStore failures, DiffCheck diffCheck, ModelRunMeterFactory meters) {
     private static final Logger log = LoggerFactory.getLogger(WorkerTaskRunner.class);
     private static final int OUTPUT_LENGTH = 2000;
 
@@ -55,7 +59,8 @@ public record WorkerTaskRunner(WorkerFailureStore failures, DiffCheck diffCheck)
     }
 
     /**
-     * Returns the task's answer or that it is pending, or throws {@link WorkerUnavailableException} or {@link HandOffException}.
+     * Returns the task's answer or that it is pending, or throws {@link WorkerUnavailableException},
+     * {@link SpendCapException} or {@link HandOffException}.
      *
      * @param task an id that is the same for the same work in every pass
      * @param roleName the worker's role, as it appears at the start of a sentence
@@ -71,8 +76,8 @@ public record WorkerTaskRunner(WorkerFailureStore failures, DiffCheck diffCheck)
         if (usedUp.isPresent()) {
             throw new HandOffException(usedUp.get());
         }
-        WorkerResult<T> result =
-                call.apply(tries.lastPaidReason().map(taskContext::forRetry).orElse(taskContext));
+        WorkerResult<T> result = callMetered(
+                loop, tries.lastPaidReason().map(taskContext::forRetry).orElse(taskContext), call);
         if (!(result instanceof WorkerResult.Failed<T> failed)) {
             return result;
         }
@@ -86,6 +91,37 @@ public record WorkerTaskRunner(WorkerFailureStore failures, DiffCheck diffCheck)
                     .orElseGet(() -> new WorkerUnavailableException(failure));
         }
         return run(loop, task, roleName, taskContext, call);
+    }
+
+    /** A task that a cap has stopped is not stored as a failure, so it uses up no try. */
+    private <T> WorkerResult<T> callMetered(
+            Loop loop, Worker.TaskContext attempt, Function<Worker.TaskContext, WorkerResult<T>> call) {
+        ModelRunMeter meter = meters.create(
+                loop, requireNonNull(requireNonNull(attempt.step()).task()).label());
+        boolean reachedModel = true;
+        try {
+            WorkerResult<T> result = call.apply(attempt.withSpend(meter));
+            reachedModel = reachedModel(result);
+            Optional<Step.EndOfPass> reachedCap = meter.reachedCap();
+            if (reachedCap.isPresent() && result instanceof WorkerResult.Failed) {
+                throw new SpendCapException(reachedCap.get());
+            }
+            return result;
+        } catch (HandOffException | GitHubException notStarted) {
+            reachedModel = false;
+            throw notStarted;
+        } finally {
+            meter.finish(reachedModel);
+        }
+    }
+
+    /** The coding agent's run counts when it starts, and an external agent's when it answers. */
+    private static boolean reachedModel(WorkerResult<?> result) {
+        return result instanceof WorkerResult.Failed<?> failed
+                ? !failed.failure().isUnavailable()
+                : result.pending()
+                        .map(task -> task.awaited() == PendingTask.Awaited.CODING_AGENT)
+                        .orElse(true);
     }
 
     /** The output is masked before it is truncated, because a partial secret would not be recognised. */

@@ -1,7 +1,10 @@
 package io.reviewloop.loop.store;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.reviewloop.github.ratelimit.ApiQuota;
 import io.reviewloop.loop.LoopState;
+import io.reviewloop.loop.StoredLoop;
 import io.reviewloop.platform.database.ResultRow;
 import io.reviewloop.platform.database.SqlClient;
 import java.time.Instant;
@@ -12,7 +15,8 @@ import org.springframework.stereotype.Component;
 
 /** Reads cluster-wide counts for metrics. The most expensive part is one scan of the loop table. */
 @Component
-public record ClusterStatisticsStore(SqlClient sql) {
+public record ClusterStatisticsStore(
+        SqlClient sql, SpendingStore spending, ModelUsageStore modelUsage, ServicePauseStore pauses) {
     public record StateTotals(LoopState state, String cause, long loops, long failing, long rounds, long needYou) {}
 
     /** The size and age of a queue. {@code oldest} is null if the queue is empty. */
@@ -29,7 +33,9 @@ public record ClusterStatisticsStore(SqlClient sql) {
             Backlog passes,
             Backlog outbox,
             Backlog enrolments,
-            List<CredentialQuota> quotas) {
+            List<CredentialQuota> quotas,
+            StoredLoop.Dollars spentToday,
+            boolean allPaused) {
         public Optional<CredentialQuota> findQuota(String credential) {
             return quotas.stream()
                     .filter(each -> each.credential().equals(credential))
@@ -50,7 +56,11 @@ public record ClusterStatisticsStore(SqlClient sql) {
                         "created_at",
                         "delivery JOIN notification ON notification.id = notification_id WHERE due_at IS NOT NULL"),
                 backlog("cued_at", "watch_cue"),
-                quotas());
+                quotas(),
+                new StoredLoop.Dollars(
+                        spending.getReviewDollarsToday(),
+                        requireNonNullElse(modelUsage.getToday().dollars(), 0.0)),
+                pauses.isPaused());
     }
 
     private List<StateTotals> totals() {

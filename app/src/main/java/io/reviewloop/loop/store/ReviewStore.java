@@ -35,7 +35,7 @@ public record ReviewStore(SqlClient sql) {
                 .update();
     }
 
-    List<StoredReview> findByLoop(long loopId) {
+    public List<StoredReview> findByLoop(long loopId) {
         return sql.prepare("SELECT * FROM review WHERE loop_id = ? ORDER BY seq", loopId)
                 .query(ResultRow.mapper(row -> new StoredReview(
                         row.nodeId("node_id"),

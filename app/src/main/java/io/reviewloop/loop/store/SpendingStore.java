@@ -1,25 +1,27 @@
 package io.reviewloop.loop.store;
 
 import io.reviewloop.loop.Loop;
+import io.reviewloop.loop.ModelUsage;
 import io.reviewloop.loop.StoredLoop;
 import io.reviewloop.loop.StoredReview;
 import io.reviewloop.platform.database.ResultRow;
 import io.reviewloop.platform.database.SqlClient;
 import io.reviewloop.platform.ids.NodeId;
 import java.time.Clock;
+import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
 /** Stores each review's estimated price. It is reserved first, so that loops cannot exceed a cap together. */
 @Component
-public record SpendingStore(SqlClient sql, Clock clock) {
+public record SpendingStore(SqlClient sql, ModelUsageStore modelUsage, Clock clock) {
 
     /** Returns false if another loop has just used the rest of the daily cap. The caller must hold a transaction. */
     public boolean reserve(Loop loop, String reviewer, double dollars, @Nullable Double dailyCap) {
         if (dailyCap != null) {
             sql.prepare("LOCK TABLE spend IN SHARE ROW EXCLUSIVE MODE").update();
-            if (getSpent(loop).today() + dollars > dailyCap) {
+            if (getSpent(loop).today().total() + dollars > dailyCap) {
                 return false;
             }
         }
@@ -61,13 +63,32 @@ public record SpendingStore(SqlClient sql, Clock clock) {
                 .update();
     }
 
-    /** The loop's own reservation is excluded, because its next request would reuse it. */
-    StoredLoop.EstimatedSpend getSpent(Loop loop) {
+    /** Includes what the loop's model runs cost. Its own reservation is excluded, as its next request would reuse it. */
+    public StoredLoop.EstimatedSpend getSpent(Loop loop) {
+        ModelUsage modelTotal = modelUsage.getTotal(loop.id());
         return sql.prepare("""
-            SELECT (SELECT sum(dollars) FROM spend WHERE loop_id = ? AND run = ? AND NOT reserved) AS in_run,
-                   (SELECT sum(dollars) FROM spend WHERE spent_at >= ? AND NOT (loop_id = ? AND reserved)) AS today""", loop.id(), loop.run(), clock.instant().truncatedTo(ChronoUnit.DAYS), loop.id())
-                .query(ResultRow.mapper(
-                        row -> new StoredLoop.EstimatedSpend(row.doubleValue("in_run"), row.doubleValue("today"))))
+                        WITH given (loop_id, run, midnight) AS (VALUES (?, ?, ?))
+                        SELECT (SELECT sum(dollars) FROM spend WHERE loop_id = given.loop_id AND run = given.run AND NOT reserved) AS reviews_in_run,
+                               (SELECT sum(dollars) FROM spend WHERE spent_at >= midnight AND NOT (loop_id = given.loop_id AND reserved)) AS reviews_today,
+                               (SELECT sum(dollars) FROM model_usage WHERE day >= midnight) AS model_today, model_in_run, unpriced_in_run
+                        FROM given, LATERAL (SELECT sum(dollars) AS model_in_run, sum(unpriced_tokens) AS unpriced_in_run
+                                             FROM model_usage WHERE loop_id = given.loop_id AND run = given.run) AS in_run""", loop.id(), loop.run(), midnight())
+                .query(ResultRow.mapper(row -> new StoredLoop.EstimatedSpend(
+                        new StoredLoop.Dollars(row.doubleValue("reviews_in_run"), row.doubleValue("model_in_run")),
+                        new StoredLoop.Dollars(row.doubleValue("reviews_today"), row.doubleValue("model_today")),
+                        row.longValue("unpriced_in_run"),
+                        modelTotal)))
                 .single();
+    }
+
+    /** Covers all loops, and includes their reservations. */
+    public double getReviewDollarsToday() {
+        return sql.prepare("SELECT coalesce(sum(dollars), 0) FROM spend WHERE spent_at >= ?", midnight())
+                .query(Double.class)
+                .single();
+    }
+
+    private Instant midnight() {
+        return clock.instant().truncatedTo(ChronoUnit.DAYS);
     }
 }

@@ -35,7 +35,13 @@ public final class TextFormat {
     }
 
     public static String dollars(double amount) {
-        return String.format(Locale.ROOT, "$%,.2f", amount);
+        // One call of a model can cost less than a cent, which must not look free.
+        return String.format(Locale.ROOT, amount > 0 && amount < 0.01 ? "$%.4f" : "$%,.2f", amount);
+    }
+
+    /** Returns text such as "12,000". */
+    public static String grouped(long number) {
+        return String.format(Locale.ROOT, "%,d", number);
     }
 
     public static String duration(Duration duration) {

@@ -18,8 +18,12 @@ abstract class LoopCommand extends ClientCommand {
 
     abstract int run(ServiceApiClient client, JsonNode loop);
 
+    final boolean namesLoop() {
+        return name != null;
+    }
+
     @Override
-    final int run(ServiceApiClient client) {
+    int run(ServiceApiClient client) {
         String reference = name == null ? CurrentBranch.current(process).findPullRequest(client) : name.strip();
         String path = reference.matches("\\d+")
                 ? "/loops/" + reference

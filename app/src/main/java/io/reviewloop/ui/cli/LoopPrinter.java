@@ -2,12 +2,14 @@ package io.reviewloop.ui.cli;
 
 import static io.reviewloop.ui.cli.JsonTrees.text;
 
+import io.reviewloop.loop.Spend;
 import io.reviewloop.platform.ids.CommitId;
 import io.reviewloop.platform.messages.TextFormat;
 import io.reviewloop.ui.cli.TerminalPrinter.Style;
 import java.util.List;
 import java.util.regex.Pattern;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
 
 /** Prints a loop, its findings and its proposal as text for the terminal. */
 final class LoopPrinter {
@@ -46,6 +48,15 @@ final class LoopPrinter {
         String unusualMode = mode.matches("auto|") ? "" : ", " + mode + " mode";
         out.line(style(loop), "  %s, round %s%s".formatted(state(loop), text(loop, "round"), unusualMode));
         out.block("  ", text(loop, "reason"));
+        // An older service sends no spend.
+        String spend = loop.hasNonNull("spend")
+                ? JsonMapper.shared()
+                        .treeToValue(loop.path("spend"), Spend.class)
+                        .describe()
+                : "";
+        if (!spend.isEmpty()) {
+            out.block("  ", spend);
+        }
         out.line("  " + text(loop, "page"));
         if (loop.hasNonNull("proposalId")) {
             out.line("");

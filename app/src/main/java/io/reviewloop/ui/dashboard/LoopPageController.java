@@ -8,6 +8,7 @@ import io.reviewloop.loop.service.GuardService;
 import io.reviewloop.loop.service.HistoryService;
 import io.reviewloop.loop.service.OverviewService;
 import io.reviewloop.loop.service.QuarantineService;
+import io.reviewloop.loop.service.SpendService;
 import io.reviewloop.loop.service.VerificationService;
 import org.springframework.stereotype.Controller;
 import org.springframework.ui.Model;
@@ -20,6 +21,7 @@ record LoopPageController(
         PageLayout layout,
         OverviewService overview,
         HistoryService histories,
+        SpendService spend,
         VerificationService verification,
         GuardService guard,
         QuarantineService quarantines,
@@ -46,6 +48,7 @@ record LoopPageController(
                 .addAttribute("plan", verification.find(requester, id).orElse(null))
                 .addAttribute("builds", verification.latestBuilds(requester, id, all ? MAX_ENTRIES : BUILDS_SHOWN))
                 .addAttribute("history", history)
+                .addAttribute("modelUsage", spend.listModelUsage(requester, id))
                 .addAttribute("chart", RoundChart.of(history))
                 .addAttribute("shortened", !all && history.rounds().size() >= ROUNDS_SHOWN)
                 .addAttribute(

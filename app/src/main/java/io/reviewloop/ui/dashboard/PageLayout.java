@@ -4,13 +4,20 @@ import io.reviewloop.access.Requester;
 import io.reviewloop.loop.service.GuardService;
 import io.reviewloop.loop.service.OverviewService;
 import io.reviewloop.loop.service.QuarantineService;
+import io.reviewloop.loop.service.ServicePauseService;
+import io.reviewloop.loop.service.SpendService;
 import io.reviewloop.review.Reviewers;
 import org.springframework.stereotype.Component;
 import org.springframework.ui.Model;
 
 /** Adds what frame.html needs. Its badge and browser notifications show what needs a person, on every page. */
 @Component
-record PageLayout(OverviewService overview, GuardService guard, QuarantineService quarantines) {
+record PageLayout(
+        OverviewService overview,
+        GuardService guard,
+        QuarantineService quarantines,
+        SpendService spend,
+        ServicePauseService pauses) {
     private static final int MAX_NEWS_ITEMS = 10;
 
     /** Fills the model, and returns the name of the page's template. */
@@ -23,6 +30,8 @@ record PageLayout(OverviewService overview, GuardService guard, QuarantineServic
                 .addAttribute(
                         "budget",
                         requester.isOperator() ? overview.budget(requester).orElse(null) : null)
+                .addAttribute("spendToday", requester.isOperator() ? spend.today(requester) : null)
+                .addAttribute("allPaused", pauses.areAllPaused(requester))
                 .addAttribute("news", overview.listNeedingAttention(requester, MAX_NEWS_ITEMS));
         return page;
     }

@@ -6,6 +6,7 @@ import io.reviewloop.loop.LoopView;
 import io.reviewloop.loop.Round;
 import io.reviewloop.loop.service.LoopService;
 import io.reviewloop.loop.service.PatchService;
+import io.reviewloop.loop.service.ServicePauseService;
 import io.reviewloop.review.FindingView;
 import io.reviewloop.worker.Recap;
 import io.swagger.v3.oas.annotations.Operation;
@@ -27,7 +28,7 @@ import org.springframework.web.bind.annotation.RestController;
 @RestController
 @RequestMapping("/api/v1/loops")
 @Tag(name = "loops")
-record LoopController(LoopService loops, PatchService patches) {
+record LoopController(LoopService loops, PatchService patches, ServicePauseService pauses) {
     @PostMapping
     @Operation(summary = "Register a pull request")
     @ApiResponse(responseCode = "201", description = "A new loop")
@@ -100,5 +101,17 @@ record LoopController(LoopService loops, PatchService patches) {
     @Operation(summary = "Resume a paused, blocked, stopped or handed-off loop, and renew max-rounds and its spend cap")
     LoopView resume(Requester requester, @PathVariable long id) {
         return loops.resume(requester, id);
+    }
+
+    @PostMapping("/pause-all")
+    @Operation(summary = "Pause every running loop, and each that starts before all are resumed")
+    ServicePauseService.ServicePause pauseAll(Requester requester) {
+        return pauses.pauseAll(requester);
+    }
+
+    @PostMapping("/resume-all")
+    @Operation(summary = "Resume the loops that pause-all has paused, without renewing their limits")
+    ServicePauseService.ServicePause resumeAll(Requester requester) {
+        return pauses.resumeAll(requester);
     }
 }

@@ -6,7 +6,9 @@ import io.reviewloop.platform.process.ChildProcess;
 import io.reviewloop.review.FindingFixResult;
 import io.reviewloop.review.JudgeAnswer;
 import io.reviewloop.review.SecondOpinion;
+import io.reviewloop.worker.ModelSpend;
 import io.reviewloop.worker.Recap;
+import io.reviewloop.worker.ReportedUsageParser;
 import io.reviewloop.worker.Worker;
 import io.reviewloop.worker.WorkerAnswerParser;
 import io.reviewloop.worker.WorkerFailure.Kind;
@@ -114,11 +116,14 @@ public final class CommandWorker implements Worker {
 
     private <T> WorkerResult<T> run(
             WorkerTaskInput task, TaskContext taskContext, Worktree worktree, WorkerAnswerParser.Reader<T> reader) {
-        return WorkerResult.of(() -> launch(task, taskContext.pullRequest(), worktree))
-                .map(outcome -> read(outcome, task, reader));
+        return WorkerResult.of(() -> {
+            taskContext.spend().requireAllowed();
+            return read(launch(task, taskContext.pullRequest(), worktree), task, reader, taskContext.spend());
+        });
     }
 
-    private <T> T read(WorkerLauncher.Outcome outcome, WorkerTaskInput task, WorkerAnswerParser.Reader<T> reader)
+    private <T> T read(
+            WorkerLauncher.Outcome outcome, WorkerTaskInput task, WorkerAnswerParser.Reader<T> reader, ModelSpend spend)
             throws TaskFailedException {
 
         String notes = environment.redact(String.join(" ", outcome.report().notes()));
@@ -130,6 +135,7 @@ public final class CommandWorker implements Worker {
                     notes);
         }
         try {
+            findUsage(outcome, task).ifPresent(spend::record);
             return reader.read(parseAnswer(outcome, task));
         } catch (TaskFailedException e) {
             ChildProcess.Result result = outcome.report().result();
@@ -145,6 +151,18 @@ public final class CommandWorker implements Worker {
             }
             throw new TaskFailedException(e.details().kind(), (e.reason() + " " + notes).strip(), output);
         }
+    }
+
+    /** A run that failed may have been paid for too, so this reads the last object of any output. */
+    private Optional<ModelSpend.Usage> findUsage(WorkerLauncher.Outcome outcome, WorkerTaskInput task)
+            throws TaskFailedException {
+        // Some agents echo the prompt, which quotes the pull request.
+        String output =
+                outcome.report().result().out().text().replace(task.prompt().strip(), "");
+        return WorkerResult.of(() -> WorkerAnswerParser.parseLastObject(environment.redact(output)))
+                        instanceof WorkerResult.Answered<JsonNode> last
+                ? ReportedUsageParser.parse(last.answer())
+                : Optional.empty();
     }
 
     private JsonNode parseAnswer(WorkerLauncher.Outcome outcome, WorkerTaskInput task) throws TaskFailedException {

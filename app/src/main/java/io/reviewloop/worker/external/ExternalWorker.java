@@ -15,6 +15,7 @@ import io.reviewloop.worker.PendingTask.Awaited;
 import io.reviewloop.worker.Recap;
 import io.reviewloop.worker.Worker;
 import io.reviewloop.worker.WorkerAnswerParser;
+import io.reviewloop.worker.WorkerFailure;
 import io.reviewloop.worker.WorkerResult;
 import io.reviewloop.worker.WorkerTaskInput;
 import io.reviewloop.workspace.git.Worktree;
@@ -154,6 +155,13 @@ public record ExternalWorker(ExternalTaskStore tasks, Clock clock) implements Wo
                 + (taskContext.retryReason() == null ? "" : " again"));
         var question = new ExternalTask.Question(
                 kind, key, pullRequest.headOid(), JsonMapper.shared().writeValueAsString(input));
+        // An answer that has been paid for is used even if it has reached a cap.
+        Optional<String> reasonToStop =
+                tasks.findAnswer(key).isEmpty() ? taskContext.spend().reasonToStop() : Optional.empty();
+        if (reasonToStop.isPresent()) {
+            return new WorkerResult.Failed<>(
+                    new WorkerFailure(WorkerFailure.Kind.NOT_REPEATABLE, reasonToStop.get(), ""));
+        }
         step.fence().accept(() -> {
             if (tasks.findAnswer(key).isEmpty()) {
                 tasks.publish(step.loopId(), question, key(kind, pullRequest, step.findings()), clock.instant());

@@ -6,11 +6,9 @@ import io.reviewloop.platform.messages.TextFormat;
 import io.reviewloop.worker.ModelSpend;
 import io.reviewloop.worker.Worker.TaskFailedException;
 import io.reviewloop.worker.WorkerAnswerParser;
-import io.reviewloop.worker.WorkerFailure;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.concurrent.CancellationException;
 
 /** One task's conversation: calls the model and runs its tools, until it answers or reaches a limit. */
@@ -125,10 +123,7 @@ final class ModelConversation {
         int failures = 0;
         while (true) {
             requireAnotherTurn();
-            Optional<String> reasonToStop = spend.reasonToStop();
-            if (reasonToStop.isPresent()) {
-                throw new TaskFailedException(WorkerFailure.Kind.NOT_REPEATABLE, reasonToStop.get(), "");
-            }
+            spend.requireAllowed();
             ModelClient.Reply reply = client.send(model, transcript, tools.tools(), requireTimeLeft());
             if (reply instanceof ModelClient.Answered answered) {
                 turns++;

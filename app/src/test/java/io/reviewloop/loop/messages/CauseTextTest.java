@@ -30,13 +30,14 @@ class CauseTextTest {
 
     /** These names are documented and stored, so one may be added, but none changed. */
     private static final String WIRE_NAMES = """
-            access_denied branch_keeps_changing cannot_build checks_fail_after_other_push
+            access_denied all_paused branch_keeps_changing cannot_build checks_fail_after_other_push
             checks_fail_after_repair checks_fail_after_revert checks_pending checks_timed_out
             checks_unreadable closed coding_agent_not_started coding_agent_working confidential converged
             costly_retry credential_rejected daily_spend_cap disk_full draft dry_run_over fork_deleted
             fork_not_editable github_unavailable head_is_default_branch head_not_shown head_still_not_shown
             invalid_repository_settings
-            label_removed loop_spend_cap merge_conflict mergeability_unknown merged no_model no_progress
+            label_removed loop_spend_cap merge_conflict mergeability_unknown merged model_spend_cap model_token_cap
+            no_model no_progress
             no_recap_at_limit no_work_slot nothing_to_revert open_doubt paused pending_own_review
             private_repository proposal_rejected push_not_shown push_rejected quiet_period rate_limit
             recap_verdict repeated_crash repeated_fault replies_not_shown request_needs_approval
@@ -137,6 +138,9 @@ class CauseTextTest {
     private static Object sample(Class<?> type, String name, int variant) {
         if (type.isEnum()) {
             return type.getEnumConstants()[variant % type.getEnumConstants().length];
+        }
+        if (type == Double.class) {
+            return 0.5;
         }
         if (type == List.class) {
             Object item = name.endsWith("ounds") ? (Object) 1 : name.equals("findings") ? (Object) 1L : "item";

@@ -133,7 +133,7 @@ class StatusCommentTextTest {
                                 List.of(),
                                 null,
                                 List.of(),
-                                new StoredLoop.EstimatedSpend(0, 0)),
+                                StoredLoop.EstimatedSpend.NONE),
                         List.of())
                 .body();
 
@@ -189,7 +189,7 @@ class StatusCommentTextTest {
                 List.of(),
                 null,
                 List.of(),
-                new StoredLoop.EstimatedSpend(0, 0));
+                StoredLoop.EstimatedSpend.NONE);
         var status = new LoopStatus(
                 LoopState.ACTIVE,
                 Phase.RECAPPING,
@@ -225,7 +225,7 @@ class StatusCommentTextTest {
                         List.of(),
                         null,
                         List.of(),
-                        new StoredLoop.EstimatedSpend(0, 0)),
+                        StoredLoop.EstimatedSpend.NONE),
                 answering);
     }
 }

@@ -115,6 +115,6 @@ final class EarlierRoundFixtures {
                 List.of(),
                 null,
                 List.of(),
-                new StoredLoop.EstimatedSpend(0, 0));
+                StoredLoop.EstimatedSpend.NONE);
     }
 }

@@ -74,7 +74,7 @@ public final class Given {
                     null,
                     Duration.ofMinutes(2),
                     Duration.ofHours(1),
-                    new LoopPolicy.SpendCaps(50, null),
+                    new LoopPolicy.SpendCaps(50, null, 20_000_000),
                     new PrivacyPolicy(false, List.of())),
             RepositorySettings.DEFAULTS,
             LoopPolicy.Builds.LOCAL);
@@ -557,7 +557,7 @@ public final class Given {
                         approved,
                         intent,
                         List.of(),
-                        new StoredLoop.EstimatedSpend(0, 0)),
+                        StoredLoop.EstimatedSpend.NONE),
                 new LoopPolicy(POLICY.limits(), repository, POLICY.builds()),
                 NOON.plus(time));
     }

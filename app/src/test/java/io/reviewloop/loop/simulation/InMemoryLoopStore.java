@@ -9,6 +9,7 @@ import io.reviewloop.loop.Change;
 import io.reviewloop.loop.Loop;
 import io.reviewloop.loop.LoopState;
 import io.reviewloop.loop.LoopStatus;
+import io.reviewloop.loop.ModelUsage;
 import io.reviewloop.loop.MonitoringMode;
 import io.reviewloop.loop.Phase;
 import io.reviewloop.loop.Proposal;
@@ -33,7 +34,7 @@ final class InMemoryLoopStore {
 
     static final PullRequestRef REF = new PullRequestRef("harbour", "ferry", 1);
 
-    private record SpendEntry(int run, Instant at, double dollars) {}
+    private record SpendEntry(int run, Instant at, double reviews, double model, long unpricedTokens) {}
 
     final List<Proposal> approved = new ArrayList<>();
     final List<UnseenWrite> unseen = new ArrayList<>();
@@ -96,7 +97,12 @@ final class InMemoryLoopStore {
                 : new WriteIntent(openWrite.kind(), openWrite.at(), openPush != null, null);
         var spent = new StoredLoop.EstimatedSpend(
                 totalSpent(each -> each.run() == loop.run()),
-                totalSpent(each -> !each.at().isBefore(midnight)));
+                totalSpent(each -> !each.at().isBefore(midnight)),
+                spend.stream()
+                        .filter(each -> each.run() == loop.run())
+                        .mapToLong(SpendEntry::unpricedTokens)
+                        .sum(),
+                ModelUsage.NONE);
         return new StoredLoop(
                 loop,
                 stored.reviews(),
@@ -110,8 +116,14 @@ final class InMemoryLoopStore {
                 spent);
     }
 
-    private double totalSpent(Predicate<SpendEntry> filter) {
-        return spend.stream().filter(filter).mapToDouble(SpendEntry::dollars).sum();
+    private StoredLoop.Dollars totalSpent(Predicate<SpendEntry> filter) {
+        return new StoredLoop.Dollars(
+                spend.stream().filter(filter).mapToDouble(SpendEntry::reviews).sum(),
+                spend.stream().filter(filter).mapToDouble(SpendEntry::model).sum());
+    }
+
+    void recordModelRun(double dollars, long unpricedTokens) {
+        spend.add(new SpendEntry(loop.run(), github.now, 0, dollars, unpricedTokens));
     }
 
     void record(LoopEvent event) {
@@ -127,7 +139,7 @@ final class InMemoryLoopStore {
         InvariantChecker.failIf(stored.changes(Change.State.PREPARED).size() > 1, "a second prepared change");
         for (LoopEvent event : events) {
             if (event instanceof ReviewEvent.NewReview review) {
-                spend.add(new SpendEntry(loop.run(), github.now, requireNonNullElse(review.dollars(), 0.0)));
+                spend.add(new SpendEntry(loop.run(), github.now, requireNonNullElse(review.dollars(), 0.0), 0, 0));
             }
         }
     }

@@ -45,6 +45,8 @@ final class InvariantChecker {
     private int run;
     private int reviewsBeforeRun;
     private int bought;
+    private double modelDollars;
+    private long unpricedTokens;
     private boolean workerDown;
     private boolean nothingNewSinceOutage;
 
@@ -55,6 +57,13 @@ final class InvariantChecker {
 
     void bought() {
         bought++;
+    }
+
+    void checkModelRun(double dollars, long tokens) {
+        failIf(modelDollars >= limits.spend().perLoop(), "a model run past the loop's spend cap");
+        failIf(unpricedTokens >= limits.spend().tokensPerLoop(), "a model run past the token cap");
+        modelDollars += dollars;
+        unpricedTokens += tokens;
     }
 
     void recordWorkerOutage() {
@@ -97,6 +106,8 @@ final class InvariantChecker {
             run = store.loop().run();
             reviewsBeforeRun = github.reviews.size();
             bought = 0;
+            modelDollars = 0;
+            unpricedTokens = 0;
         }
         Mode mode = store.loop().options().mode();
         failIf(
@@ -218,7 +229,10 @@ final class InvariantChecker {
         List<Review> paid = inRun.stream()
                 .filter(review -> !(review.report() instanceof ReviewReport.Failure))
                 .toList();
-        failIf(REVIEW_PRICE * (paid.size() + 1) > limits.spend().perLoop(), "a request past the loop's spend cap");
+        failIf(
+                REVIEW_PRICE * (paid.size() + 1) + modelDollars > limits.spend().perLoop(),
+                "a request past the loop's spend cap");
+        failIf(unpricedTokens >= limits.spend().tokensPerLoop(), "a request past the token cap");
         Instant midnight = github.now.truncatedTo(ChronoUnit.DAYS);
         long today = paid.stream()
                 .filter(review -> !review.submittedAt().isBefore(midnight))

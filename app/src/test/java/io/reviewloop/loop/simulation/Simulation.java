@@ -79,7 +79,7 @@ public final class Simulation {
         random = new SeededRandom(seed);
         policy = policy();
         reviewer = new SimulatedReviewer(github, random);
-        worker = new SimulatedWorker(github, random);
+        worker = new SimulatedWorker(github, random, policy.limits().spend());
         if (random.percent(35)) {
             int longest = (int) policy.limits().readLag().toSeconds() - 1;
             github.lagInSeconds = () -> random.oneOf(List.of(0, 3, 15, 15, 60, longest));
@@ -123,7 +123,10 @@ public final class Simulation {
                 null,
                 Duration.ofMinutes(2),
                 Duration.ofMinutes(4),
-                new LoopPolicy.SpendCaps(random.percent(20) ? 4 : 50, random.percent(15) ? Double.valueOf(3) : null),
+                new LoopPolicy.SpendCaps(
+                        random.percent(20) ? 4 : 50,
+                        random.percent(15) ? Double.valueOf(3) : null,
+                        4 * SimulatedWorker.TOKENS_PER_RUN),
                 new PrivacyPolicy(false, List.of()));
         var rules = new RepositorySettings(
                 BuildCommands.UNSTATED,
@@ -185,10 +188,11 @@ public final class Simulation {
         } catch (SimulatedStepExecutor.NoResponseException e) {
             log(e.getMessage());
         } catch (RuntimeException e) {
-            Step.EndOfPass next = PassFailurePolicy.after(
-                            ++failures, policy.limits().backoff(), github.now)
-                    .stepFor(e)
-                    .orElseThrow(() -> e);
+            Step.EndOfPass next = e instanceof SimulatedWorker.CapReachedException cap
+                    ? cap.step
+                    : PassFailurePolicy.after(++failures, policy.limits().backoff(), github.now)
+                            .stepFor(e)
+                            .orElseThrow(() -> e);
             log(next);
             if (store.state().isRunning()) {
                 store.setStatus(LoopStatus.during(next, store.read()));

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.reviewloop.access.NamedToken;
 import io.reviewloop.access.Requester;
 import io.reviewloop.loop.LoopState;
+import io.reviewloop.loop.ModelUsage;
 import io.reviewloop.loop.service.AuditRecordService;
 import io.reviewloop.sandbox.CopilotScript;
 import io.reviewloop.sandbox.FakeRepository;
@@ -85,12 +86,24 @@ class ExternalTasksTest extends ScenarioTestBase {
         rig.start();
         mcp.call("answer_task", answer(retry, completeResult(retry), newFile("d.txt", "Zoë's fare")));
         JsonNode recap = claim(loop, "recap");
-        mcp.call("answer_task", answer(recap, Map.of("verdict", "HAND_OFF", "rationale", "Enough."), ""));
+        mcp.call(
+                "answer_task",
+                answer(
+                        recap,
+                        Map.of(
+                                "verdict",
+                                "HAND_OFF",
+                                "rationale",
+                                "Enough.",
+                                "usage",
+                                Map.of("inputTokens", 70, "dollars", 0.5)),
+                        ""));
 
         loop.handsOff();
         assertThat(pr.file("d.txt")).isEqualTo("Zoë's fare\n");
         assertThat(onlyReplyTo(pr, "Off by one")).contains(pr.head(), "Verified with");
         assertThat(rig.count("agent_task WHERE loop_id = " + loop.id())).isEqualTo(4);
+        assertThat(loop.current().spend().model()).isEqualTo(new ModelUsage(4, 3, 70, 0, 0, 0, 0.5));
         assertThat(mcp.call("get_loop", Map.of("loopId", loop.id()))
                         .at("/recaps/0/rationale")
                         .asString())

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.reviewloop.github.Checks;
 import io.reviewloop.loop.LoopState;
 import io.reviewloop.loop.LoopView;
+import io.reviewloop.loop.ModelUsage;
 import io.reviewloop.loop.Phase;
 import io.reviewloop.loop.Proof;
 import io.reviewloop.platform.ids.CommitId;
@@ -18,6 +19,7 @@ import io.reviewloop.scenarios.ScenarioTestBase;
 import io.reviewloop.testing.LoopHandle;
 import io.reviewloop.testing.TestThreads;
 import io.reviewloop.worker.Recap;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -27,6 +29,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Tests the settings that make the service hold back: the quiet period, the spend caps and the privacy policy. */
 class QuietPeriodSpendAndPrivacyTest extends ScenarioTestBase {
@@ -179,6 +182,53 @@ class QuietPeriodSpendAndPrivacyTest extends ScenarioTestBase {
         assertThat(pr.copilot().requests()).isEqualTo(3);
         rig.clock.advance(Duration.ofDays(1));
         assertThat(loop.converges().round()).isEqualTo(4);
+    }
+
+    @Test
+    void whatTheModelCostsCountsInBothCapsAndNoFinishedTaskIsPaidForTwice(@TempDir Path folder) throws Exception {
+        var pr = pullRequest();
+        pr.copilot()
+                .will(
+                        CopilotScript.findings(on("a.txt", 1, "Off by one.")),
+                        CopilotScript.findings(on("b.txt", 1, "A leak.")));
+        pr.worker().reportsUsage(Map.of("model", "<b>big</b>", "inputTokens", 900, "outputTokens", 100, "dollars", 12));
+        var loop = register(pr);
+
+        assertThat(loop.handsOff()).contains("$1.50 and its model $24.00", "reviewloop.spend.per-loop");
+        assertThat(loop.current().cause()).isEqualTo("model_spend_cap");
+        assertThat(onlyReplyTo(pr, "Off by one")).contains(pr.head());
+        assertThat(pr.worker().tasks("recap")).isEmpty();
+        String spend = "Reviews: 1, an estimated $1.50. Model: 2 runs, 2,000 tokens, $24.00.";
+        assertThat(statusComment(pr)).contains(spend).doesNotContain("big");
+        assertThat(terminalIn(folder).run("status", loop.id()).exits(0).out()).contains(spend);
+
+        assertThat(loop.resume().reaches(LoopState.BLOCKED).cause()).isEqualTo("daily_spend_cap");
+        assertThat(statusComment(pr)).contains("midnight");
+        assertThat(pr.worker().tasks("fix")).hasSize(1);
+        assertThat(rig.api().get("/api/v1/spend").text()).contains("\"reviewDollars\":3.0", "\"dollars\":36.0");
+        assertThat(rig.api().get("/actuator/prometheus").text())
+                .contains(
+                        "reviewloop_spend_today_dollars{kind=\"reviews\"} 3.0",
+                        "reviewloop_spend_today_dollars{kind=\"model\"} 36.0",
+                        "reviewloop_model_dollars_total{task=\"fix\",worker=\"command\"}");
+        assertThat(dashboardClient().signedIn().open("/loops/" + loop.id()).body())
+                .contains("&lt;b&gt;big&lt;/b&gt;", "3 runs, 3,000 tokens, $36.00.", "of at most $35.00");
+
+        pr.worker().reportsUsage(Map.of());
+        rig.clock.advance(Duration.ofDays(1));
+        assertThat(loop.converges().spend().model()).isEqualTo(new ModelUsage(4, 1, 2700, 0, 300, 0, 36.0));
+        assertThat(rig.api()
+                        .get(loop.path() + "/model-usage")
+                        .json()
+                        .path("items")
+                        .valueStream()
+                        .map(item -> "%s %s %s"
+                                .formatted(
+                                        item.path("task").asString(),
+                                        item.path("model").asString("").isEmpty() ? "unreported" : "reported",
+                                        item.at("/usage/runs"))))
+                .containsExactly("fix unreported 1", "fix reported 1", "triage reported 2");
+        assertThat(rig.count("worker_failure")).isZero();
     }
 
     @Test
