@@ -8,8 +8,16 @@ rubric:
   - id: fix.drift
     when: Docs, comments or the pull request's description disagree with the code.
 
+  - id: decline.incorrect
+    when: The comment is wrong about what the code, the language or a library does. Cite the lines that show it.
+  - id: decline.already-handled
+    when: The code already does what the comment asks for, here or elsewhere. Cite where.
   - id: decline.hypothetical
-    when: A race or edge case that cannot happen here. Say what rules it out.
+    when: The comment reads the code correctly, but its race or edge case cannot happen here. Cite what rules it out.
+  - id: decline.intended
+    when: The behaviour is as described, and deliberate. Cite the test, documentation or contract that calls for it.
+  - id: decline.out-of-scope
+    when: A valid point about code that this pull request does not add, make worse or set out to fix. It is listed for later.
   - id: decline.style
     when: Style, formatting or naming, and nothing else.
   - id: decline.abstraction

@@ -1,5 +1,6 @@
 package io.reviewloop;
 
+import io.reviewloop.loop.eval.Judge;
 import io.reviewloop.loop.service.LoopService;
 import io.reviewloop.platform.DoctorResult;
 import io.reviewloop.platform.OperatorPrompt;
@@ -43,13 +44,14 @@ public class ApplicationBackend implements CommandBackend {
     }
 
     @Override
-    public Worker openJudge(List<String> arguments, Path folder) {
+    public Judge openJudge(List<String> arguments, Path folder) {
         var environment = SettingSources.loadEnvironment(arguments);
         Settings settings = SettingsReader.read(environment);
         HostMachine machine = CoreConfiguration.createMachine(folder, settings, environment);
-        return WorkerFactory.standalone(
+        Worker worker = WorkerFactory.standalone(
                         settings.worker(), settings.verify(), settings.guard().readPolicy(), machine, Clock.systemUTC())
                 .create();
+        return new Judge(worker, settings.worker().declineChecks());
     }
 
     @Override

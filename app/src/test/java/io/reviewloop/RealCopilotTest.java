@@ -71,7 +71,9 @@ class RealCopilotTest {
         List<String> all = Stream.concat(InstalledCopilot.settingsFor(model).stream(), Stream.of(settings))
                 .map("--"::concat)
                 .toList();
-        return ((QualifiedCopilotCliWorker) new ApplicationBackend().openJudge(all, folder)).copilot();
+        return ((QualifiedCopilotCliWorker)
+                        new ApplicationBackend().openJudge(all, folder).worker())
+                .copilot();
     }
 
     @Test

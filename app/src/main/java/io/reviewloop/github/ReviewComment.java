@@ -1,6 +1,7 @@
 package io.reviewloop.github;
 
 import io.reviewloop.platform.ids.NodeId;
+import io.reviewloop.review.Severity;
 import org.jspecify.annotations.Nullable;
 
 /** One comment in a review thread. {@code byWriter} says whether its author is a person with write access. */
@@ -11,7 +12,18 @@ public record ReviewComment(
         boolean byWriter,
         String body,
         String code,
-        @Nullable NodeId reviewId) {
+        @Nullable NodeId reviewId,
+        @Nullable Severity severity) {
+    public ReviewComment(
+            String url,
+            AuthorKind authorKind,
+            String author,
+            boolean byWriter,
+            String body,
+            String code,
+            @Nullable NodeId reviewId) {
+        this(url, authorKind, author, byWriter, body, code, reviewId, null);
+    }
 
     public enum AuthorKind {
         REVIEWER,

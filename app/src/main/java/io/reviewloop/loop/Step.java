@@ -104,6 +104,8 @@ public sealed interface Step {
 
         void triage(Triage step);
 
+        void secondOpinion(GetSecondOpinion step);
+
         void fix(Fix step);
 
         void revert(Revert step);
@@ -172,6 +174,24 @@ public sealed interface Step {
         @Override
         public ExternalTask.Kind workerTask() {
             return ExternalTask.Kind.TRIAGE;
+        }
+
+        @Override
+        public Phase phase() {
+            return Phase.TRIAGING;
+        }
+    }
+
+    /** Has a second run test the declines of claimed defects. */
+    record GetSecondOpinion(List<Finding> findings, String activity) implements Executable {
+        @Override
+        public void accept(Visitor visitor) {
+            visitor.secondOpinion(this);
+        }
+
+        @Override
+        public ExternalTask.Kind workerTask() {
+            return ExternalTask.Kind.SECOND_OPINION;
         }
 
         @Override

@@ -28,6 +28,8 @@ public enum BuiltInRule {
     SECRET,
     OVERSIZED,
     VERIFICATION,
+    EVIDENCE,
+    DISAGREEMENT,
     FIXER_BLOCKED,
     FIXER_DECLINED;
 

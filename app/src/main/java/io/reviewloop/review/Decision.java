@@ -87,7 +87,7 @@ public record Decision(
     }
 
     /** A repository can narrow a rule by extending its id, as in {@code fix.defect.billing}. */
-    private boolean restsOn(String id) {
+    boolean restsOn(String id) {
         return (originalRule() + ".").startsWith(id + ".");
     }
 

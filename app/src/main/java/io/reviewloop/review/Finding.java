@@ -68,6 +68,10 @@ public record Finding(
             return line == null ? path : path + ":" + line;
         }
 
+        public Remark withSeverity(@Nullable Severity severity) {
+            return new Remark(source, key, reviewId, round, path, line, body, url, author, code, severity);
+        }
+
         public boolean hasThread() {
             return source == Source.THREAD;
         }

@@ -1,6 +1,7 @@
 package io.reviewloop.review;
 
 import io.reviewloop.platform.ids.CommitId;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +26,11 @@ public record FindingView(
         Finding.@Nullable Quote latestComment,
         boolean needsYou,
         boolean decidable,
-        boolean fixed) {
+        boolean fixed,
+        @Nullable Severity severity,
+        @Nullable Boolean defect,
+        List<Evidence> evidence,
+        @Nullable SecondOpinion secondOpinion) {
 
     /** Whether declining this finding means accepting a doubt or a review's advice. */
     public boolean aboutWholeReview() {
@@ -55,6 +60,10 @@ public record FindingView(
                 finding.threadState().latest(),
                 finding.needsYou(),
                 finding.isDecidable(),
-                finding.isFixed());
+                finding.isFixed(),
+                remark.severity(),
+                decision.map(Decision::defect).orElse(null),
+                decision.map(Decision::evidence).orElse(List.of()),
+                decision.map(decided -> decided.grounds().secondOpinion()).orElse(null));
     }
 }

@@ -48,7 +48,20 @@ public sealed interface ReviewReport {
      * @param voteTagged whether the finding comes from the overview, which also restates the findings that have a
      *     thread
      */
-    record BodyFinding(String path, @Nullable Integer line, String text, boolean voteTagged) {}
+    record BodyFinding(
+            String path,
+            @Nullable Integer line,
+            String text,
+            boolean voteTagged,
+            @Nullable Severity severity) {
+        public BodyFinding(String path, @Nullable Integer line, String text, boolean voteTagged) {
+            this(path, line, text, voteTagged, null);
+        }
+
+        public BodyFinding withSeverity(@Nullable Severity severity) {
+            return new BodyFinding(path, line, text, voteTagged, severity);
+        }
+    }
 
     /**
      * The changed files that the reviewer did not read.

@@ -1,6 +1,7 @@
 package io.reviewloop.review;
 
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -12,8 +13,14 @@ public interface Reviewer {
      *
      * @param authorship a boolean field of reviews and review comments that says whether the reviewer wrote them
      * @param effort a field of reviews that holds the effort that was used
+     * @param severity a field of review comments that holds their severity; a host may have the others without it
      */
-    record SchemaFields(String authorship, String effort) {}
+    record SchemaFields(
+            String authorship, String effort, @Nullable String severity) {
+        public SchemaFields withoutSeverity() {
+            return new SchemaFields(authorship, effort, null);
+        }
+    }
 
     /** The name in messages. It is also stored with reviews, requests and findings, so it must never change. */
     String name();
@@ -26,6 +33,11 @@ public interface Reviewer {
 
     /** Where a host has these fields, they decide whose a comment is, instead of the login. */
     Optional<SchemaFields> schemaFields();
+
+    /** The severities that a review's body gives to its threads, by the fragment of the first comment's URL. */
+    default Map<String, Severity> threadSeverities(String reviewBody) {
+        return Map.of();
+    }
 
     /** Whether the check reports on the reviewer's own work, and so says nothing about the code. */
     boolean ownsCheck(String name);

@@ -3,11 +3,11 @@ package io.reviewloop.testing;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.reviewloop.ApplicationBackend;
+import io.reviewloop.loop.eval.Judge;
 import io.reviewloop.loop.service.LoopService;
 import io.reviewloop.platform.OperatorPrompt;
 import io.reviewloop.ui.cli.ProcessContext;
 import io.reviewloop.ui.cli.ReviewLoopCommand;
-import io.reviewloop.worker.Worker;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.PipedReader;
@@ -65,7 +65,7 @@ public final class TestTerminal {
 
         /** Prevents tests from reaching a real model on a machine that has Copilot CLI. */
         @Override
-        public Worker openJudge(List<String> settings, Path folder) {
+        public Judge openJudge(List<String> settings, Path folder) {
             return super.openJudge(
                     Stream.concat(
                                     settings.stream(),

@@ -1,8 +1,11 @@
 package io.reviewloop.testing;
 
 import io.reviewloop.startup.SettingsReader;
+import io.reviewloop.worker.DeclineChecks;
 import io.reviewloop.worker.Worker;
+import io.reviewloop.worker.WorkerSettings;
 import io.reviewloop.worker.command.CommandWorker;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.springframework.aop.framework.ProxyFactory;
 import org.springframework.aop.target.HotSwappableTargetSource;
@@ -17,10 +20,15 @@ import org.springframework.core.env.StandardEnvironment;
 final class WorkerSwitch implements BeanPostProcessor {
     private Object original;
     private HotSwappableTargetSource current;
+    private volatile DeclineChecks changedChecks;
 
     /** Wraps only the tests' default worker, because the service recognises some of the others by their class. */
     @Override
     public Object postProcessAfterInitialization(Object bean, String name) {
+        if (name.equals("declineChecks")) {
+            Supplier<?> checks = (Supplier<?>) bean;
+            return (Supplier<?>) () -> changedChecks == null ? checks.get() : changedChecks;
+        }
         if (!(bean instanceof CommandWorker)) {
             return bean;
         }
@@ -42,10 +50,14 @@ final class WorkerSwitch implements BeanPostProcessor {
         beans.registerSingleton(
                 "workerSettings", SettingsReader.read(environment).worker());
         beans.registerBeanDefinition("worker", service.getBeanFactory().getBeanDefinition("worker"));
-        current.swap(beans.getBean("worker"));
+        changedChecks = beans.getBean(WorkerSettings.class).declineChecks();
+        if (current != null) {
+            current.swap(beans.getBean("worker"));
+        }
     }
 
     void reset() {
+        changedChecks = null;
         if (current != null) {
             current.swap(original);
         }

@@ -10,7 +10,13 @@ import org.jspecify.annotations.Nullable;
 
 /** A review thread. It follows its lines from push to push, and is outdated once one of them changes. */
 public final class FakeThread {
-    record Comment(String id, FakeReview review, String body, String diffHunk, Instant createdAt) {}
+    record Comment(
+            String id,
+            FakeReview review,
+            String body,
+            String diffHunk,
+            Instant createdAt,
+            @Nullable String severity) {}
 
     private final String id;
     private final SandboxState sandboxState;
@@ -29,8 +35,13 @@ public final class FakeThread {
         this.opening = opening;
         comments.add(sandboxState.create(
                 "PRRC",
-                commentId ->
-                        new Comment(commentId, review, opening.body(), hunk(review, opening), sandboxState.now())));
+                commentId -> new Comment(
+                        commentId,
+                        review,
+                        opening.body(),
+                        hunk(review, opening),
+                        sandboxState.now(),
+                        opening.severity())));
         listedComments = sandboxState.lag().value(List.copyOf(comments));
         resolved = sandboxState.lag().value(false);
     }
@@ -62,7 +73,7 @@ public final class FakeThread {
             Comment comment = sandboxState.create(
                     "PRRC",
                     commentId ->
-                            new Comment(commentId, holder, body, comments.get(0).diffHunk(), sandboxState.now()));
+                            new Comment(commentId, holder, body, comments.get(0).diffHunk(), sandboxState.now(), null));
             comments.add(comment);
             listedComments.set(List.copyOf(comments));
             sandboxState.webhooks().reviewComment(pullRequest, body);

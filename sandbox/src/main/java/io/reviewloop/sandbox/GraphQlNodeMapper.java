@@ -286,6 +286,7 @@ final class GraphQlNodeMapper {
         node.put("state", review.isDraft() ? "PENDING" : "SUBMITTED");
         node.put("createdAt", comment.createdAt().toString());
         node.put("diffHunk", comment.diffHunk());
+        node.put("copilotCodeReviewSeverity", comment.severity());
         node.put("originalCommit", Map.of("oid", review.content().commit()));
         node.put("pullRequestReview", review(review));
         return node;

@@ -18,7 +18,7 @@ import tools.jackson.databind.node.ObjectNode;
 
 /**
  * A fake worker that needs no model. Findings are identified by text that they contain. By default it fixes a finding
- * by adding " (fixed)" to its line, and lets every recap continue.
+ * by adding " (fixed)" to its line, agrees with every decline, and lets every recap continue.
  */
 public final class ScriptedWorker {
     /** One run of the worker: what it read, and the worktree that it ran in. */
@@ -41,11 +41,19 @@ public final class ScriptedWorker {
         void make(Task task) throws IOException;
     }
 
-    private record Verdict(String rule, String rationale) {}
+    /** Lines that an answer cites, in the form of the worker protocol. */
+    public record Citation(String path, int startLine, int line, String quote) {
+        public static Citation of(String path, int line, String quote) {
+            return new Citation(path, line, line, quote);
+        }
+    }
+
+    private record Verdict(String rule, String rationale, Map<String, Object> grounds) {}
 
     private record Fix(String status, Map<String, Object> report, Edit edit) {}
 
     private final Map<String, Verdict> verdicts = new ConcurrentHashMap<>();
+    private final Map<String, Map<String, Object>> opinions = new ConcurrentHashMap<>();
     private final Map<String, Fix> fixes = new ConcurrentHashMap<>();
     private final Map<String, String> rawAnswers = new ConcurrentHashMap<>();
     private final List<Task> tasks = new CopyOnWriteArrayList<>();
@@ -60,7 +68,16 @@ public final class ScriptedWorker {
      * Scripts the decision for findings that contain this text. The first part of the rubric rule's id is the action.
      */
     public void judges(String findingText, String rule, String rationale) {
-        verdicts.put(findingText, new Verdict(rule, rationale));
+        verdicts.put(findingText, new Verdict(rule, rationale, Map.of()));
+    }
+
+    /** Like {@link #judges}, and also says that the finding claims a defect. */
+    public void judgesDefect(String findingText, String rule, String rationale, Citation... evidence) {
+        verdicts.put(findingText, new Verdict(rule, rationale, Map.of("defect", true, "evidence", List.of(evidence))));
+    }
+
+    public void givesSecondOpinion(String findingText, String verdict, String rationale, Citation... evidence) {
+        opinions.put(findingText, Map.of("verdict", verdict, "rationale", rationale, "evidence", List.of(evidence)));
     }
 
     public void fixes(String findingText, String summary, Edit edit) {
@@ -129,11 +146,17 @@ public final class ScriptedWorker {
         }
         List<Map<String, Object>> items = new ArrayList<>();
         for (JsonNode finding : task.input().path("findings")) {
-            items.add(task.kind().equals("triage") ? judge(finding) : fix(finding, task));
+            items.add(
+                    switch (task.kind()) {
+                        case "triage" -> judge(finding);
+                        case "second-opinion" -> secondOpinion(finding);
+                        default -> fix(finding, task);
+                    });
         }
         ObjectNode answer = HttpExchanges.JSON.valueToTree(
                 switch (task.kind()) {
                     case "triage" -> Map.of("decisions", items);
+                    case "second-opinion" -> Map.of("opinions", items);
                     case "fix" -> Map.of("results", items);
                     default -> recap.apply(task);
                 });
@@ -141,10 +164,20 @@ public final class ScriptedWorker {
     }
 
     private Map<String, Object> judge(JsonNode finding) {
-        Verdict verdict = findScript(verdicts, finding).orElse(new Verdict("fix.defect", "The comment is right."));
+        Verdict verdict =
+                findScript(verdicts, finding).orElse(new Verdict("fix.defect", "The comment is right.", Map.of()));
         String action = verdict.rule().substring(0, verdict.rule().indexOf('.')).toUpperCase(Locale.ROOT);
-        return Map.of(
-                "id", finding.path("id"), "action", action, "rule", verdict.rule(), "rationale", verdict.rationale());
+        Map<String, Object> decision = new HashMap<>(verdict.grounds());
+        decision.putAll(Map.of(
+                "id", finding.path("id"), "action", action, "rule", verdict.rule(), "rationale", verdict.rationale()));
+        return decision;
+    }
+
+    private Map<String, Object> secondOpinion(JsonNode finding) {
+        Map<String, Object> opinion = new HashMap<>(findScript(opinions, finding)
+                .orElse(Map.of("verdict", "AGREE", "rationale", "No input makes it fail.")));
+        opinion.put("id", finding.path("id"));
+        return opinion;
     }
 
     private Map<String, Object> fix(JsonNode finding, Task task) throws IOException {

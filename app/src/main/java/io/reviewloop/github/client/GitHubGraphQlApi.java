@@ -113,13 +113,17 @@ final class GitHubGraphQlApi {
     // Queries one type at a time, because servers limit how often a query may use an introspection field.
     private Capabilities introspect() {
         Set<String> mutations = fieldNamesOf("Mutation");
+        Set<String> commentFields = fieldNamesOf("PullRequestReviewComment");
         Optional<RequestMethod> method = reviewer.requestMethods().stream()
                 .filter(each -> mutations.contains(each.mutation()))
                 .findFirst();
         var fields = reviewer.schemaFields()
                 .filter(each ->
                         fieldNamesOf("PullRequestReview").containsAll(List.of(each.authorship(), each.effort())))
-                .filter(each -> fieldNamesOf("PullRequestReviewComment").contains(each.authorship()));
+                .filter(each -> commentFields.contains(each.authorship()))
+                .map(each -> each.severity() != null && commentFields.contains(each.severity())
+                        ? each
+                        : each.withoutSeverity());
         boolean resolutionReason = fieldNamesOf("ResolveReviewThreadInput").contains("resolutionReason");
         return new Capabilities(method, fields.orElse(null), resolutionReason);
     }

@@ -194,7 +194,8 @@ public final class GitHubJson {
             @Nullable Actor author,
             @Nullable Commit originalCommit,
             @Nullable Node pullRequestReview,
-            @Nullable Boolean byReviewer)
+            @Nullable Boolean byReviewer,
+            @Nullable String severity)
             implements AuthoredFields {
         IssueCommentNode asIssueComment() {
             return new IssueCommentNode(id, url, body, createdAt, viewerDidAuthor, author);

@@ -7,6 +7,7 @@ import io.reviewloop.platform.ids.NodeId;
 import io.reviewloop.review.DescriptionEdit;
 import io.reviewloop.review.Effort;
 import io.reviewloop.review.RequestMethod;
+import io.reviewloop.review.Resolution;
 import io.reviewloop.review.ReviewRequest.Outcome;
 import io.reviewloop.review.ReviewRequest.Result;
 import java.time.Instant;
@@ -95,10 +96,10 @@ public final class GitHubMutations {
                 : Optional.empty();
     }
 
-    public void resolve(NodeId threadId, boolean fixed) {
+    public void resolve(NodeId threadId, Resolution reason) {
         String pointer = "/resolveReviewThread/thread/isResolved";
         JsonNode resolved = api.capabilities().resolutionReason()
-                ? mutate("resolve", Map.of("id", threadId, "reason", fixed ? "ADDRESSED" : "WONT_FIX"), pointer)
+                ? mutate("resolve", Map.of("id", threadId, "reason", reason.name()), pointer)
                 : mutate("resolve-without-reason", Map.of("id", threadId), pointer);
         if (!resolved.asBoolean()) {
             throw new GitHubException(GitHubException.Kind.REJECTED, "GitHub did not resolve the thread.");

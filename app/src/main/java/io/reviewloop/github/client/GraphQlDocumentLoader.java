@@ -43,6 +43,7 @@ final class GraphQlDocumentLoader {
         return fields == null
                 ? document
                 : document.replace("#byReviewer", "byReviewer: " + fields.authorship())
-                        .replace("#effort", "effort: " + fields.effort());
+                        .replace("#effort", "effort: " + fields.effort())
+                        .replace("#severity", fields.severity() == null ? "" : "severity: " + fields.severity());
     }
 }

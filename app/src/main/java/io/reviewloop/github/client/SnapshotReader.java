@@ -26,9 +26,11 @@ import io.reviewloop.platform.ids.NodeId;
 import io.reviewloop.platform.messages.TextFormat;
 import io.reviewloop.review.Review;
 import io.reviewloop.review.ReviewReport;
+import io.reviewloop.review.Severity;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -66,6 +68,11 @@ record SnapshotReader(GitHubGraphQlApi api) {
                 .collect(Collectors.toSet());
         boolean ownDraft = reviews.stream().anyMatch(review -> review.draft() && review.viewerDidAuthor());
 
+        Map<String, Severity> severities = new HashMap<>();
+        reviews.stream()
+                .filter(review -> review.isBy(api.reviewer()))
+                .forEach(review -> severities.putAll(api.reviewer().threadSeverities(review.body())));
+
         Map<NodeId, ReviewThread> threads = new LinkedHashMap<>();
         for (ThreadNode thread : pages.readForwards(node.path("reviewThreads"), "more-threads", id, ThreadNode.class)) {
             List<CommentNode> comments =
@@ -74,7 +81,7 @@ record SnapshotReader(GitHubGraphQlApi api) {
             List<CommentNode> visible =
                     comments.stream().filter(comment -> !comment.draft()).toList();
             if (!visible.isEmpty()) {
-                threads.put(thread.id(), thread(thread, visible, reviewIdsByWriters));
+                threads.put(thread.id(), thread(thread, visible, reviewIdsByWriters, severities));
                 commands.addAll(VerdictAndCommandReader.commandsInThread(thread.id(), visible));
             }
         }
@@ -118,9 +125,13 @@ record SnapshotReader(GitHubGraphQlApi api) {
         return new Review(node.id(), node.url(), commit, requireNonNull(node.submittedAt()), node.effort(), report);
     }
 
-    private ReviewThread thread(ThreadNode node, List<CommentNode> comments, Set<NodeId> reviewIdsByWriters) {
+    private ReviewThread thread(
+            ThreadNode node,
+            List<CommentNode> comments,
+            Set<NodeId> reviewIdsByWriters,
+            Map<String, Severity> severities) {
         List<ReviewComment> read = comments.stream()
-                .map(comment -> comment(comment, reviewIdsByWriters))
+                .map(comment -> comment(comment, reviewIdsByWriters, severities))
                 .toList();
         Anchor anchor = anchor(node, comments.get(0));
         return new ReviewThread(node.id(), node.isResolved(), node.isOutdated(), node.path(), line(node), anchor, read);
@@ -151,7 +162,7 @@ record SnapshotReader(GitHubGraphQlApi api) {
                 new Lines(requireNonNullElse(node.originalStartLine(), node.originalLine()), node.originalLine()));
     }
 
-    private ReviewComment comment(CommentNode node, Set<NodeId> reviewIdsByWriters) {
+    private ReviewComment comment(CommentNode node, Set<NodeId> reviewIdsByWriters, Map<String, Severity> severities) {
         NodeId reviewId = node.pullRequestReview() == null
                 ? null
                 : node.pullRequestReview().id();
@@ -161,8 +172,18 @@ record SnapshotReader(GitHubGraphQlApi api) {
         String author = node.isBy(api.reviewer()) ? api.reviewer().name() : login;
         boolean byWriter = reviewIdsByWriters.contains(reviewId);
         String body = replaceNul(node.body());
+        String urlFragment = node.url().substring(node.url().indexOf('#') + 1);
+        Severity severity =
+                Optional.ofNullable(node.severity()).flatMap(Severity::parse).orElse(severities.get(urlFragment));
         return new ReviewComment(
-                node.url(), authorKind(node), author, byWriter, body, lastLinesOfHunk(node.diffHunk()), reviewId);
+                node.url(),
+                authorKind(node),
+                author,
+                byWriter,
+                body,
+                lastLinesOfHunk(node.diffHunk()),
+                reviewId,
+                severity);
     }
 
     /** A diff hunk ends at the commented line but can start at the top of the file, so keep only its last lines. */

@@ -3,18 +3,12 @@ package io.reviewloop.loop.eval;
 import static java.util.stream.Collectors.joining;
 
 import io.reviewloop.loop.eval.EvaluationScore.Outcome;
-import io.reviewloop.loop.rules.WorkerAnswerValidator;
-import io.reviewloop.platform.Lists;
+import io.reviewloop.loop.eval.LabelledCommentFileReader.Row;
 import io.reviewloop.platform.Problem;
-import io.reviewloop.platform.messages.TextFormat;
-import io.reviewloop.review.Decision;
-import io.reviewloop.review.JudgeAnswer;
 import io.reviewloop.worker.RepositoryInstructions;
 import io.reviewloop.worker.Worker;
-import io.reviewloop.worker.WorkerFailure;
-import io.reviewloop.workspace.git.GitException;
+import io.reviewloop.worker.rules.NoModelWorker;
 import io.reviewloop.workspace.git.LocalRepositoryCopy;
-import io.reviewloop.workspace.git.Worktree;
 import io.reviewloop.workspace.repository.RepositoryFileParser;
 import io.reviewloop.workspace.repository.RepositorySettings;
 import io.reviewloop.workspace.repository.Rubric;
@@ -23,23 +17,21 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import org.springframework.util.FileSystemUtils;
 import org.springframework.util.LinkedMultiValueMap;
 import org.springframework.util.MultiValueMap;
 
 /**
- * Gives labelled comments to a judge as a loop would: in small batches from one pull request, with the same prompt and
- * the same checks on the answers. The judge never sees a label.
+ * Gives labelled comments to a judge as a loop would: in small batches from one pull request, with the same prompts,
+ * checks and second opinion. The judge never sees a label.
  *
  * @param rubric a repository configuration file with the rubric rules, or null to use the checkout's own
- * @param checkout a git checkout of the code that the comments are about
+ * @param checkout a git checkout of the code that the comments are about, or the folder that holds the rows' checkouts
  */
 public record JudgeEvaluation(
         Path file,
@@ -47,47 +39,60 @@ public record JudgeEvaluation(
         boolean peopleOnly,
         @Nullable Path rubric,
         @Nullable Path checkout) {
-    private static final Logger log = LoggerFactory.getLogger(JudgeEvaluation.class);
+
+    /** Comments may share a task only if they are about the same pull request and the same code. */
+    private record Subject(
+            String repo, String pullRequest, @Nullable CodeVersion code) {}
 
     /** {@code openJudge} gets a folder for the judge's files. {@code progress} gets the judged and total counts. */
-    public EvaluationScore run(Function<Path, Worker> openJudge, BiConsumer<Integer, Integer> progress)
+    public EvaluationScore run(Function<Path, Judge> openJudge, BiConsumer<Integer, Integer> progress)
             throws IOException {
-        List<LabelledComment> comments = selected(LabelledCommentFileReader.read(file));
+        List<Row> rows = selected(LabelledCommentFileReader.read(file));
+        MultiValueMap<Subject, LabelledComment> groups = bySubject(rows);
+        RepositorySettings givenRules = rubric == null ? null : readRubric(rubric);
         Path folder = Files.createTempDirectory("reviewloop-eval");
         try {
-            LocalRepositoryCopy code = copyCheckout(folder);
-            RepositorySettings rules = rules(code);
-            RepositoryInstructions instructions = RepositoryInstructions.loadAt(code.mirror(), code.commit());
-            Worker judge = openJudge.apply(folder);
-            judge.prepare();
-            String name = judge.name();
+            Judge judge = openJudge.apply(folder);
+            Worker worker = judge.worker();
+            worker.prepare();
+            String name = worker.name();
             List<Outcome> outcomes = new ArrayList<>();
-            try (Worktree worktree = code.mirror().checkOut(code.commit())) {
-                for (List<LabelledComment> batch : batches(comments)) {
-                    var taskContext = new Worker.TaskContext(
-                            EvaluationInputFactory.pullRequest(batch.get(0), code.commit()),
-                            rules,
-                            Rubric.of(rules),
-                            instructions,
-                            List.of(),
-                            checkout != null);
-                    outcomes.addAll(judge(judge, taskContext, batch, worktree));
-                    requireSameJudge(name, judge);
-                    progress.accept(outcomes.size(), comments.size());
-                }
+            var triaged = new AtomicInteger();
+            int runs = 0;
+            for (var group : groups.entrySet()) {
+                CodeVersion version = group.getKey().code();
+                List<LabelledComment> comments = group.getValue();
+                Path copy = Files.createTempDirectory(folder, "code");
+                LocalRepositoryCopy code = version == null ? LocalRepositoryCopy.empty(copy) : version.copyTo(copy);
+                RepositorySettings rules = givenRules == null ? rulesIn(code) : givenRules;
+                var taskContext = new Worker.TaskContext(
+                        EvaluationInputFactory.pullRequest(comments.get(0), code.commit()),
+                        rules,
+                        Rubric.of(rules),
+                        RepositoryInstructions.loadAt(code.mirror(), code.commit()),
+                        List.of(),
+                        version != null);
+                var evaluation = new PullRequestEvaluation(judge, taskContext, code);
+                outcomes.addAll(
+                        evaluation.judge(comments, count -> progress.accept(triaged.addAndGet(count), rows.size())));
+                runs += evaluation.runs();
+                requireSameJudge(name, worker);
+                // The next group may be about the same code before its fix, which the judge must not find.
+                FileSystemUtils.deleteRecursively(copy);
             }
-            return new EvaluationScore(name, judge.warnings(), checkout != null, outcomes);
+            return new EvaluationScore(name, worker.warnings(), outcomes, name.equals(NoModelWorker.NAME) ? 0 : runs);
         } finally {
             FileSystemUtils.deleteRecursively(folder);
         }
     }
 
-    private List<LabelledComment> selected(List<LabelledComment> all) {
-        List<LabelledComment> comments = all.stream()
-                .filter(comment -> repository == null || repository.strip().equalsIgnoreCase(comment.repo()))
-                .filter(comment -> !peopleOnly || comment.labelledBy() == LabelledComment.Labeller.PERSON)
+    private List<Row> selected(List<Row> all) {
+        List<Row> rows = all.stream()
+                .filter(row -> repository == null
+                        || repository.strip().equalsIgnoreCase(row.comment().repo()))
+                .filter(row -> !peopleOnly || row.comment().labelledBy() == LabelledComment.Labeller.PERSON)
                 .toList();
-        if (comments.isEmpty()) {
+        if (rows.isEmpty()) {
             String filters = Stream.of(
                             repository == null ? "" : "the `repo` " + repository,
                             peopleOnly ? "a `labelledBy` of person" : "")
@@ -95,90 +100,48 @@ public record JudgeEvaluation(
                     .collect(joining(" and "));
             throw Problem.invalid("No comment in %s has %s.".formatted(file, filters));
         }
-        String first = comments.get(0).repo();
-        if (checkout != null && !comments.stream().map(LabelledComment::repo).allMatch(first::equalsIgnoreCase)) {
+        List<String> sharingCheckout = rows.stream()
+                .filter(row -> checkout != null && row.checkout() == null)
+                .map(row -> row.comment().repo())
+                .toList();
+        if (!sharingCheckout.stream().allMatch(repo -> repo.equalsIgnoreCase(sharingCheckout.get(0)))) {
             throw Problem.invalid(
-                    "%s has comments on several repositories, and a checkout holds one. Name it with --repository."
+                    "%s has comments on several repositories, and a checkout holds one. Name it with --repository, or give each row a `checkout`."
                             .formatted(file));
         }
-        return comments;
+        return rows;
     }
 
-    private LocalRepositoryCopy copyCheckout(Path folder) {
-        if (checkout == null) {
-            return LocalRepositoryCopy.empty(folder);
+    /** Finds every row's code first, so that a mistake in the last row wastes no model run. */
+    private MultiValueMap<Subject, LabelledComment> bySubject(List<Row> rows) {
+        var finder = new CodeVersion.Finder(file, checkout);
+        MultiValueMap<Subject, LabelledComment> groups = new LinkedMultiValueMap<>();
+        for (Row row : rows) {
+            LabelledComment comment = row.comment();
+            groups.add(new Subject(comment.repo(), comment.pullRequest(), finder.find(row)), comment);
         }
-        try {
-            return LocalRepositoryCopy.of(checkout, folder);
-        } catch (GitException e) {
-            throw Problem.invalid(
-                    "%s is not the top of a git checkout with a commit. %s".formatted(checkout, e.getMessage()));
-        }
+        return groups;
     }
 
-    private RepositorySettings rules(LocalRepositoryCopy code) throws IOException {
-        if (rubric == null) {
-            return RepositoryFileParser.PATHS.stream()
-                    .flatMap(path -> code
-                            .mirror()
-                            .read(code.commit(), path)
-                            .map(content -> RepositoryFileParser.parse(path, content))
-                            .stream())
-                    .findFirst()
-                    .orElse(RepositorySettings.DEFAULTS);
-        }
+    private static RepositorySettings rulesIn(LocalRepositoryCopy code) {
+        return RepositoryFileParser.PATHS.stream()
+                .flatMap(
+                        path -> code
+                                .mirror()
+                                .read(code.commit(), path)
+                                .map(content -> RepositoryFileParser.parse(path, content))
+                                .stream())
+                .findFirst()
+                .orElse(RepositorySettings.DEFAULTS);
+    }
+
+    private static RepositorySettings readRubric(Path rubric) throws IOException {
         if (!Files.isRegularFile(rubric)) {
             throw Problem.invalid(
                     "There is no file %s. Give --rubric a file like .github/reviewloop.yml.".formatted(rubric));
         }
         RepositoryFileParser.checkSize(rubric.toString(), Files.size(rubric));
         return RepositoryFileParser.parse(rubric.toString(), Files.readAllBytes(rubric));
-    }
-
-    private static List<List<LabelledComment>> batches(List<LabelledComment> comments) {
-        MultiValueMap<List<String>, LabelledComment> byPullRequest = new LinkedMultiValueMap<>();
-        comments.forEach(comment -> byPullRequest.add(List.of(comment.repo(), comment.pullRequest()), comment));
-        return byPullRequest.values().stream()
-                .flatMap(group -> Lists.batches(group, Worker.FINDINGS_PER_TASK).stream())
-                .toList();
-    }
-
-    private static List<Outcome> judge(
-            Worker judge, Worker.TaskContext taskContext, List<LabelledComment> batch, Worktree worktree) {
-        List<Worker.Assignment> assignments = IntStream.range(0, batch.size())
-                .mapToObj(i -> EvaluationInputFactory.assignment(i + 1, batch.get(i), taskContext))
-                .toList();
-        try {
-            List<JudgeAnswer> answers = triage(judge, taskContext, assignments, worktree);
-            List<Decision> decisions = assignments.stream()
-                    .map(each -> WorkerAnswerValidator.toDecision(each.finding(), answers, taskContext.rubric()))
-                    .toList();
-            return IntStream.range(0, batch.size())
-                    .mapToObj(i -> new Outcome(batch.get(i), decisions.get(i), false))
-                    .toList();
-        } catch (Worker.TaskFailedException e) {
-            String output = TextFormat.truncateStart(e.details().output(), 2000);
-            log.warn("The judge failed. {} {}", e.reason(), output);
-            Decision unsure = Decision.unsure("The judge failed. " + e.getMessage());
-            return batch.stream()
-                    .map(comment -> new Outcome(comment, unsure, true))
-                    .toList();
-        }
-    }
-
-    /** An unusable answer is retried once, as in a loop, but this does not wait for an unavailable judge. */
-    private static List<JudgeAnswer> triage(
-            Worker judge, Worker.TaskContext taskContext, List<Worker.Assignment> assignments, Worktree worktree)
-            throws Worker.TaskFailedException {
-        try {
-            return judge.triage(taskContext, assignments, worktree).orElseThrow();
-        } catch (Worker.TaskFailedException e) {
-            if (e.details().kind() != WorkerFailure.Kind.UNUSABLE) {
-                throw e;
-            }
-            return judge.triage(taskContext.forRetry(e.reason()), assignments, worktree)
-                    .orElseThrow();
-        }
     }
 
     /** A score that mixed two judges would describe neither. */

@@ -35,16 +35,23 @@ final class LabelledCommentFileReader {
             .enable(EnumFeature.FAIL_ON_NUMBERS_FOR_ENUMS)
             .build();
 
+    /** A comment, with the number of its line in the file, and the members that say where its code is. */
+    record Row(
+            int number,
+            LabelledComment comment,
+            @Nullable String checkout,
+            @Nullable String commit) {}
+
     private LabelledCommentFileReader() {}
 
-    static List<LabelledComment> read(Path file) {
-        List<LabelledComment> comments = new ArrayList<>();
+    static List<Row> read(Path file) {
+        List<Row> rows = new ArrayList<>();
         try {
             int number = 0;
             for (String text : TextDecoder.read(file).lines().toList()) {
                 number++;
                 if (!text.isBlank()) {
-                    comments.add(Line.parse(file, number, text).comment());
+                    rows.add(Line.parse(file, number, text).row());
                 }
             }
         } catch (NoSuchFileException e) {
@@ -55,12 +62,16 @@ final class LabelledCommentFileReader {
         } catch (IOException e) {
             throw Problem.invalid("%s cannot be read (%s).".formatted(file, e));
         }
-        if (comments.isEmpty()) {
+        if (rows.isEmpty()) {
             throw Problem.invalid(
                     "%s holds no comments. Write one JSON object a line, each with a `body` and a `label`."
                             .formatted(file));
         }
-        return comments;
+        return rows;
+    }
+
+    static Problem error(Path file, int number, String what) {
+        return Problem.invalid("%s, line %d: %s".formatted(file, number, what));
     }
 
     private record Line(Path file, int number, JsonNode object) {
@@ -83,7 +94,15 @@ final class LabelledCommentFileReader {
             }
         }
 
-        LabelledComment comment() {
+        Row row() {
+            String commit = text("commit").map(String::strip).orElse(null);
+            if (commit != null && commit.chars().anyMatch(Character::isISOControl)) {
+                throw invalidMember("commit", "a commit's id, a branch or a tag");
+            }
+            return new Row(number, comment(), text("checkout").orElse(null), commit);
+        }
+
+        private LabelledComment comment() {
             Integer line = positiveInteger("line", LINE_NUMBER);
             Integer startLine = positiveInteger("startLine", LINE_NUMBER);
             if (line != null && startLine != null && startLine > line) {
@@ -149,10 +168,6 @@ final class LabelledCommentFileReader {
             String found =
                     object.has(name) ? TextFormat.truncate(object.path(name).toString(), 60) : "missing";
             return error(file, number, "`%s` is %s. It must be %s.".formatted(name, found, expected));
-        }
-
-        private static Problem error(Path file, int number, String what) {
-            return Problem.invalid("%s, line %d: %s".formatted(file, number, what));
         }
     }
 }

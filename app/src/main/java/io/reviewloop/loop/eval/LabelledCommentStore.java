@@ -26,6 +26,7 @@ public record LabelledCommentStore(SqlClient sql) {
                 SELECT finding.*, loop.owner || '/' || loop.name AS repo, loop.url AS pull_request, loop.title
                 FROM finding JOIN loop ON loop.id = finding.loop_id
                 WHERE finding.id > ?
+                  AND (grounds -> 'secondOpinionDue') IS DISTINCT FROM 'true'
                   AND lower(loop.owner || '/' || loop.name) = lower(coalesce(?, loop.owner || '/' || loop.name))
                   AND (rule = ? OR (NOT ? AND (rule = ? OR (NOT ruled AND (rule = ? OR rule NOT LIKE 'rail.%') AND rule <> 'escalate.unsure'))))
                   AND\s""" + VisibilitySql.LOOP + " ORDER BY finding.id LIMIT ?";

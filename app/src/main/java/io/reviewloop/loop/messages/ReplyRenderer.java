@@ -24,7 +24,7 @@ import java.util.stream.Stream;
 /** Renders the reply to a finding. */
 public final class ReplyRenderer {
 
-    private static final int TEXT_LENGTH = 1500;
+    static final int TEXT_LENGTH = 1500;
     private static final int LOG_LENGTH = 3000;
     private static final int REWORDING_LENGTH = 4000;
     private static final int OFFER_LENGTH = 16_000;
@@ -89,6 +89,8 @@ public final class ReplyRenderer {
                 : "";
         return Stream.of(
                         TextFormat.truncate(text, REPLY_LENGTH),
+                        GroundsText.of(decision),
+                        decision.leavesForLater() ? TemplateRenderer.render("replies/later.md", Map.of()) : "",
                         rewording(finding),
                         offer(decision, OFFER_LENGTH),
                         manualDecisionNote)

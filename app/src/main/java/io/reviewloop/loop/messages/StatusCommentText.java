@@ -14,8 +14,10 @@ import io.reviewloop.platform.messages.MarkdownSanitizer;
 import io.reviewloop.platform.messages.TemplateRenderer;
 import io.reviewloop.platform.messages.TextFormat;
 import io.reviewloop.review.Action;
+import io.reviewloop.review.BuiltInRule;
 import io.reviewloop.review.Decision;
 import io.reviewloop.review.Finding;
+import io.reviewloop.review.Severity;
 import io.reviewloop.worker.Recap;
 import java.util.HashMap;
 import java.util.List;
@@ -56,6 +58,10 @@ public record StatusCommentText(String body, String digest) {
     private static String render(
             LoopStatus status, StoredLoop stored, List<Finding> answers, int keep, int keepAnswers) {
         List<Finding> needsYou = stored.findings(Finding::needsYou);
+        List<Finding> later = stored.findings(finding ->
+                finding.effectiveDecision().filter(Decision::leavesForLater).isPresent()
+                        && !finding.isRepeat()
+                        && (finding.answer() != null || answers.contains(finding)));
         List<Round> rounds = stored.rounds();
         int keepRounds = keep > 1 ? MAX_ROUNDS : MAX_ROUNDS / 2;
         Map<String, Object> values = new HashMap<>();
@@ -73,6 +79,8 @@ public record StatusCommentText(String body, String digest) {
                         .toList()));
         values.put("hasNeedsYou", !needsYou.isEmpty());
         values.put("needsYou", newest(needsYou, keep, StatusCommentText::escalation));
+        values.put("hasLater", !later.isEmpty());
+        values.put("later", newest(later, keep, StatusCommentText::leftForLater));
         values.put("hasRounds", !rounds.isEmpty());
         values.put("rounds", newest(rounds, keepRounds, StatusCommentText::round));
         // Only totals of this loop, because the names of models and the spend of other loops are not public.
@@ -92,7 +100,7 @@ public record StatusCommentText(String body, String digest) {
                 "shortened",
                 answers.size() > keepAnswers
                         || rounds.size() > keepRounds
-                        || Stream.of(needsYou, stored.recaps()).anyMatch(list -> list.size() > keep));
+                        || Stream.of(needsYou, later, stored.recaps()).anyMatch(list -> list.size() > keep));
         return TemplateRenderer.render("status.md", values);
     }
 
@@ -114,10 +122,29 @@ public record StatusCommentText(String body, String digest) {
         return Map.of(
                 "location",
                 MarkdownSanitizer.code(finding.remark().location()),
+                "severity",
+                severity(finding),
                 "why",
                 explanation(finding),
                 "url",
                 finding.remark().url());
+    }
+
+    private static Map<String, Object> leftForLater(Finding finding) {
+        return Map.of(
+                "location",
+                MarkdownSanitizer.code(finding.remark().location()),
+                "severity",
+                severity(finding),
+                "said",
+                MarkdownSanitizer.text(finding.remark().body(), ENTRY_LENGTH),
+                "url",
+                finding.remark().url());
+    }
+
+    private static String severity(Finding finding) {
+        Severity severity = finding.remark().severity();
+        return severity == null ? "" : severity.label();
     }
 
     private static String explanation(Finding finding) {
@@ -127,7 +154,8 @@ public record StatusCommentText(String body, String digest) {
                 fix != null && useFixSummary
                         ? fix.summary()
                         : finding.effectiveDecision().map(Decision::rationale).orElse(""),
-                2 * ENTRY_LENGTH);
+                // Both arguments must fit.
+                finding.isDecidedByRule(BuiltInRule.DISAGREEMENT) ? ReplyRenderer.TEXT_LENGTH : 2 * ENTRY_LENGTH);
     }
 
     private static Map<String, Object> round(Round round) {
@@ -178,6 +206,8 @@ public record StatusCommentText(String body, String digest) {
                 "verification",
                 TextFormat.truncate(ReplyRenderer.verification(finding, stored), 3 * ENTRY_LENGTH)));
         values.put("accepted", finding.isAccepted());
+        values.put("severity", severity(finding));
+        values.put("grounds", finding.effectiveDecision().map(GroundsText::of).orElse(""));
         values.put(
                 "offer",
                 finding.effectiveDecision()

@@ -47,12 +47,26 @@ final class FixRules {
 
     static Optional<Step> triage(RuleInput input) {
         List<Finding> findings = untriaged(input).stream()
-                .filter(finding -> mayWorkOn(input, finding))
+                .filter(finding -> mayWorkOn(input, finding)
+                        && finding.declineAwaitingSecondOpinion().isEmpty())
                 .toList();
         return findings.isEmpty()
                 ? Optional.empty()
                 : Optional.of(new Step.Triage(
                         findings, "Triaging %s.".formatted(TextFormat.count(findings.size(), "finding"))));
+    }
+
+    /** This follows the triage of all findings, so that their declines share a task. */
+    static Optional<Step> secondOpinion(RuleInput input) {
+        List<Finding> findings = untriaged(input).stream()
+                .filter(finding -> mayWorkOn(input, finding)
+                        && finding.declineAwaitingSecondOpinion().isPresent())
+                .toList();
+        return findings.isEmpty()
+                ? Optional.empty()
+                : Optional.of(new Step.GetSecondOpinion(
+                        findings,
+                        "Getting a second opinion on %s.".formatted(TextFormat.count(findings.size(), "finding"))));
     }
 
     static Optional<Step> fix(RuleInput input) {

@@ -41,7 +41,7 @@ public final class RepeatedFindingRules {
     }
 
     /** The decision on a repeated finding. {@code note} tells the fixer what was tried before. */
-    public record RepeatDecision(Decision decision, String note) {}
+    public record RepeatDecision(Finding earlier, Decision decision, String note) {}
 
     private RepeatedFindingRules() {}
 
@@ -92,8 +92,8 @@ public final class RepeatedFindingRules {
         if (isThreadOfSameReview(earlier, later) || (later.isAboutWholeReview() && earlier.needsYou())) {
             String rationale = "This repeats another finding, and is dealt with there: "
                     + earlier.remark().url();
-            return Optional.of(
-                    new RepeatDecision(new Decision(Action.DECLINE, BuiltInRule.DUPLICATE.id(), rationale), ""));
+            return Optional.of(new RepeatDecision(
+                    earlier, new Decision(Action.DECLINE, BuiltInRule.DUPLICATE.id(), rationale), ""));
         }
         return earlier.isFixed() && !earlier.needsYou() ? afterFix(earlier, later, stored) : referToEarlier(earlier);
     }
@@ -161,6 +161,7 @@ public final class RepeatedFindingRules {
         }
         Action action = earlier.is(Action.DECLINE) ? Action.DECLINE : Action.ESCALATE;
         return Optional.of(new RepeatDecision(
+                earlier,
                 new Decision(
                         action,
                         BuiltInRule.REPEAT.id(),
@@ -182,12 +183,14 @@ public final class RepeatedFindingRules {
         String url = requireNonNull(earlier.answer()).url();
         if (earlier.isDecidedByRule(BuiltInRule.FIX_FAILED)) {
             return Optional.of(new RepeatDecision(
+                    earlier,
                     BuiltInRule.FIX_FAILED.escalate("This was fixed twice, and %s still raises it. The last try: %s"
                             .formatted(later.remark().author(), url)),
                     ""));
         }
         int round = earlier.remark().round();
         return Optional.of(new RepeatDecision(
+                earlier,
                 new Decision(
                         Action.FIX,
                         BuiltInRule.FIX_FAILED.id(),

@@ -60,7 +60,13 @@ final class ReviewBodyObserver {
             ReviewReport.BodyFinding entry = entries.get(i);
             if (OverviewEntryMatcher.threadOf(entry, review, input.snapshot()).isEmpty()) {
                 remarks.add(remark(
-                        Finding.Source.BODY, review.id() + "/" + i, seen, entry.path(), entry.line(), entry.text()));
+                                Finding.Source.BODY,
+                                review.id() + "/" + i,
+                                seen,
+                                entry.path(),
+                                entry.line(),
+                                entry.text())
+                        .withSeverity(entry.severity()));
             }
         }
         if (review.report() instanceof ReviewReport.Parsed read

@@ -80,7 +80,8 @@ public final class ReviewThreadObserver {
                 opening.body(),
                 opening.url(),
                 opening.author(),
-                opening.code());
+                opening.code(),
+                opening.severity());
     }
 
     private static LoopEvent newThread(RuleInput input, ReviewThread thread, int round) {

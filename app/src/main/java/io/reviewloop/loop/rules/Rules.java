@@ -40,6 +40,7 @@ public final class Rules {
             // New findings. A prepared fix continues with the push rule above.
             RunLimitRules::beforeMoreWork,
             FixRules::triage,
+            FixRules::secondOpinion,
             FixRules::fix,
             ApprovalRules::hold,
             ReplyRules::answer,

@@ -17,12 +17,8 @@ import java.util.Optional;
 public final class WorkerAnswerValidator {
     private WorkerAnswerValidator() {}
 
-    public static Decision toDecision(Finding finding, List<JudgeAnswer> judgements, List<RubricRule> rubric) {
-        List<Decision> answers = judgements.stream()
-                .filter(judgement -> judgement.findingId() == finding.id())
-                .map(JudgeAnswer::decision)
-                .distinct()
-                .toList();
+    static Decision toDecision(Finding finding, List<JudgeAnswer> judgements, List<RubricRule> rubric) {
+        List<Decision> answers = answersFor(finding, judgements);
         if (answers.size() != 1) {
             return Decision.unsure(
                     answers.isEmpty()
@@ -48,6 +44,14 @@ public final class WorkerAnswerValidator {
                     .formatted(decision.action(), TextFormat.truncate(decision.rule(), 60)));
         }
         return decision.action() == Action.DECLINE ? decline(finding, decision) : decision;
+    }
+
+    static List<Decision> answersFor(Finding finding, List<JudgeAnswer> judgements) {
+        return judgements.stream()
+                .filter(judgement -> judgement.findingId() == finding.id())
+                .map(JudgeAnswer::decision)
+                .distinct()
+                .toList();
     }
 
     /** Returns the finding among {@code shown} that this one repeats, if the judge's single answer names one. */
@@ -111,11 +115,16 @@ public final class WorkerAnswerValidator {
             case BLOCKED ->
                 BuiltInRule.FIXER_BLOCKED.escalate(("The fix could not be made. " + result.summary()).strip());
             case DECLINED ->
-                decline(finding, new Decision(Action.DECLINE, BuiltInRule.FIXER_DECLINED.id(), result.summary()));
+                finding.effectiveDecision()
+                        .filter(judged -> Boolean.TRUE.equals(judged.defect()))
+                        .map(judged -> DeclineRules.afterFixerDeclined(judged, result.summary()))
+                        .orElseGet(() -> decline(
+                                finding,
+                                new Decision(Action.DECLINE, BuiltInRule.FIXER_DECLINED.id(), result.summary())));
         };
     }
 
-    private static Decision decline(Finding finding, Decision decision) {
+    static Decision decline(Finding finding, Decision decision) {
         if (decision.rationale().isBlank()) {
             return Decision.unsure("The worker declined this without giving a reason.");
         }

@@ -11,9 +11,9 @@ import io.reviewloop.loop.events.FindingEvent;
 import io.reviewloop.loop.messages.ReplyRenderer;
 import io.reviewloop.loop.store.LoopDatabase;
 import io.reviewloop.platform.ids.NodeId;
-import io.reviewloop.review.Action;
 import io.reviewloop.review.DescriptionEdit;
 import io.reviewloop.review.Finding;
+import io.reviewloop.review.Resolution;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -60,7 +60,7 @@ record ReplyExecutor(GitHubWriter writes, LoopDatabase database, Clock clock) {
         return whileSnapshotIsFresh(findings, finding -> {
             NodeId thread = new NodeId(finding.remark().key());
             return writes.mutate(context.loop(), WriteIntent.Kind.RESOLVE, thread.value(), github -> {
-                github.resolve(thread, finding.is(Action.FIX));
+                github.resolve(thread, Resolution.of(finding.decisionToReport()));
                 return List.of(new FindingEvent.Resolved(finding.id()));
             });
         });

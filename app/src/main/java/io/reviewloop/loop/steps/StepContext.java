@@ -10,10 +10,12 @@ import io.reviewloop.loop.Loop;
 import io.reviewloop.loop.StoredLoop;
 import io.reviewloop.loop.repository.BaseBranchLoader;
 import io.reviewloop.loop.rules.OverviewEntryMatcher;
+import io.reviewloop.loop.rules.QuoteChecker;
 import io.reviewloop.platform.ids.CommitId;
 import io.reviewloop.platform.ids.TreeIsh;
 import io.reviewloop.review.Finding;
 import io.reviewloop.worker.Worker;
+import io.reviewloop.workspace.DiffExcerpt;
 import io.reviewloop.workspace.build.ChangeVerifier;
 import io.reviewloop.workspace.git.GitMirror;
 import io.reviewloop.workspace.git.GitRemote;
@@ -21,6 +23,7 @@ import io.reviewloop.workspace.git.RemoteBranch;
 import io.reviewloop.workspace.git.Worktree;
 import io.reviewloop.workspace.repository.RepositorySettings;
 import java.util.List;
+import java.util.stream.Collectors;
 
 /** The data from which a step was decided, and with which it is executed. */
 public record StepContext(Snapshot snapshot, StoredLoop stored, BaseBranchLoader.BaseBranch base) {
@@ -70,6 +73,18 @@ public record StepContext(Snapshot snapshot, StoredLoop stored, BaseBranchLoader
                 snapshot.threadOf(finding).map(ReviewThread::anchor).orElse(null),
                 overviewOf(finding),
                 List.of());
+    }
+
+    /** The pull request's diff for a prompt. If it is too long, the files of these findings come first. */
+    String diffFor(List<Finding> findings) {
+        return DiffExcerpt.of(
+                mirror().readableDiffSinceMergeBase(base.commit(), head()),
+                findings.stream().map(finding -> finding.remark().path()).collect(Collectors.toSet()));
+    }
+
+    /** Reads from the mirror, because a worker could write its quote into a worktree. */
+    QuoteChecker quoteChecker() {
+        return QuoteChecker.forHeadOf(pullRequest(), (path, maxBytes) -> mirror().textAt(head(), path, maxBytes));
     }
 
     String overviewOf(Finding finding) {

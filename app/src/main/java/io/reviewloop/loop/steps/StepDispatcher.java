@@ -9,6 +9,7 @@ import org.springframework.stereotype.Component;
 public record StepDispatcher(
         ReviewRequestExecutor requestExecutor,
         TriageExecutor triageExecutor,
+        SecondOpinionExecutor secondOpinionExecutor,
         RecapExecutor recapExecutor,
         FixExecutor fixExecutor,
         FailedCheckHandler checkHandler,
@@ -36,6 +37,12 @@ public record StepDispatcher(
             @Override
             public void triage(Step.Triage step) {
                 wait = workerSteps.run(step, context, task -> triageExecutor.triage(context, task, step.findings()));
+            }
+
+            @Override
+            public void secondOpinion(Step.GetSecondOpinion step) {
+                wait = workerSteps.run(
+                        step, context, task -> secondOpinionExecutor.ask(context, task, step.findings()));
             }
 
             @Override

@@ -1,8 +1,11 @@
 package io.reviewloop.loop.steps;
 
+import static java.util.Objects.requireNonNull;
+
 import io.reviewloop.loop.StoredReview;
 import io.reviewloop.loop.events.FindingEvent;
 import io.reviewloop.loop.events.LoopEvent;
+import io.reviewloop.loop.rules.DeclineRules;
 import io.reviewloop.loop.rules.RepeatedFindingRules;
 import io.reviewloop.loop.rules.WorkerAnswerValidator;
 import io.reviewloop.loop.store.LoopDatabase;
@@ -11,21 +14,32 @@ import io.reviewloop.platform.ids.CommitId;
 import io.reviewloop.review.Decision;
 import io.reviewloop.review.Finding;
 import io.reviewloop.review.JudgeAnswer;
+import io.reviewloop.worker.DeclineChecks;
 import io.reviewloop.worker.PendingTask;
 import io.reviewloop.worker.Worker;
 import io.reviewloop.worker.WorkerResult;
 import io.reviewloop.workspace.FileDiff;
 import io.reviewloop.workspace.diffcheck.DiffCheck;
 import io.reviewloop.workspace.git.Worktree;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
 /** Asks the worker to triage the findings that are not exact repeats, and stores each batch once it is judged. */
 @Component
-record TriageExecutor(Worker worker, WorkerTaskRunner tasks, DiffCheck diffCheck, LoopDatabase database) {
+record TriageExecutor(
+        Worker worker,
+        WorkerTaskRunner tasks,
+        Supplier<DeclineChecks> checks,
+        DiffCheck diffCheck,
+        LoopDatabase database) {
 
     Optional<PendingTask> triage(StepContext context, Worker.TaskContext taskContext, List<Finding> untriaged) {
         try (Worktree worktree = context.checkOutHead()) {
@@ -61,59 +75,79 @@ record TriageExecutor(Worker worker, WorkerTaskRunner tasks, DiffCheck diffCheck
     private Optional<PendingTask> judge(
             StepContext context, Worker.TaskContext taskContext, List<Worker.Assignment> batch, Worktree worktree) {
         List<Finding> findings = batch.stream().map(Worker.Assignment::finding).toList();
-        UUID task = WorkerTaskRunner.idOf("triage "
-                + findings.stream()
-                        .map(finding -> finding.id() + "." + finding.revision())
-                        .toList());
+        UUID task = WorkerTaskRunner.idOf("triage", findings);
         WorkerResult<List<JudgeAnswer>> result = tasks.run(
                 context.loop(),
                 task,
                 "The judge",
-                taskContext,
+                taskContext.withDiff(context.diffFor(findings)),
                 attempt -> worker.triage(attempt, batch, worktree).map(answer -> {
                     WorkerTaskRunner.requireAnyAnswered(
                             findings, answer.stream().map(JudgeAnswer::findingId));
                     return answer;
                 }));
         if (result instanceof WorkerResult.Answered<List<JudgeAnswer>> answered) {
-            database.record(
-                    context.loop(),
-                    batch.stream()
-                            .map(assignment -> toEvent(context, taskContext, assignment, answered.answer()))
-                            .toList());
+            database.record(context.loop(), toEvents(context, taskContext, batch, answered.answer()));
         }
         return result.pending();
     }
 
-    private LoopEvent toEvent(
+    private List<LoopEvent> toEvents(
             StepContext context,
             Worker.TaskContext taskContext,
-            Worker.Assignment assignment,
-            List<JudgeAnswer> judgements) {
-        Finding finding = assignment.finding();
-        Optional<RepeatedFindingRules.RepeatDecision> repeat = WorkerAnswerValidator.findRepeated(
-                        finding, judgements, assignment.candidates())
-                .flatMap(earlier -> RepeatedFindingRules.asRepeatOf(earlier, finding, context.stored()));
-        if (repeat.isPresent()) {
-            return repeated(finding, repeat.get());
+            List<Worker.Assignment> batch,
+            List<JudgeAnswer> answers) {
+        DeclineRules rules = rules(context);
+        Map<Long, Decision> judged = batch.stream()
+                .map(Worker.Assignment::finding)
+                .collect(
+                        Collectors.toMap(Finding::id, finding -> rules.decide(finding, answers, taskContext.rubric())));
+        List<LoopEvent> events = new ArrayList<>();
+        for (Worker.Assignment assignment : batch) {
+            Finding finding = assignment.finding();
+            events.add(WorkerAnswerValidator.findRepeated(finding, answers, assignment.candidates())
+                    .flatMap(earlier -> RepeatedFindingRules.asRepeatOf(earlier, finding, context.stored()))
+                    .flatMap(repeat ->
+                            repeated(rules, finding, repeat, decisionOn(context, repeat.earlier(), judged), answers))
+                    .orElseGet(() -> new FindingEvent.Decided(finding.id(), requireNonNull(judged.get(finding.id())))));
         }
-        Decision judged = WorkerAnswerValidator.toDecision(finding, judgements, taskContext.rubric());
-        var decision = new Decision(judged.action(), judged.rule(), diffCheck.withoutSecrets(judged.rationale()));
-        return new FindingEvent.Decided(finding.id(), decision);
+        return events;
+    }
+
+    /** A thread of the same review may have been judged in this step, after the loop was read. */
+    private @Nullable Decision decisionOn(StepContext context, Finding earlier, Map<Long, Decision> judged) {
+        return earlier.effectiveDecision()
+                .or(() -> Optional.ofNullable(judged.get(earlier.id())))
+                .or(() -> database.findings().list(context.loop().id(), earlier.id() - 1, 1).stream()
+                        .findFirst()
+                        .map(Finding::decision))
+                .orElse(null);
     }
 
     private boolean decideIfExactRepeat(StepContext context, Finding finding) {
-        Optional<RepeatedFindingRules.RepeatDecision> repeatDecision = RepeatedFindingRules.decideExactRepeat(
-                finding,
-                context.stored(),
-                (earlier, later) -> fileChangesBetween(context, earlier, later),
-                context::overviewOf);
-        repeatDecision.ifPresent(known -> database.record(context.loop(), repeated(finding, known)));
-        return repeatDecision.isPresent();
+        Optional<LoopEvent> event = RepeatedFindingRules.decideExactRepeat(
+                        finding,
+                        context.stored(),
+                        (earlier, later) -> fileChangesBetween(context, earlier, later),
+                        context::overviewOf)
+                .flatMap(repeat -> repeated(
+                        rules(context), finding, repeat, decisionOn(context, repeat.earlier(), Map.of()), List.of()));
+        event.ifPresent(repeated -> database.record(context.loop(), repeated));
+        return event.isPresent();
     }
 
-    private static LoopEvent repeated(Finding finding, RepeatedFindingRules.RepeatDecision repeat) {
-        return new FindingEvent.Repeated(finding.id(), repeat.decision(), repeat.note());
+    private static Optional<LoopEvent> repeated(
+            DeclineRules rules,
+            Finding finding,
+            RepeatedFindingRules.RepeatDecision repeat,
+            @Nullable Decision earlier,
+            List<JudgeAnswer> answers) {
+        return rules.checkRepeat(finding, repeat.decision(), earlier, answers)
+                .map(decision -> new FindingEvent.Repeated(finding.id(), decision, repeat.note()));
+    }
+
+    private DeclineRules rules(StepContext context) {
+        return new DeclineRules(checks.get(), context.quoteChecker(), diffCheck::withoutSecrets);
     }
 
     private static Optional<FileDiff> fileChangesBetween(StepContext context, Finding earlier, Finding later) {

@@ -50,6 +50,13 @@ public record WorkerTaskRunner(WorkerFailureStore failures, DiffCheck diffCheck,
         return UUID.nameUUIDFromBytes(task.getBytes(UTF_8));
     }
 
+    static UUID idOf(String kind, List<Finding> findings) {
+        return idOf(kind + " "
+                + findings.stream()
+                        .map(finding -> finding.id() + "." + finding.revision())
+                        .toList());
+    }
+
     /** An answer may omit a finding, but one that omits all of several findings is malformed. */
     static void requireAnyAnswered(List<Finding> asked, Stream<Long> answered) throws Worker.TaskFailedException {
         if (asked.size() > 1

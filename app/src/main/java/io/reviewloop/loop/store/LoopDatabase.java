@@ -12,8 +12,10 @@ import io.reviewloop.loop.events.LoopEvent;
 import io.reviewloop.loop.events.LoopUpdate;
 import io.reviewloop.loop.events.ReviewEvent;
 import io.reviewloop.review.Decision;
+import io.reviewloop.review.Evidence;
 import io.reviewloop.review.Finding;
 import io.reviewloop.review.ReviewRequest;
+import io.reviewloop.review.SecondOpinion;
 import java.time.Clock;
 import java.util.HashSet;
 import java.util.List;
@@ -153,6 +155,7 @@ public record LoopDatabase(
         missingFrom(before.receipts(), after.receipts()).forEach(receipt -> receipts.save(id, receipt));
         for (Finding finding : result.decided()) {
             Decision decision = requireNonNull(finding.decision());
+            SecondOpinion opinion = decision.grounds().secondOpinion();
             auditRecords.add(
                     id,
                     AuditEvent.of(
@@ -160,7 +163,15 @@ public record LoopDatabase(
                                     AuditEvent.SERVICE,
                                     "Finding %d: %s.".formatted(finding.id(), decision.action()))
                             .with("rule", decision.rule())
-                            .with("rationale", decision.rationale()));
+                            .with("rationale", decision.rationale())
+                            .with(
+                                    "evidence",
+                                    decision.evidence().isEmpty()
+                                            ? null
+                                            : decision.evidence().stream()
+                                                    .map(Evidence::url)
+                                                    .toList())
+                            .with("secondOpinion", opinion == null ? null : opinion.verdict()));
         }
     }
 

@@ -6,6 +6,7 @@ import io.reviewloop.review.RequestMethod;
 import io.reviewloop.review.ReviewReport;
 import io.reviewloop.review.ReviewRequest.Outcome;
 import io.reviewloop.review.Reviewer;
+import io.reviewloop.review.Severity;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -48,7 +49,13 @@ public record CopilotReviewer() implements Reviewer {
 
     @Override
     public Optional<SchemaFields> schemaFields() {
-        return Optional.of(new SchemaFields("isCopilotCodeReview", "copilotCodeReviewEffort"));
+        return Optional.of(
+                new SchemaFields("isCopilotCodeReview", "copilotCodeReviewEffort", "copilotCodeReviewSeverity"));
+    }
+
+    @Override
+    public Map<String, Severity> threadSeverities(String reviewBody) {
+        return SeverityParser.ofThreads(reviewBody);
     }
 
     @Override

@@ -110,7 +110,9 @@ record ReviewBodyFindings(int stated, List<BodyFinding> entries, List<String> un
                 String title = StringEscapeUtils.unescapeHtml4(entry.get(0).plain());
                 String rest = content.get(0).plain().substring(location.end()) + "\n"
                         + text(content.subList(1, content.size()));
-                entries.add(finding(location, (title + "\n\n" + rest.strip()).strip()));
+                entries.add(finding(location, (title + "\n\n" + rest.strip()).strip())
+                        .withSeverity(
+                                SeverityParser.ofBadge(entry.get(0).text()).orElse(null)));
             }
         }
         return entries;

@@ -5,8 +5,10 @@ import static java.util.stream.Collectors.joining;
 import io.reviewloop.review.ReviewReport.BodyFinding;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Reads the findings that the overview tags with votes, as in "**Critical (2 votes):** …", in lists and tables. */
@@ -82,7 +84,11 @@ final class VoteTagParser {
             return List.of(finding(file, text));
         }
         String sharedLocation = LOCATION.matcher(parts.get(0)).matches() ? parts.get(0) + " " : "";
-        return tagged.stream().map(part -> finding(file, sharedLocation + part)).toList();
+        List<String> tags = TAG.matcher(text).results().map(MatchResult::group).toList();
+        return IntStream.range(0, tagged.size())
+                .mapToObj(i -> finding(file, sharedLocation + tagged.get(i))
+                        .withSeverity(SeverityParser.ofVoteTag(tags.get(i)).orElse(null)))
+                .toList();
     }
 
     private static BodyFinding finding(String file, String text) {

@@ -1,10 +1,10 @@
 package io.reviewloop.ui.cli;
 
+import io.reviewloop.loop.eval.Judge;
 import io.reviewloop.loop.service.LoopService;
 import io.reviewloop.platform.DoctorResult;
 import io.reviewloop.platform.OperatorPrompt;
 import io.reviewloop.ui.doctor.DoctorRequest;
-import io.reviewloop.worker.Worker;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -17,7 +17,7 @@ public interface CommandBackend {
     Optional<LoopService> serve(List<String> settings, OperatorPrompt prompt);
 
     /** Creates the judge that the service would use. The judge may keep files in the folder. */
-    Worker openJudge(List<String> settings, Path folder);
+    Judge openJudge(List<String> settings, Path folder);
 
     /** Runs checks, which may keep files in {@code scratch}, and returns the configured data folder. */
     Optional<Path> runChecks(List<String> settings, DoctorRequest request, Path scratch, Consumer<DoctorResult> report)

@@ -33,7 +33,8 @@ final class EvalCommand extends SettingsCommand {
     @Option(
             names = "--checkout",
             paramLabel = "FOLDER",
-            description = "A git checkout, whose current commit the judge may read.")
+            description =
+                    "A git checkout, whose current commit the judge may read. A row's own `checkout` is relative to this folder.")
     private @Nullable String checkout;
 
     @Option(names = "--repository", paramLabel = "OWNER/REPO", description = "Only this repository's comments.")

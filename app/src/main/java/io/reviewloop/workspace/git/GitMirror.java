@@ -90,6 +90,15 @@ public final class GitMirror {
         return blob(commit, path).map(blob -> queryBytes("cat-file blob", blob.group(1)));
     }
 
+    /** The text that GitHub shows for this path, so no symbolic link is followed. Empty if it is larger than the limit. */
+    public Optional<String> textAt(CommitId commit, String path, long maxBytes) {
+        Matcher blob =
+                BLOB.matcher(git.runWithInput((commit + ":" + path + "\n").getBytes(UTF_8), "cat-file --batch-check"));
+        return blob.matches() && Long.parseLong(blob.group(2)) <= maxBytes
+                ? Optional.of(query("cat-file blob", blob.group(1)))
+                : Optional.empty();
+    }
+
     /** The files at or below these paths. Returns all files if {@code paths} is empty. */
     public List<String> filesAt(TreeIsh commit, List<String> paths) {
         String[] arguments = Stream.concat(Stream.of("ls-tree -r -z --name-only", commit.value(), "--"), paths.stream())
@@ -150,6 +159,19 @@ public final class GitMirror {
     public List<FileStat> statsSinceMergeBase(CommitId base, CommitId head) {
         String mergeBase = query("merge-base", base.value(), head.value()).strip();
         return stats(new CommitId(mergeBase), head);
+    }
+
+    /** The pull request's diff, for reading only. Empty if it is more than git's output may hold. */
+    public String readableDiffSinceMergeBase(CommitId base, CommitId head) {
+        String mergeBase = query("merge-base", base.value(), head.value()).strip();
+        ChildProcess.Result diff = git.tryRun("diff-tree -r --patch --find-renames", mergeBase, head.value());
+        if (diff.out().overflowed()) {
+            return "";
+        }
+        if (!diff.succeeded()) {
+            throw Git.failure("diff-tree", diff);
+        }
+        return diff.out().text();
     }
 
     /** The oldest commit from {@code base} to {@code tip} whose message contains {@code line}. */

@@ -24,14 +24,24 @@ public final class Rubric {
                     .get("rubric"),
             List.of());
 
+    /** Repositories could define these ids before they were built in, so a repository's wording replaces ours. */
+    private static final Set<String> REDEFINABLE =
+            Set.of("decline.incorrect", "decline.intended", "decline.already-handled", "decline.out-of-scope");
+
     private Rubric() {}
 
     public static List<RubricRule> of(RepositorySettings repository) {
-        return Lists.concat(BUILT_IN, repository.rubric());
+        Set<String> own = repository.rubric().stream().map(RubricRule::id).collect(Collectors.toSet());
+        return Lists.concat(
+                BUILT_IN.stream().filter(rule -> !own.contains(rule.id())).toList(), repository.rubric());
     }
 
     static List<RubricRule> readRepositoryRules(YamlValue list) {
-        return read(list, BUILT_IN);
+        return read(
+                list,
+                BUILT_IN.stream()
+                        .filter(rule -> !REDEFINABLE.contains(rule.id()))
+                        .toList());
     }
 
     private static List<RubricRule> read(YamlValue list, List<RubricRule> existing) {

@@ -23,6 +23,7 @@ import io.reviewloop.platform.Problem;
 import io.reviewloop.platform.ids.NodeId;
 import io.reviewloop.platform.secrets.SecretMasker;
 import io.reviewloop.review.Action;
+import io.reviewloop.review.Resolution;
 import io.reviewloop.sandbox.AppInstallationsEndpoint;
 import io.reviewloop.sandbox.CopilotScript;
 import io.reviewloop.sandbox.FakeAccount;
@@ -238,7 +239,7 @@ class GitHubAppClientTest extends GitHubClientTestBase {
         NodeId thread = aThread(github);
         harbour.permit("contents", "read");
         assertThatThrownBy(() -> github.write(REF, mutations -> {
-                    mutations.resolve(thread, true);
+                    mutations.resolve(thread, Resolution.ADDRESSED);
                 }))
                 .hasMessageContaining("Give the GitHub App read and write access to Contents");
     }

@@ -8,6 +8,7 @@ import io.reviewloop.loop.Mode;
 import io.reviewloop.loop.Step;
 import io.reviewloop.platform.ids.CommitId;
 import io.reviewloop.review.BuiltInRule;
+import io.reviewloop.review.Finding;
 import io.reviewloop.review.Review;
 import io.reviewloop.review.ReviewReport;
 import io.reviewloop.worker.Recap;
@@ -118,6 +119,10 @@ final class InvariantChecker {
             failIf(workerDown && isAnyUnanswered(), "a review bought in an outage");
             failIf(github.isCopilotListed() && github.laggingRequest.stale().isPresent(), "a second request");
         }
+        failIf(
+                step instanceof Step.AnswerStep
+                        && step.findings().stream().anyMatch(InvariantChecker::isDeclinedOnOneOpinion),
+                "a defect declined without a second opinion");
         if (WRITES.contains(step.getClass())) {
             failIf(nothingNewSinceOutage, "a write in an outage");
             failIf(mode == Mode.DRY_RUN, "a write in a dry run");
@@ -160,6 +165,15 @@ final class InvariantChecker {
                                     .contains(finding.revision()),
                             "a second reply"));
         }
+    }
+
+    /** A decision that was recovered from a marker has lost its grounds, and has been answered already. */
+    private static boolean isDeclinedOnOneOpinion(Finding finding) {
+        return finding.answer() == null
+                && finding.threadState().claim() == null
+                && finding.decision() != null
+                && finding.decision().rule().equals("decline.incorrect")
+                && finding.decision().grounds().secondOpinion() == null;
     }
 
     private void checkProof(boolean singleIteration) {

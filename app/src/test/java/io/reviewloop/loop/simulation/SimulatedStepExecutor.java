@@ -16,6 +16,8 @@ import io.reviewloop.loop.events.LoopEvent;
 import io.reviewloop.loop.events.ReviewEvent;
 import io.reviewloop.loop.events.RunEvent;
 import io.reviewloop.loop.events.StepOutcomes;
+import io.reviewloop.loop.rules.DeclineRules;
+import io.reviewloop.loop.rules.QuoteChecker;
 import io.reviewloop.loop.rules.RepeatedFindingRules;
 import io.reviewloop.platform.Lists;
 import io.reviewloop.platform.ids.CommitId;
@@ -25,7 +27,10 @@ import io.reviewloop.review.Decision;
 import io.reviewloop.review.DescriptionEdit;
 import io.reviewloop.review.Finding;
 import io.reviewloop.review.FindingFixResult;
+import io.reviewloop.review.Grounds;
 import io.reviewloop.review.ReviewRequest;
+import io.reviewloop.review.SecondOpinion;
+import io.reviewloop.worker.DeclineChecks;
 import io.reviewloop.worker.Recap;
 import io.reviewloop.workspace.FileStat;
 import io.reviewloop.workspace.Patch;
@@ -55,6 +60,8 @@ record SimulatedStepExecutor(
             new Decision(Action.FIX, "fix.defect", "It is right."),
             new Decision(Action.FIX, "fix.local", "It is neater."),
             new Decision(Action.DECLINE, "decline.style", "It is taste."),
+            new Decision(Action.DECLINE, "decline.incorrect", "It is not so.")
+                    .withGrounds(new Grounds(true, List.of()).withSecondOpinionDue(true)),
             Decision.unsure("It is unclear."));
 
     /** A write got no response, or the service died before it could record the response. Either ends the pass. */
@@ -108,6 +115,24 @@ record SimulatedStepExecutor(
     public void triage(Step.Triage step) {
         worker.run("triage " + idsOf(step.findings()), SimulatedFault.JUDGE_UNAVAILABLE, store, invariants);
         store.record(step.findings().stream().map(this::judge).toList());
+    }
+
+    @Override
+    public void secondOpinion(Step.GetSecondOpinion step) {
+        worker.run(
+                "second opinion " + idsOf(step.findings()),
+                SimulatedFault.SECOND_OPINION_UNAVAILABLE,
+                store,
+                invariants);
+        var rules = new DeclineRules(
+                new DeclineChecks(DeclineChecks.EvidenceRequirement.NEVER, true),
+                new QuoteChecker(path -> Optional.empty(), ""),
+                text -> text);
+        for (Finding finding : step.findings()) {
+            var verdict = random.percent(75) ? SecondOpinion.Verdict.AGREE : SecondOpinion.Verdict.DISAGREE;
+            var answer = new SecondOpinion.Answer(finding.id(), new SecondOpinion(verdict, "I tried it.", List.of()));
+            store.record(new FindingEvent.Decided(finding.id(), rules.afterSecondOpinion(finding, List.of(answer))));
+        }
     }
 
     private static List<Long> idsOf(List<Finding> findings) {

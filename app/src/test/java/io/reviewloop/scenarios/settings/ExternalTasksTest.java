@@ -60,6 +60,28 @@ class ExternalTasksTest extends ScenarioTestBase {
     }
 
     @Test
+    void aSecondOpinionIsATaskOfItsOwn() {
+        rig.changeWorkerSetting("reviewloop.worker.second-opinion=true");
+        var pr = pullRequest();
+        pr.copilot().will(CopilotScript.findings(on("a.txt", 1, "Off by one.")));
+        var loop = register(pr);
+        JsonNode triage = claim(loop, "triage");
+        mcp.call("answer_task", answer(triage, decision(triage, "DECLINE", "decline.hypothetical"), ""));
+
+        JsonNode second = claim(loop, "second-opinion");
+        triggerFullPass();
+        assertThat(pr.thread("Off by one").ourReplies()).isEmpty();
+        assertThat(mcp.callExpectingError("answer_task", answer(second, Map.of("opinions", List.of()), "")))
+                .contains("exactly one entry");
+        var opinion = Map.of("id", second.at("/input/findings/0/id"), "verdict", "DISAGREE", "rationale", "Try 0.");
+        mcp.call("answer_task", answer(second, Map.of("opinions", List.of(opinion)), ""));
+
+        LoopHandle.eventually(() -> assertThat(onlyReplyTo(pr, "Off by one")).contains("So it is.", "Try 0."));
+        assertThat(rig.count("agent_task WHERE kind <> 'RECAP' AND loop_id = " + loop.id()))
+                .isEqualTo(2);
+    }
+
+    @Test
     void anAgentCompletesARoundOverMcpAndARestartRepeatsNoTask() {
         var pr = pullRequestWithRules(VERIFY);
         pr.copilot().will(CopilotScript.findings(on("a.txt", 1, "Off by one.")));

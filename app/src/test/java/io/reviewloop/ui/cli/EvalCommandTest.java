@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.reviewloop.testing.TestTerminal;
 import io.reviewloop.testing.WorkerTaskFixtures;
+import io.reviewloop.workspace.git.Git;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -88,7 +89,71 @@ class EvalCommandTest {
         assertThat(folder.resolve("input"))
                 .content()
                 .contains("The code is frozen.", "The code is not at hand")
-                .doesNotContain("label", "\"defect\"");
+                .doesNotContain("label", "\"defect\":");
+    }
+
+    @Test
+    void evalChecksQuotesAndGetsASecondOpinionAsALoopDoes() throws IOException {
+        WorkerTaskFixtures.checkout(folder.resolve("ferry"), Map.of("fare.py", "if seats == 0:\n"));
+        String agent = agent("""
+                decline() {
+                  echo '{"id": '$1', "action": "DECLINE", "rule": "decline.incorrect", "rationale": "No.",
+                         "evidence": [{"path": "fare.py", "line": 1, "quote": "'$2'"}]}'
+                }
+                case $(cat) in
+                  '{"task":"triage"'*) echo "{\\"decisions\\": [$(decline 1 'seats == 1'), $(decline 2 'seats == 0'), $(decline 3 'seats == 0')]}";;
+                  *) echo '{"opinions": [{"id": 1, "verdict": "AGREE"}, {"id": 2, "verdict": "DISAGREE"}]}';;
+                esac""");
+
+        JsonNode score = eval(
+                        COMMENTS,
+                        agent,
+                        UNCONFINED,
+                        "--reviewloop.worker.second-opinion=true",
+                        "--checkout=ferry",
+                        "--json")
+                .exits(0)
+                .json();
+
+        assertThat(score.findValuesAsString("rule"))
+                .containsExactly("rail.evidence", "decline.incorrect", "rail.disagreement");
+        assertThat(score.path("modelRuns").asInt()).isEqualTo(2);
+    }
+
+    @Test
+    void eachRowIsJudgedOnItsOwnCommitWithoutHistory() throws IOException {
+        Path ferry = WorkerTaskFixtures.checkout(folder.resolve("clones/ferry"), Map.of("fare.py", "total / seats\n"));
+        var git = new Git(ferry, Map.of(), Map.of("user.name", "Ada", "user.email", "ada@example.com"));
+        Files.writeString(ferry.resolve("fare.py"), "total / max(seats, 1)\n");
+        git.run("commit --all -m", "Fix the division by zero");
+        Files.writeString(ferry.resolve("fare.py"), "uncommitted\n");
+        String agent = agent("""
+                { cat fare.py; git log --all --format=%%s; git cat-file --batch-all-objects --batch-check='%%(objecttype)' | grep -c commit; } >> '%s/seen'
+                echo '{"decisions": [{"id": 1, "action": "FIX", "rule": "fix.defect", "rationale": "It does."}]}'""".formatted(folder));
+        String rows = """
+                {"id": "before", "checkout": "%1$s", "commit": "HEAD^", "body": "This divides by zero.", "label": "fix", "defect": true}
+                {"id": "after", "checkout": "%1$s", "body": "This divides by zero.", "label": "decline", "defect": false}
+                """;
+
+        assertThat(eval(rows.formatted("clones/ferry"), agent, UNCONFINED)
+                        .exits(0)
+                        .out())
+                .containsIgnoringWhitespaces(
+                        "2 comments, with the code",
+                        "Escalated: 0 of 2",
+                        "Model runs: 2 (1.00 for each comment)",
+                        "Defects declined: 0 of 1",
+                        "False claims fixed: 1 of 1 (100.0%) after, fix.defect: It does.");
+        assertThat(folder.resolve("seen"))
+                .hasContent("total / seats\nLocal copy\n1\ntotal / max(seats, 1)\nLocal copy\n1");
+        assertThat(ferry.resolve("fare.py")).hasContent("uncommitted");
+
+        String unknown = rows.formatted("ferry").replace("HEAD^", "--all");
+        assertThat(eval(unknown, RULES, "--checkout=clones").exits(1).err())
+                .contains("line 1: ", "ferry has no commit --all.");
+        Files.createDirectory(ferry.resolve("docs"));
+        assertThat(eval(rows.formatted("clones/ferry/docs"), RULES).exits(1).err())
+                .contains("docs is not the top of a git checkout");
     }
 
     @Test
@@ -128,6 +193,8 @@ class EvalCommandTest {
             {"body": "A", "label": "fix", "defect": "maybe"}        | `defect` is "maybe"
             {"body": "A", "label": "fix", "path": ["a"]}            | `path` is ["a"]
             {"body": "A", "label": "fix", "pullRequest": 1.5}       | `pullRequest` is 1.5
+            {"body": "A", "label": "fix", "commit": "main"}         | `commit` needs a repository
+            {"body": "A", "label": "fix", "commit": 1234567}        | `commit` is 1234567
             """)
     void aBadLineIsNamed(String line, String message) throws IOException {
         TestTerminal.Run run = eval(COMMENTS + "\n" + line, RULES).exits(1);

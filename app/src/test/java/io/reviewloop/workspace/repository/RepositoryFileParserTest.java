@@ -128,4 +128,12 @@ class RepositoryFileParserTest {
     void anotherEncodingIsRefusedRatherThanMisread() {
         assertThatThrownBy(() -> parse(PLAIN.getBytes(ISO_8859_1))).hasMessageContaining("not UTF-8");
     }
+
+    @Test
+    void aRepositoryKeepsItsOwnWordingOfARuleThatIsNowBuiltIn() {
+        assertThat(Rubric.of(parse("rubric: {id: decline.out-of-scope, when: Not ours.}")))
+                .filteredOn(rule -> rule.id().equals("decline.out-of-scope"))
+                .extracting(rule -> rule.when())
+                .containsExactly("Not ours.");
+    }
 }

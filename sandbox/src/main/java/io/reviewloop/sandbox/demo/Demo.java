@@ -120,6 +120,7 @@ public final class Demo {
                 "--reviewloop.poll.interval=500ms",
                 "--reviewloop.verify.mode=host",
                 "--reviewloop.worker.confined=false",
+                "--reviewloop.worker.second-opinion=true",
                 "--reviewloop.notify.slack.url=" + sandbox.hookUrl()));
         List<String> worker = sandbox.workerCommand();
         IntStream.range(0, worker.size())

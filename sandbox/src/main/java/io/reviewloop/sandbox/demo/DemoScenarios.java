@@ -7,6 +7,7 @@ import io.reviewloop.sandbox.CopilotScript;
 import io.reviewloop.sandbox.FakePullRequest;
 import io.reviewloop.sandbox.FakeRepository;
 import io.reviewloop.sandbox.Sandbox;
+import io.reviewloop.sandbox.ScriptedWorker;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -45,7 +46,10 @@ final class DemoScenarios {
         pr.copilot()
                 .will(
                         CopilotScript.findings(
-                                on("fare.sh", 4, "A 15-year-old pays the full fare, though the comment says half."),
+                                on("fare.sh", 4, "A 15-year-old pays the full fare, though the comment says half.")
+                                        .withSeverity("HIGH"),
+                                on("fare.sh", 5, "`$fare` is not quoted, so the shell can split it.")
+                                        .withSeverity("MEDIUM"),
                                 on("fare.sh", 2, "Consider renaming `age` to `passenger_age`.")),
                         CopilotScript.findings(
                                 on("fare.sh", 3, "A missing fare is treated as zero, so the passenger travels free.")));
@@ -54,6 +58,14 @@ final class DemoScenarios {
                         "15-year-old",
                         "The age test is now `-le 15`.",
                         task -> task.replace("fare.sh", "-lt 15", "-le 15"));
+        pr.worker()
+                .judgesDefect(
+                        "can split it",
+                        "decline.incorrect",
+                        "It is in double quotes, so the shell does not split it.",
+                        ScriptedWorker.Citation.of("fare.sh", 5, "echo \"$fare\""));
+        pr.worker()
+                .givesSecondOpinion("can split it", "AGREE", "A fare with a space in it is still printed as one word.");
         pr.worker().judges("renaming", "decline.style", "There is only one age in this five-line script.");
         pr.worker()
                 .fixes(
