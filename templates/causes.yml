@@ -208,7 +208,7 @@ causes:
   # Hand-offs about the worker.
   no_model: >-
     The rules worker has no model, and cannot judge {{findings_count}} finding{{findings_s}}.
-    {{#operator}}Install Copilot CLI or set reviewloop.worker.command, or deal{{/operator}}
+    {{#operator}}Set one up with `reviewloop init` or reviewloop.worker.command, or deal{{/operator}}
     {{^operator}}Deal{{/operator}}
     with what it left and resolve those threads. Then {{resume}}.
   worker_failed: >-

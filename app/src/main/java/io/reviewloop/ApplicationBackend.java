@@ -48,9 +48,10 @@ public class ApplicationBackend implements CommandBackend {
         var environment = SettingSources.loadEnvironment(arguments);
         Settings settings = SettingsReader.read(environment);
         HostMachine machine = CoreConfiguration.createMachine(folder, settings, environment);
+        // A score must be one worker's, so no fallback is used.
         Worker worker = WorkerFactory.standalone(
                         settings.worker(), settings.verify(), settings.guard().readPolicy(), machine, Clock.systemUTC())
-                .create();
+                .create(settings.worker().effectiveKind());
         return new Judge(worker, settings.worker().declineChecks());
     }
 

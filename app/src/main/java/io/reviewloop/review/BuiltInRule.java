@@ -33,6 +33,9 @@ public enum BuiltInRule {
     FIXER_BLOCKED,
     FIXER_DECLINED;
 
+    /** The rationale of {@link #NO_MODEL} if nothing more can be said about the finding. */
+    public static final String NO_MODEL_RATIONALE = "Judging this takes a model, and none is available.";
+
     public String id() {
         return "rail." + name().toLowerCase(Locale.ROOT).replace('_', '-');
     }

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param rule the id of a rubric rule or of a {@link BuiltInRule}
  * @param log an excerpt of the build's log, if a failed build is the reason
  * @param offer the fix to show in the reply, if we may not push it
+ * @param madeBy null if no worker took part, as in a manual decision
  */
 public record Decision(
         Action action,
@@ -17,7 +18,8 @@ public record Decision(
         String rationale,
         @Nullable String log,
         @Nullable Offer offer,
-        Grounds grounds) {
+        Grounds grounds,
+        @Nullable Attribution madeBy) {
     /** The rule id of a decision that an agent made over MCP. */
     public static final String AGENT_RULE = "rail.agent";
 
@@ -27,6 +29,16 @@ public record Decision(
     /** Decisions that were stored as JSON by an earlier release have no grounds. */
     public Decision {
         grounds = Objects.requireNonNullElse(grounds, Grounds.NONE);
+    }
+
+    public Decision(
+            Action action,
+            String rule,
+            String rationale,
+            @Nullable String log,
+            @Nullable Offer offer,
+            Grounds grounds) {
+        this(action, rule, rationale, log, offer, grounds, null);
     }
 
     public Decision(Action action, String rule, String rationale, @Nullable String log, @Nullable Offer offer) {
@@ -92,10 +104,14 @@ public record Decision(
     }
 
     public Decision withGrounds(Grounds grounds) {
-        return new Decision(action, rule, rationale, log, offer, grounds);
+        return new Decision(action, rule, rationale, log, offer, grounds, madeBy);
     }
 
     public Decision withRationale(String rationale) {
-        return new Decision(action, rule, rationale, log, offer, grounds);
+        return new Decision(action, rule, rationale, log, offer, grounds, madeBy);
+    }
+
+    public Decision withMadeBy(@Nullable Attribution madeBy) {
+        return new Decision(action, rule, rationale, log, offer, grounds, madeBy);
     }
 }

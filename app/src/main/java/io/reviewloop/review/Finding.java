@@ -134,13 +134,24 @@ public record Finding(
      *
      * @param changeId null for a fix that is known only from a marker, or that only corrects the description
      * @param commit null until the fix is pushed
+     * @param madeBy null for a fix that is known only from a marker
      */
     public record Fix(
             @Nullable Long changeId,
             boolean complete,
             String summary,
             @Nullable CommitId commit,
-            @Nullable DescriptionEdit rewording) {
+            @Nullable DescriptionEdit rewording,
+            @Nullable Attribution madeBy) {
+        public Fix(
+                @Nullable Long changeId,
+                boolean complete,
+                String summary,
+                @Nullable CommitId commit,
+                @Nullable DescriptionEdit rewording) {
+            this(changeId, complete, summary, commit, rewording, null);
+        }
+
         public boolean awaitsPush() {
             return changeId != null && commit == null;
         }
@@ -264,7 +275,7 @@ public record Finding(
     /** Moves the finding's fix to another change or commit. */
     public Finding withFixIn(long changeId, @Nullable CommitId commit) {
         Fix old = requireNonNull(fix);
-        return withFix(new Fix(changeId, old.complete(), old.summary(), commit, old.rewording()));
+        return withFix(new Fix(changeId, old.complete(), old.summary(), commit, old.rewording(), old.madeBy()));
     }
 
     public Finding withCode(String code) {

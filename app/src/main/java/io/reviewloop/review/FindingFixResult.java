@@ -7,12 +7,17 @@ public record FindingFixResult(
         long findingId,
         Status status,
         String summary,
-        @Nullable DescriptionEdit rewording) {
+        @Nullable DescriptionEdit rewording,
+        @Nullable Attribution madeBy) {
     public enum Status {
         COMPLETE,
         PARTIAL,
         BLOCKED,
         DECLINED
+    }
+
+    public FindingFixResult(long findingId, Status status, String summary, @Nullable DescriptionEdit rewording) {
+        this(findingId, status, summary, rewording, null);
     }
 
     public FindingFixResult(long findingId, Status status, String summary) {
@@ -21,6 +26,10 @@ public record FindingFixResult(
 
     public static FindingFixResult blocked(long findingId, String why) {
         return new FindingFixResult(findingId, Status.BLOCKED, why);
+    }
+
+    public FindingFixResult withMadeBy(@Nullable Attribution madeBy) {
+        return new FindingFixResult(findingId, status, summary, rewording, madeBy);
     }
 
     public boolean claimsEdit() {

@@ -30,7 +30,9 @@ public record FindingView(
         @Nullable Severity severity,
         @Nullable Boolean defect,
         List<Evidence> evidence,
-        @Nullable SecondOpinion secondOpinion) {
+        @Nullable SecondOpinion secondOpinion,
+        @Nullable Attribution decidedBy,
+        @Nullable Attribution fixedBy) {
 
     /** Whether declining this finding means accepting a doubt or a review's advice. */
     public boolean aboutWholeReview() {
@@ -64,6 +66,8 @@ public record FindingView(
                 remark.severity(),
                 decision.map(Decision::defect).orElse(null),
                 decision.map(Decision::evidence).orElse(List.of()),
-                decision.map(decided -> decided.grounds().secondOpinion()).orElse(null));
+                decision.map(decided -> decided.grounds().secondOpinion()).orElse(null),
+                decision.map(Decision::madeBy).orElse(null),
+                finding.fix() == null ? null : finding.fix().madeBy());
     }
 }

@@ -131,7 +131,7 @@ public final class DoctorRunner {
         } catch (Problem | GitException | DiskSpace.DiskFullException e) {
             report.accept(DoctorResult.failure("checkout", e));
         }
-        if (settings.worker().uses(WorkerSettings.Kind.COMMAND)) {
+        if (settings.worker().effectiveKind() == WorkerSettings.Kind.COMMAND) {
             checkWorker(null);
         }
     }
@@ -204,41 +204,64 @@ public final class DoctorRunner {
     }
 
     private void checkWorker(@Nullable PullRequest pullRequest) {
+        GuardPolicy policy;
         try {
-            // Read the guard policy for every kind of worker, because an invalid policy prevents the service from
-            // starting.
-            GuardPolicy policy = settings.guard().readPolicy();
-            if (settings.worker().kind() == WorkerSettings.Kind.EXTERNAL) {
-                report.accept(DoctorResult.ok(
-                        "worker", "An external agent claims the tasks, so there is no worker to check here."));
-                return;
-            }
-            if (settings.worker().uses(WorkerSettings.Kind.MODEL)) {
-                ModelWorkerCheck.run((ModelWorker) createWorker(policy, "worker"), scratch)
-                        .forEach(report);
-                return;
-            }
-            if (settings.worker().uses(WorkerSettings.Kind.COMMAND)) {
-                report.accept(
-                        CommandWorkerCheck.run(createWorker(policy, "worker"), pullRequest, scratch.resolve("trial")));
-                return;
-            }
-            WorkerCheck.run(
-                    createWorker(policy, "worker"),
-                    () -> createWorker(GuardPolicyParser.parse("the trial policy", WorkerCheck.TRIAL_POLICY), "trial"),
-                    report);
+            // An invalid policy prevents the service from starting, whichever worker it has.
+            policy = settings.guard().readPolicy();
         } catch (Problem e) {
             report.accept(DoctorResult.failure("worker", e));
+            return;
+        }
+        checkWorker(settings.worker().effectiveKind(), policy, pullRequest, report);
+        for (WorkerSettings.Kind kind : settings.worker().fallback()) {
+            Consumer<DoctorResult> asFallback = result -> report.accept(new DoctorResult(
+                    "fallback", result.level(), kind.label() + ": " + result.message(), result.remedy()));
+            if (kind == WorkerSettings.Kind.RULES) {
+                asFallback.accept(DoctorResult.ok("worker", "It needs no set-up, and leaves most findings to you."));
+            } else {
+                checkWorker(kind, policy, pullRequest, asFallback);
+            }
         }
     }
 
-    private Worker createWorker(GuardPolicy policy, String folder) {
+    private void checkWorker(
+            WorkerSettings.Kind kind,
+            GuardPolicy policy,
+            @Nullable PullRequest pullRequest,
+            Consumer<DoctorResult> results) {
+        try {
+            switch (kind) {
+                case EXTERNAL ->
+                    results.accept(DoctorResult.ok(
+                            "worker", "An external agent claims the tasks, so there is no worker to check here."));
+                case MODEL ->
+                    ModelWorkerCheck.run((ModelWorker) createWorker(kind, policy, "worker"), scratch)
+                            .forEach(results);
+                case COMMAND ->
+                    results.accept(CommandWorkerCheck.run(
+                            createWorker(kind, policy, "worker"), pullRequest, scratch.resolve("trial")));
+                default ->
+                    WorkerCheck.run(
+                            createWorker(kind, policy, "worker"),
+                            () -> createWorker(
+                                    kind,
+                                    GuardPolicyParser.parse("the trial policy", WorkerCheck.TRIAL_POLICY),
+                                    "trial"),
+                            results);
+            }
+        } catch (Problem e) {
+            results.accept(DoctorResult.failure("worker", e));
+        }
+    }
+
+    private Worker createWorker(WorkerSettings.Kind kind, GuardPolicy policy, String folder) {
         return WorkerFactory.standalone(
                         settings.worker(),
                         settings.verify(),
                         policy,
-                        CoreConfiguration.createMachine(scratch.resolve(folder), settings, environment),
+                        CoreConfiguration.createMachine(
+                                scratch.resolve(folder).resolve(kind.label()), settings, environment),
                         Clock.systemUTC())
-                .create();
+                .create(kind);
     }
 }

@@ -39,7 +39,10 @@ public final class SettingsReader {
     private static Problem explain(BindException e) {
         String fault =
                 e.getProperty() == null ? "not valid" : "\"" + e.getProperty().getValue() + "\"";
-        String expected = describe(e.getTarget().getType().toClass());
+        Class<?> element = e.getTarget().getType().getGeneric(0).toClass();
+        String expected = element.isEnum()
+                ? "a list in which each entry is " + describe(element)
+                : describe(e.getTarget().getType().toClass());
         return Problem.invalid("%s is %s. It must be %s.".formatted(e.getName(), fault, expected));
     }
 

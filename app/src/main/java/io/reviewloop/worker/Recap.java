@@ -2,8 +2,10 @@ package io.reviewloop.worker;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.reviewloop.review.Attribution;
 import java.time.Instant;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The result of a periodic check of whether the loop's work still fits the pull request.
@@ -13,6 +15,7 @@ import java.util.List;
  * @param byPerson whether a person gave the verdict
  * @param byAgent whether an agent gave the verdict over MCP
  * @param shipped whether the recap's revert was carried out, and the loop has been restarted since
+ * @param judgedBy null for a recap of an earlier release
  */
 public record Recap(
         int round,
@@ -24,8 +27,9 @@ public record Recap(
         List<Integer> revertRounds,
         List<Signal> signals,
         boolean shipped,
-        Instant createdAt) {
-    /** Creates a recap on which no agent has given a verdict. */
+        Instant createdAt,
+        @Nullable Attribution judgedBy) {
+    /** Creates a recap on which no agent has given a verdict, and whose judge is not named yet. */
     public Recap(
             int round,
             Verdict verdict,
@@ -36,7 +40,7 @@ public record Recap(
             List<Signal> signals,
             boolean shipped,
             Instant createdAt) {
-        this(round, verdict, byPerson, false, judgeVerdict, rationale, revertRounds, signals, shipped, createdAt);
+        this(round, verdict, byPerson, false, judgeVerdict, rationale, revertRounds, signals, shipped, createdAt, null);
     }
 
     public enum Verdict {
@@ -77,6 +81,31 @@ public record Recap(
 
     public Recap with(Verdict verdict, boolean byPerson, boolean byAgent, List<Integer> revertRounds, boolean shipped) {
         return new Recap(
-                round, verdict, byPerson, byAgent, judgeVerdict, rationale, revertRounds, signals, shipped, createdAt);
+                round,
+                verdict,
+                byPerson,
+                byAgent,
+                judgeVerdict,
+                rationale,
+                revertRounds,
+                signals,
+                shipped,
+                createdAt,
+                judgedBy);
+    }
+
+    public Recap withJudgedBy(@Nullable Attribution judgedBy) {
+        return new Recap(
+                round,
+                verdict,
+                byPerson,
+                byAgent,
+                judgeVerdict,
+                rationale,
+                revertRounds,
+                signals,
+                shipped,
+                createdAt,
+                judgedBy);
     }
 }

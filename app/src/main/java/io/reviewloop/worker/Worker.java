@@ -11,6 +11,7 @@ import io.reviewloop.review.FindingFixResult;
 import io.reviewloop.review.JudgeAnswer;
 import io.reviewloop.review.RubricRule;
 import io.reviewloop.review.SecondOpinion;
+import io.reviewloop.worker.rules.NoModelWorker;
 import io.reviewloop.workspace.Patch;
 import io.reviewloop.workspace.git.Worktree;
 import io.reviewloop.workspace.repository.RepositorySettings;
@@ -227,6 +228,16 @@ public interface Worker {
 
     /** Returns the worker's name. Every view of a loop calls this and {@link #warnings}, so neither may block. */
     String name();
+
+    /** Returns the names of all workers that may get a task, in the order in which they are tried. */
+    default List<String> names() {
+        return List.of(name());
+    }
+
+    /** Returns whether a model judges the findings. Without one, most of them are left to a person. */
+    default boolean hasModel() {
+        return !name().equals(NoModelWorker.NAME);
+    }
 
     /** Returns what people should know before they rely on this worker. */
     default List<String> warnings() {

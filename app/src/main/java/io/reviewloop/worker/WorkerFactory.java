@@ -11,6 +11,7 @@ import io.reviewloop.worker.copilot.CopilotEnvironment;
 import io.reviewloop.worker.copilot.CopilotQualification;
 import io.reviewloop.worker.copilot.CopilotSettings;
 import io.reviewloop.worker.copilot.QualifiedCopilotCliWorker;
+import io.reviewloop.worker.fallback.FallbackWorker;
 import io.reviewloop.worker.model.ModelWorker;
 import io.reviewloop.worker.rules.NoModelWorker;
 import io.reviewloop.workspace.build.VerifySettings;
@@ -70,9 +71,13 @@ public final class WorkerFactory {
                 UnaryOperator.identity());
     }
 
-    /** Creates the worker that the settings ask for. */
+    /** Creates the worker that the settings ask for, with its fallbacks. */
     public Worker create() {
-        return create(settings.effectiveKind());
+        Worker first = create(settings.effectiveKind());
+        return settings.fallback().isEmpty()
+                ? first
+                : new FallbackWorker(
+                        first, settings.fallback().stream().map(this::create).toList(), clock);
     }
 
     /** Creates the worker of one kind. Throws a {@link Problem} if it is not set up. */
@@ -85,7 +90,7 @@ public final class WorkerFactory {
             case AUTO, CODING_AGENT -> copilot(true);
             case RULES ->
                 new NoModelWorker(
-                        "To have findings judged and fixed, set reviewloop.worker.kind to auto, with Copilot CLI installed, or with reviewloop.worker.model.name or reviewloop.worker.command set.");
+                        "To have findings judged and fixed, run `reviewloop init`, or choose another reviewloop.worker.kind.");
             case EXTERNAL ->
                 throw Problem.invalid(
                         "The external worker's tasks are claimed from a running service. Here, choose another with --reviewloop.worker.kind.");

@@ -1,12 +1,19 @@
 package io.reviewloop.worker;
 
+import io.reviewloop.review.Attribution;
 import io.reviewloop.worker.Worker.TaskFailedException;
 import java.util.Optional;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** What a worker returns for a task. */
 public sealed interface WorkerResult<T> {
-    record Answered<T>(T answer) implements WorkerResult<T> {}
+    /** {@code madeBy} is null until the worker has called {@link #attributedTo}. */
+    record Answered<T>(T answer, @Nullable Attribution madeBy) implements WorkerResult<T> {
+        public Answered(T answer) {
+            this(answer, null);
+        }
+    }
 
     /** The task continues elsewhere. The loop waits without a thread or a work slot, and then repeats its step. */
     record Pending<T>(PendingTask task) implements WorkerResult<T> {}
@@ -34,9 +41,23 @@ public sealed interface WorkerResult<T> {
         return flatMap(answer -> of(() -> reader.read(answer)));
     }
 
+    /** The next answer keeps this one's attribution, unless it has its own. */
     @SuppressWarnings("unchecked") // The other results hold no answer.
     default <U> WorkerResult<U> flatMap(Function<T, WorkerResult<U>> next) {
-        return this instanceof Answered<T> answered ? next.apply(answered.answer()) : (WorkerResult<U>) this;
+        if (!(this instanceof Answered<T> answered)) {
+            return (WorkerResult<U>) this;
+        }
+        WorkerResult<U> result = next.apply(answered.answer());
+        return result instanceof Answered<U> other && other.madeBy() == null
+                ? new Answered<>(other.answer(), answered.madeBy())
+                : result;
+    }
+
+    /** Names the worker and the model that gave the answer, if there is one. */
+    default WorkerResult<T> attributedTo(String worker, @Nullable String model) {
+        return this instanceof Answered<T> answered
+                ? new Answered<>(answered.answer(), new Attribution(worker, model, false))
+                : this;
     }
 
     default Optional<PendingTask> pending() {

@@ -16,8 +16,11 @@ import java.io.File;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.hibernate.validator.constraints.Range;
 import org.hibernate.validator.constraints.time.DurationMin;
@@ -27,6 +30,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
 /** The {@code reviewloop.worker.*} settings. */
 public record WorkerSettings(
         Kind kind,
+        @DefaultValue List<Kind> fallback,
         @DefaultValue List<String> command,
         Input input,
         @DurationMin(millis = 1) Duration timeout,
@@ -55,7 +59,17 @@ public record WorkerSettings(
         CLAUDE_CODE,
         CODEX,
         EXTERNAL,
-        MODEL
+        MODEL;
+
+        /** Returns the kind as the settings spell it. */
+        public String label() {
+            return name().toLowerCase(Locale.ROOT).replace('_', '-');
+        }
+
+        /** The other kinds answer later or choose a worker, so they cannot take over a task at once. */
+        public boolean canBeFallback() {
+            return this != AUTO && this != CODING_AGENT && this != EXTERNAL;
+        }
     }
 
     public enum Input {
@@ -75,12 +89,16 @@ public record WorkerSettings(
         if (model.hasName()) {
             return Kind.MODEL;
         }
-        return command.isEmpty() ? Kind.AUTO : Kind.COMMAND;
+        if (!command.isEmpty()) {
+            return Kind.COMMAND;
+        }
+        // If the rules worker took Copilot CLI's place, no fallback would ever be used.
+        return fallback.isEmpty() ? Kind.AUTO : Kind.COPILOT_CLI;
     }
 
     /** Returns whether a worker of this kind may be given tasks. */
     public boolean uses(Kind other) {
-        return effectiveKind() == other;
+        return effectiveKind() == other || fallback.contains(other);
     }
 
     /** The operator's own program or agent may know only the triage, fix and recap tasks, so the checks are opt-in there. */
@@ -97,6 +115,7 @@ public record WorkerSettings(
     }
 
     public void check() {
+        checkFallback();
         requireVariables("worker.env", env);
         SettingChecks.requirePaths("worker.files", files);
         SettingChecks.requireHosts("worker.hosts", hosts);
@@ -106,7 +125,7 @@ public record WorkerSettings(
             require(
                     !command.isEmpty(),
                     "worker.command",
-                    "is not set, but the worker's kind is command. Give the program and its arguments, as a list.");
+                    "is not set, but the command worker is to be used. Give the program and its arguments, as a list.");
             String program = command.get(0);
             require(
                     findProgram(program).isPresent(),
@@ -114,6 +133,51 @@ public record WorkerSettings(
                     "starts with \"%s\", which is neither the absolute path of a program nor one on the PATH. Give the program and its arguments as a list, such as /opt/agent,--print."
                             .formatted(program));
         }
+    }
+
+    private void checkFallback() {
+        if (fallback.isEmpty()) {
+            return;
+        }
+        String setting = "worker.fallback";
+        Kind first = effectiveKind();
+        require(
+                first != Kind.RULES && first != Kind.EXTERNAL,
+                setting,
+                "would never be used, because the %s worker has no outages. Remove it, or choose another reviewloop.worker.kind."
+                        .formatted(first.label()));
+        require(
+                first == kind
+                        || first != Kind.COPILOT_CLI
+                        || copilot.findProgram().isPresent(),
+                setting,
+                "is set, but there is no first worker. Name one in reviewloop.worker.kind.");
+        require(fallback.stream().allMatch(Objects::nonNull), setting, "has an empty entry. Remove it.");
+        for (Kind entry : fallback) {
+            require(
+                    entry.canBeFallback(),
+                    setting,
+                    "has %s, which cannot be a fallback. Choose from %s."
+                            .formatted(
+                                    entry.label(),
+                                    Stream.of(Kind.values())
+                                            .filter(Kind::canBeFallback)
+                                            .map(Kind::label)
+                                            .collect(Collectors.joining(", "))));
+            require(
+                    entry != first,
+                    setting,
+                    "has %s, which is the first worker already. Remove it, or name another first worker in reviewloop.worker.kind."
+                            .formatted(entry.label()));
+            require(
+                    fallback.indexOf(entry) == fallback.lastIndexOf(entry),
+                    setting,
+                    "has %s twice. List each kind once.".formatted(entry.label()));
+        }
+        require(
+                !fallback.subList(0, fallback.size() - 1).contains(Kind.RULES),
+                setting,
+                "has entries after rules, which is always available. Put rules last.");
     }
 
     /**

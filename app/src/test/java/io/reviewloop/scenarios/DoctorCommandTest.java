@@ -227,7 +227,7 @@ class DoctorCommandTest extends ScenarioTestBase {
     }
 
     @Test
-    void eachModelOfTheBuiltInWorkerMakesASmokeRun() throws IOException {
+    void eachModelOfTheBuiltInWorkerMakesASmokeRunAndEachFallbackIsChecked() throws IOException {
         try (var model = new ScriptedModel()) {
             ScriptedModel.Turn unknown = ScriptedModel.fails(ProviderFault.UNKNOWN_MODEL, null);
             model.on("It holds one word.\n\nEnd with", unknown);
@@ -238,15 +238,24 @@ class DoctorCommandTest extends ScenarioTestBase {
                                     model.settings(ProviderFormat.ANTHROPIC).stream(),
                                     Stream.of(
                                             "reviewloop.verify.mode=ci",
+                                            "reviewloop.worker.command=false",
+                                            "reviewloop.worker.confined=false",
+                                            "reviewloop.worker.fallback=command,rules",
                                             "reviewloop.worker.model.triage.name=misspelt"))
                             .toList());
 
             assertThat(checksAt("OK", checks))
                     .anyMatch(line -> line.contains("The model scripted passed its smoke run."));
             assertThat(checksAt("FAILURE", checks))
-                    .singleElement()
-                    .asString()
-                    .contains("The model misspelt failed", "Status 404", "-> Check reviewloop.worker.model.name");
+                    .satisfiesExactly(
+                            line -> assertThat(line)
+                                    .contains(
+                                            "The model misspelt failed",
+                                            "Status 404",
+                                            "-> Check reviewloop.worker.model.name"),
+                            line -> assertThat(line)
+                                    .startsWith("fallback: command: ")
+                                    .contains("exited with code 1"));
         }
     }
 }

@@ -77,6 +77,7 @@ class EntryPointAuthorizationTest extends ScenarioTestBase {
             LIST       GET  /api/v1/labelled-comments repository=$repository
             LIST       GET  /api/v1/deliveries
             OPERATOR   POST /api/v1/notifications/test
+            NOTHING    GET  /api/v1/worker
             NOTHING    GET  /api/v1/tasks
             WRITE      POST /api/v1/tasks/claim {"loopId": $loop}
             FULL_SCOPE POST /api/v1/tasks/claim
@@ -132,6 +133,7 @@ class EntryPointAuthorizationTest extends ScenarioTestBase {
             NOTHING    POST /tokens name=one-more&scope=READ
             NOTHING    POST /tokens/0/revoke
             WRITE      MCP  register_pull_request {"pullRequest": "$repository#1"}
+            NOTHING    MCP  get_worker {}
             LIST       MCP  list_loops {"repository": "$repository"}
             READ       MCP  get_loop {"loopId": $loop}
             READ       MCP  wait_for_change {"loopId": $loop, "since": "2000-01-01T00:00:00Z"}

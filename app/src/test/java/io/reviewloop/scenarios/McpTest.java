@@ -72,7 +72,7 @@ class McpTest extends ScenarioTestBase {
         assertThat(tools.valueStream()
                         .filter(tool -> tool.at("/annotations/readOnlyHint").asBoolean())
                         .map(tool -> tool.path("name").asString()))
-                .containsExactlyInAnyOrder("list_loops", "get_loop", "wait_for_change");
+                .containsExactlyInAnyOrder("get_worker", "list_loops", "get_loop", "wait_for_change");
         Map.of(
                         "mode",
                         Mode.values(),

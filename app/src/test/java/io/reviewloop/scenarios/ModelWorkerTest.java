@@ -13,6 +13,7 @@ import io.reviewloop.loop.LoopState;
 import io.reviewloop.loop.LoopView;
 import io.reviewloop.loop.ModelUsage;
 import io.reviewloop.loop.service.GuardService;
+import io.reviewloop.review.Attribution;
 import io.reviewloop.sandbox.CopilotScript;
 import io.reviewloop.sandbox.ProviderFault;
 import io.reviewloop.sandbox.ProviderFormat;
@@ -206,6 +207,49 @@ class ModelWorkerTest extends ScenarioTestBase {
         assertThat(pr.file("b.txt")).contains("closed");
         assertThat(model.requests(TRIAGE)).hasSize(1);
         assertThat(model.requests("Off by one.\n\nWhy it is to be fixed")).hasSize(2);
+    }
+
+    @Test
+    void aFallbackFinishesTheRoundWithoutThePartialEditsAndTheModelIsUsedAgainLater() throws Exception {
+        rig.changeWorkerSetting(Stream.concat(
+                        model.settings(ProviderFormat.OPENAI).stream(), Stream.of("reviewloop.worker.fallback=command"))
+                .toArray(String[]::new));
+        var pr = pullRequest();
+        pr.copilot().will(CopilotScript.findings(on("a.txt", 1, "Off by one.")));
+        model.on(FIX, edits("c.txt", "line 1\n", "half done\n"), fails(ProviderFault.NO_CREDIT, null));
+        pr.worker().fixes("Off by one", "Done.", task -> task.write("a.txt", "one\n"));
+
+        var loop = register(pr);
+        LoopView end = loop.converges();
+
+        assertThat(end.warnings()).anyMatch(warning -> warning.contains("tasks go to the fallback worker command"));
+        assertThat(pr.file("a.txt")).isEqualTo("one\n");
+        assertThat(pr.file("c.txt")).startsWith("line 1\n");
+        assertThat(loop.finding("Off by one").decidedBy()).isEqualTo(new Attribution("model", "scripted", false));
+        assertThat(loop.finding("Off by one").fixedBy()).isEqualTo(new Attribution("command", null, true));
+        assertThat(textAt(dashboardClient().signedIn().open("/loops/" + loop.id()), ".finding"))
+                .contains("Decided by the model worker with scripted.", "Fixed by the command worker, as a fallback.");
+        assertThat(rig.api()
+                        .get("/api/v1/labelled-comments")
+                        .json()
+                        .at("/items/0/decidedBy/model")
+                        .asString())
+                .isEqualTo("scripted");
+
+        assertThat(rig.api()
+                        .get("/api/v1/loops/%d/model-usage".formatted(loop.id()))
+                        .json()
+                        .findValuesAsString("worker"))
+                .contains("model", "command");
+
+        rig.clock.advance(Duration.ofMinutes(1));
+        model.on(FIX, edits("b.txt", "line 1\n", "closed\n"), ALL_ARE_FIXED);
+        var next = pullRequest();
+        next.copilot().will(CopilotScript.findings(on("b.txt", 1, "A leak.")));
+        var later = register(next);
+
+        assertThat(later.converges().warnings()).noneMatch(warning -> warning.contains("fallback"));
+        assertThat(later.finding("A leak").fixedBy()).isEqualTo(new Attribution("model", "scripted", false));
     }
 
     @Test

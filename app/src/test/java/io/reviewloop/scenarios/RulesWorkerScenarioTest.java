@@ -4,10 +4,12 @@ import static io.reviewloop.sandbox.InlineComment.on;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import io.reviewloop.review.Attribution;
 import io.reviewloop.sandbox.CopilotScript;
 import io.reviewloop.sandbox.FakeThread;
 import io.reviewloop.sandbox.InlineComment;
 import io.reviewloop.sandbox.ServiceRestClient;
+import io.reviewloop.testing.TestTerminal;
 import io.reviewloop.worker.Recap;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -88,6 +90,28 @@ class RulesWorkerScenarioTest extends ScenarioTestBase {
 
         assertThat(loop.convergesAgainAt(1).needsYou()).isZero();
         assertThat(pr.copilot().requests()).isOne();
+    }
+
+    @Test
+    void peopleAreToldWhatToExpectBeforeTheyRegisterAndTheStatusCommentSaysItOnce() throws Exception {
+        assertThat(rig.api().get("/api/v1/worker").json().path("hasModel").asBoolean(true))
+                .isFalse();
+        assertThat(textAt(dashboardClient().signedIn().open("/"), "#add")).contains("No model", "still paid for");
+        var pr = pullRequest();
+        pr.copilot()
+                .will(CopilotScript.findings(
+                        on("a.txt", 1, "Off by one."), on("b.txt", 1, "A leak."), on("c.txt", 1, "A race.")));
+        TestTerminal terminal = terminalIn(rig.dataFolder());
+        terminal.interactive = true;
+
+        assertThat(terminal.start("add", pr.url()).types("n\n").exits(1).out()).contains("No model", "[y/N]");
+        assertThat(rig.count("loop")).isZero();
+        terminal.start("add", pr.url()).types("y\n").exits(0);
+        var loop = register(pr);
+        loop.handsOff();
+
+        assertThat(statusComment(pr)).containsOnlyOnce("model").contains("Off by one.", "A leak.", "A race.");
+        assertThat(loop.finding("A leak").decidedBy()).isEqualTo(new Attribution("rules", null, false));
     }
 
     @Test

@@ -16,6 +16,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -158,5 +159,31 @@ public class SettingsTest {
             """)
     void aBadSettingIsNamed(String setting, String message) {
         assertThatThrownBy(() -> read(setting)).isInstanceOf(Problem.class).hasMessageContaining(message);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            command=git fallback=gemini                       | reviewloop.worker.fallback is "gemini". It must be a list in which each entry is one of [
+            command=git fallback[0]=gemini                    | reviewloop.worker.fallback[0] is "gemini". It must be one of [
+            command=git fallback=model,,rules                 | has an empty entry
+            command=git fallback=auto                         | has auto, which cannot be a fallback. Choose from rules, command,
+            command=git fallback=external                     | has external, which cannot be a fallback
+            command=git fallback=coding-agent                 | has coding-agent, which cannot be a fallback
+            command=git fallback=command                      | has command, which is the first worker already
+            model.name=m fallback=model                       | has model, which is the first worker already
+            command=git fallback=codex,codex                  | has codex twice
+            command=git fallback=rules,codex                  | Put rules last
+            command=git fallback=model                        | reviewloop.worker.model.name is not set
+            model.name=m fallback=command                     | reviewloop.worker.command is not set
+            command=git copilot.program=no fallback=copilot-cli | reviewloop.worker.copilot.program is "no"
+            copilot.program=no fallback=rules                 | there is no first worker
+            kind=rules command=git fallback=command           | would never be used
+            kind=external command=git fallback=command        | would never be used
+            """)
+    void anInvalidFallbackListIsRefused(String settings, String message) {
+        String[] all =
+                Stream.of(settings.split(" ")).map("reviewloop.worker."::concat).toArray(String[]::new);
+
+        assertThatThrownBy(() -> read(all)).isInstanceOf(Problem.class).hasMessageContaining(message);
     }
 }

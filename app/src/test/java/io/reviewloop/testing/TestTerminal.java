@@ -29,6 +29,9 @@ import tools.jackson.databind.json.JsonMapper;
 public final class TestTerminal {
     public final Map<String, String> environment = new HashMap<>();
 
+    /** Whether commands believe that a person is typing. */
+    public boolean interactive;
+
     private final Path folder;
 
     public TestTerminal(Path folder, Path dataFolder) {
@@ -49,7 +52,7 @@ public final class TestTerminal {
                 run.input(),
                 new PrintWriter(run.out),
                 new PrintWriter(run.err),
-                false);
+                interactive);
         run.status.completeAsync(
                 () -> new ReviewLoopCommand(new Backend(), processContext)
                         .execute(Stream.of(arguments).map(String::valueOf).toArray(String[]::new)),

@@ -26,7 +26,6 @@ import io.reviewloop.worker.Worker;
 import io.reviewloop.worker.WorkerFailure;
 import io.reviewloop.worker.WorkerResult;
 import io.reviewloop.worker.external.ExternalTask;
-import io.reviewloop.worker.rules.NoModelWorker;
 import io.reviewloop.workspace.git.GitMirror;
 import io.reviewloop.workspace.git.Worktree;
 import java.time.Instant;
@@ -60,11 +59,16 @@ public record CodingAgentWorker(
     public List<String> warnings() {
         String cost =
                 "Fixes go to Copilot's coding agent: one paid task a round, and up to two more if verification fails. It works on scratch branches in the repository, in APPROVE mode too.";
-        return hasNoJudge()
+        return !hasModel()
                 ? List.of(
                         cost,
                         "No model is set up to judge, so findings other than spelling and plain style come to you. Those that you decide to FIX go to the coding agent.")
                 : Lists.concat(List.of(cost), localWorker.warnings());
+    }
+
+    @Override
+    public boolean hasModel() {
+        return localWorker.hasModel();
     }
 
     @Override
@@ -117,7 +121,7 @@ public record CodingAgentWorker(
         // A fix that the rules worker chose comes with its suggestion, so it is not worth a paid task.
         Predicate<Finding> hasSuggestion =
                 each -> !each.isDecidedByRule(BuiltInRule.PERSON) && localWorker.canFix(each);
-        if (hasNoJudge() && assignments.stream().map(Assignment::finding).allMatch(hasSuggestion)) {
+        if (!hasModel() && assignments.stream().map(Assignment::finding).allMatch(hasSuggestion)) {
             return localWorkerFor(taskContext).fix(taskContext, assignments, failed, worktree);
         }
         var request = new FixRequest(loop, taskContext, assignments, failed, worktree.captureTree());
@@ -130,9 +134,11 @@ public record CodingAgentWorker(
         WorkerResult<Optional<List<FindingFixResult>>> first = isRequested(loop, secondKey)
                 ? new WorkerResult.Answered<>(Optional.empty())
                 : resultOf(request, workKey, worktree);
+        String model = dispatcher.settings().model();
         return first.flatMap(results -> results.isPresent() ? first : resultOf(request, secondKey, worktree))
                 .map(results -> results.orElseThrow(
-                        () -> new TaskFailedException("The coding agent's diff cannot be applied.")));
+                        () -> new TaskFailedException("The coding agent's diff cannot be applied.")))
+                .attributedTo(name(), model.isEmpty() ? null : model);
     }
 
     /** A resume resets the attempts, but a retry from before the resume is already paid for, so it is used first. */
@@ -246,9 +252,5 @@ public record CodingAgentWorker(
     private Worker localWorkerFor(TaskContext taskContext) {
         taskContext.spend().attributeTo(localWorker.name());
         return localWorker;
-    }
-
-    private boolean hasNoJudge() {
-        return localWorker.name().equals(NoModelWorker.NAME);
     }
 }

@@ -1,6 +1,7 @@
 package io.reviewloop.loop.eval;
 
 import io.reviewloop.review.Action;
+import io.reviewloop.review.Attribution;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
@@ -10,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param code the commented lines as a diff hunk; empty if they are not known
  * @param defect whether the comment claims a real defect; null if nobody has said
  * @param labelledBy null if the file does not say
+ * @param decidedBy the worker and the model behind a judge's label, which only an export has
  */
 public record LabelledComment(
         String id,
@@ -24,7 +26,8 @@ public record LabelledComment(
         String code,
         Label label,
         @Nullable Boolean defect,
-        @Nullable Labeller labelledBy) {
+        @Nullable Labeller labelledBy,
+        @Nullable Attribution decidedBy) {
     public enum Label {
         FIX,
         DECLINE,

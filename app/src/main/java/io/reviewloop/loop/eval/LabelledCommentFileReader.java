@@ -124,7 +124,8 @@ final class LabelledCommentFileReader {
                     parseEnum("label", Label.class)
                             .orElseThrow(() -> invalidMember("label", "one of " + EnumSet.allOf(Label.class))),
                     member("defect", Boolean.class, "true, false or null").orElse(null),
-                    parseEnum("labelledBy", Labeller.class).orElse(null));
+                    parseEnum("labelledBy", Labeller.class).orElse(null),
+                    null);
         }
 
         private String pullRequest() {

@@ -6,6 +6,7 @@ import io.reviewloop.platform.database.SqlClient;
 import io.reviewloop.platform.database.VisibilitySql;
 import io.reviewloop.platform.database.VisibleRepositories;
 import io.reviewloop.review.Action;
+import io.reviewloop.review.Attribution;
 import io.reviewloop.review.BuiltInRule;
 import io.reviewloop.review.Decision;
 import java.sql.SQLException;
@@ -66,7 +67,8 @@ public record LabelledCommentStore(SqlClient sql) {
                 row.text("code"),
                 LabelledComment.Label.of(action),
                 defect,
-                labeller);
+                labeller,
+                row.jsonOrNull("decided_by", Attribution.class));
     }
 
     private static Labeller labellerOf(String rule) {

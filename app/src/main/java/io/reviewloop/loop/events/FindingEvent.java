@@ -102,7 +102,8 @@ public sealed interface FindingEvent extends LoopEvent {
                     result.status() == FindingFixResult.Status.COMPLETE,
                     result.summary(),
                     null,
-                    result.rewording()));
+                    result.rewording(),
+                    result.madeBy()));
         }
     }
 
@@ -113,13 +114,18 @@ public sealed interface FindingEvent extends LoopEvent {
             DescriptionEdit rewording = requireNonNull(fix.rewording());
             if (found) {
                 return finding.withFix(new Finding.Fix(
-                        fix.changeId(), fix.complete(), fix.summary(), fix.commit(), rewording.asApplied()));
+                        fix.changeId(),
+                        fix.complete(),
+                        fix.summary(),
+                        fix.commit(),
+                        rewording.asApplied(),
+                        fix.madeBy()));
             }
             String missed =
                     "The description was not corrected: the passage to change is not in it just once, perhaps because somebody has edited it.";
             return fix.commit() != null
-                    ? finding.withFix(
-                            new Finding.Fix(fix.changeId(), false, fix.summary() + " " + missed, fix.commit(), null))
+                    ? finding.withFix(new Finding.Fix(
+                            fix.changeId(), false, fix.summary() + " " + missed, fix.commit(), null, fix.madeBy()))
                     : update.decide(
                             finding,
                             BuiltInRule.DESCRIPTION.escalate(

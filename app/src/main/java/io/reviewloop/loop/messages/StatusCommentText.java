@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.reviewloop.github.CommentMarkers;
 import io.reviewloop.guard.audit.Actor;
+import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.LoopStatus;
 import io.reviewloop.loop.Round;
 import io.reviewloop.loop.Spend;
@@ -66,7 +67,14 @@ public record StatusCommentText(String body, String digest) {
         int keepRounds = keep > 1 ? MAX_ROUNDS : MAX_ROUNDS / 2;
         Map<String, Object> values = new HashMap<>();
         values.put("headline", headline(status));
-        values.put("reason", MarkdownSanitizer.text(CauseText.forAuthor(status), 2000));
+        String reason = CauseText.forAuthor(status);
+        values.put("reason", MarkdownSanitizer.text(reason, 2000));
+        // The missing model is mentioned once: by the reason, or else above the findings.
+        values.put(
+                "noModel",
+                needsYou.stream().anyMatch(finding -> finding.isDecidedByRule(BuiltInRule.NO_MODEL))
+                        && !(status.cause() instanceof Cause.NoModel)
+                        && !reason.contains(BuiltInRule.NO_MODEL_RATIONALE));
         values.put(
                 "logs",
                 stored.logsExplaining(status).stream()
@@ -125,7 +133,7 @@ public record StatusCommentText(String body, String digest) {
                 "severity",
                 severity(finding),
                 "why",
-                explanation(finding),
+                lacksOnlyModel(finding) ? firstLine(finding) : explanation(finding),
                 "url",
                 finding.remark().url());
     }
@@ -145,6 +153,19 @@ public record StatusCommentText(String body, String digest) {
     private static String severity(Finding finding) {
         Severity severity = finding.remark().severity();
         return severity == null ? "" : severity.label();
+    }
+
+    private static boolean lacksOnlyModel(Finding finding) {
+        return finding.effectiveDecision()
+                .filter(decision -> decision.rationale().equals(BuiltInRule.NO_MODEL_RATIONALE))
+                .isPresent();
+    }
+
+    private static String firstLine(Finding finding) {
+        return MarkdownSanitizer.text(
+                TextFormat.asSentence(
+                        finding.remark().body().lines().findFirst().orElse("")),
+                ENTRY_LENGTH);
     }
 
     private static String explanation(Finding finding) {
@@ -187,10 +208,7 @@ public record StatusCommentText(String body, String digest) {
                 "round",
                 finding.remark().round(),
                 "said",
-                MarkdownSanitizer.text(
-                        TextFormat.asSentence(
-                                finding.remark().body().lines().findFirst().orElse("")),
-                        ENTRY_LENGTH),
+                firstLine(finding),
                 "commit",
                 Objects.toString(finding.commit(), finding.isFixed() ? "the description" : ""),
                 "partial",
@@ -200,7 +218,7 @@ public record StatusCommentText(String body, String digest) {
                 "escalated",
                 finding.is(Action.ESCALATE),
                 "why",
-                explanation(finding),
+                lacksOnlyModel(finding) ? "" : explanation(finding),
                 "marker",
                 CommentMarkers.Reply.to(finding).inStatus(finding.remark().key()),
                 "verification",

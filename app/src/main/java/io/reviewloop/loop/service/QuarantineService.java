@@ -41,8 +41,9 @@ public record QuarantineService(
     public List<Quarantine> listForLoop(Requester requester, long loopId) {
         String repository = authorizer.requireRead(requester, loopId).ref().repository();
         return quarantines.findAll().stream()
-                .filter(each -> each.name()
-                        .equalsIgnoreCase(each.kind() == Quarantine.Kind.WORKER ? worker.name() : repository))
+                .filter(each -> each.kind() == Quarantine.Kind.WORKER
+                        ? worker.names().contains(each.name())
+                        : each.name().equalsIgnoreCase(repository))
                 .toList();
     }
 
@@ -80,7 +81,7 @@ public record QuarantineService(
                     "\"%s\" is not a repository. Write it as owner/name.".formatted(TextFormat.truncate(name, 60)));
         }
         if (kind == Quarantine.Kind.WORKER
-                && !name.equals(worker.name())
+                && !worker.names().contains(name)
                 && !name.matches("copilot-cli|" + ToolCaller.OWN_CLI + "[\\w.@-]{1,100}")) {
             throw Problem.invalid("\"%s\" is not a worker here. This service's is %s, and a person's own CLI is %sUSER."
                     .formatted(TextFormat.truncate(name, 60), worker.name(), ToolCaller.OWN_CLI));

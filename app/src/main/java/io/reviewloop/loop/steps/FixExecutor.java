@@ -110,7 +110,9 @@ record FixExecutor(
     /** Also deletes the saved edits, so that nothing a quarantined worker made is used after the quarantine ends. */
     private void requireNotQuarantined(Loop loop) {
         try {
-            guard.requireNotQuarantined(worker.name(), loop.ref().repository());
+            worker.names()
+                    .forEach(
+                            name -> guard.requireNotQuarantined(name, loop.ref().repository()));
         } catch (Problem quarantined) {
             results.deleteByLoop(loop.id());
             throw quarantined;

@@ -6,6 +6,7 @@ import io.reviewloop.platform.FairLimiter;
 import io.reviewloop.platform.ids.TreeId;
 import io.reviewloop.platform.ids.TreeIsh;
 import io.reviewloop.platform.messages.TextFormat;
+import io.reviewloop.review.Attribution;
 import io.reviewloop.review.Decision;
 import io.reviewloop.review.DescriptionEdit;
 import io.reviewloop.review.Finding;
@@ -70,6 +71,15 @@ final class FixerRunner {
 
         List<Finding> findings() {
             return List.copyOf(fixed.keySet());
+        }
+
+        /** The decisions of a stopped edit are a check's, and not the fixer's. */
+        Edit attributedTo(@Nullable Attribution fixer) {
+            Map<Finding, FindingFixResult> results = new LinkedHashMap<>(fixed);
+            results.replaceAll((finding, result) -> result.withMadeBy(fixer));
+            Map<Finding, Decision> decisions = new LinkedHashMap<>(unfixed);
+            decisions.replaceAll((finding, decision) -> decision.withMadeBy(fixer));
+            return stopped ? this : new Edit(base, patch, files, results, decisions, false);
         }
     }
 
@@ -148,8 +158,9 @@ final class FixerRunner {
                             taskContext,
                             attempt -> fix(attempt, findings, tree, failed));
                     if (result instanceof WorkerResult.Answered<Edit> answered) {
-                        saved.save(task, answered.answer());
-                        return answered.answer();
+                        Edit edit = answered.answer().attributedTo(answered.madeBy());
+                        saved.save(task, edit);
+                        return edit;
                     }
                     pending = result.pending();
                     return empty;

@@ -64,15 +64,16 @@ record RecapExecutor(
         }
         Recap.Advice advice = answered.answer();
         var recap = new Recap(
-                context.snapshot().round(),
-                advice.verdict(),
-                false,
-                advice.verdict(),
-                diffCheck.withoutSecrets(advice.rationale()),
-                advice.revertRounds(),
-                signals,
-                false,
-                clock.instant());
+                        context.snapshot().round(),
+                        advice.verdict(),
+                        false,
+                        advice.verdict(),
+                        diffCheck.withoutSecrets(advice.rationale()),
+                        advice.revertRounds(),
+                        signals,
+                        false,
+                        clock.instant())
+                .withJudgedBy(answered.madeBy());
         database.record(context.loop(), StepOutcomes.ofRecap(context.stored(), recap, atLimit));
         return Optional.empty();
     }

@@ -4,6 +4,7 @@ import io.reviewloop.loop.events.FindingEvent;
 import io.reviewloop.loop.rules.DeclineRules;
 import io.reviewloop.loop.store.LoopDatabase;
 import io.reviewloop.platform.Lists;
+import io.reviewloop.review.Action;
 import io.reviewloop.review.Decision;
 import io.reviewloop.review.Finding;
 import io.reviewloop.review.SecondOpinion;
@@ -39,7 +40,11 @@ record SecondOpinionExecutor(
             if (!(result instanceof WorkerResult.Answered<List<SecondOpinion.Answer>> answered)) {
                 return result.pending();
             }
-            store(context, batch, finding -> rules.afterSecondOpinion(finding, answered.answer()));
+            store(context, batch, finding -> {
+                Decision decision = rules.afterSecondOpinion(finding, answered.answer());
+                // A confirmed decline is still the judge's decision.
+                return decision.action() == Action.DECLINE ? decision : decision.withMadeBy(answered.madeBy());
+            });
         }
         return Optional.empty();
     }

@@ -11,6 +11,7 @@ import io.reviewloop.loop.rules.WorkerAnswerValidator;
 import io.reviewloop.loop.store.LoopDatabase;
 import io.reviewloop.platform.Lists;
 import io.reviewloop.platform.ids.CommitId;
+import io.reviewloop.review.Attribution;
 import io.reviewloop.review.Decision;
 import io.reviewloop.review.Finding;
 import io.reviewloop.review.JudgeAnswer;
@@ -87,7 +88,8 @@ record TriageExecutor(
                     return answer;
                 }));
         if (result instanceof WorkerResult.Answered<List<JudgeAnswer>> answered) {
-            database.record(context.loop(), toEvents(context, taskContext, batch, answered.answer()));
+            database.record(
+                    context.loop(), toEvents(context, taskContext, batch, answered.answer(), answered.madeBy()));
         }
         return result.pending();
     }
@@ -96,19 +98,22 @@ record TriageExecutor(
             StepContext context,
             Worker.TaskContext taskContext,
             List<Worker.Assignment> batch,
-            List<JudgeAnswer> answers) {
+            List<JudgeAnswer> answers,
+            @Nullable Attribution judge) {
         DeclineRules rules = rules(context);
         Map<Long, Decision> judged = batch.stream()
                 .map(Worker.Assignment::finding)
-                .collect(
-                        Collectors.toMap(Finding::id, finding -> rules.decide(finding, answers, taskContext.rubric())));
+                .collect(Collectors.toMap(
+                        Finding::id,
+                        finding -> rules.decide(finding, answers, taskContext.rubric())
+                                .withMadeBy(judge)));
         List<LoopEvent> events = new ArrayList<>();
         for (Worker.Assignment assignment : batch) {
             Finding finding = assignment.finding();
             events.add(WorkerAnswerValidator.findRepeated(finding, answers, assignment.candidates())
                     .flatMap(earlier -> RepeatedFindingRules.asRepeatOf(earlier, finding, context.stored()))
-                    .flatMap(repeat ->
-                            repeated(rules, finding, repeat, decisionOn(context, repeat.earlier(), judged), answers))
+                    .flatMap(repeat -> repeated(
+                            rules, finding, repeat, decisionOn(context, repeat.earlier(), judged), answers, judge))
                     .orElseGet(() -> new FindingEvent.Decided(finding.id(), requireNonNull(judged.get(finding.id())))));
         }
         return events;
@@ -131,7 +136,12 @@ record TriageExecutor(
                         (earlier, later) -> fileChangesBetween(context, earlier, later),
                         context::overviewOf)
                 .flatMap(repeat -> repeated(
-                        rules(context), finding, repeat, decisionOn(context, repeat.earlier(), Map.of()), List.of()));
+                        rules(context),
+                        finding,
+                        repeat,
+                        decisionOn(context, repeat.earlier(), Map.of()),
+                        List.of(),
+                        null));
         event.ifPresent(repeated -> database.record(context.loop(), repeated));
         return event.isPresent();
     }
@@ -141,9 +151,10 @@ record TriageExecutor(
             Finding finding,
             RepeatedFindingRules.RepeatDecision repeat,
             @Nullable Decision earlier,
-            List<JudgeAnswer> answers) {
+            List<JudgeAnswer> answers,
+            @Nullable Attribution judge) {
         return rules.checkRepeat(finding, repeat.decision(), earlier, answers)
-                .map(decision -> new FindingEvent.Repeated(finding.id(), decision, repeat.note()));
+                .map(decision -> new FindingEvent.Repeated(finding.id(), decision.withMadeBy(judge), repeat.note()));
     }
 
     private DeclineRules rules(StepContext context) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.reviewloop.platform.database.ResultRow;
 import io.reviewloop.platform.database.SqlClient;
 import io.reviewloop.review.Action;
+import io.reviewloop.review.Attribution;
 import io.reviewloop.review.Decision;
 import io.reviewloop.review.DescriptionEdit;
 import io.reviewloop.review.Finding;
@@ -22,7 +23,7 @@ public record FindingStore(SqlClient sql) {
     private static final String MUTABLE_COLUMNS = """
             code, standing, revision, ruled, reopened, note, undone_change, to_reopen, handed_off,
             action, rule, rationale, log, offer, change_id, fix_complete, fix_summary, commit_oid, rewording,
-            answered_at, answer_url, resolved_at, adopted, grounds, severity""";
+            answered_at, answer_url, resolved_at, adopted, grounds, severity, decided_by, fixed_by""";
 
     /** A new revision has to be announced again, unless its answer was found on GitHub. */
     void save(long loopId, Finding finding) {
@@ -37,7 +38,7 @@ public record FindingStore(SqlClient sql) {
                         OVERRIDING SYSTEM VALUE
                         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?,
                             ?, ?::jsonb, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?::jsonb, ?, ?, ?, ?, ?::jsonb, ?, ?, ?, ?,
-                            ?::jsonb, ?)
+                            ?::jsonb, ?, ?::jsonb, ?::jsonb)
                         ON CONFLICT (id) DO UPDATE SET %s,
                             announced = finding.announced AND (finding.revision = excluded.revision OR excluded.adopted)""".formatted(MUTABLE_COLUMNS, MUTABLE_COLUMNS.replaceAll("\\w+", "$0 = excluded.$0")),
                         finding.id(),
@@ -75,7 +76,9 @@ public record FindingStore(SqlClient sql) {
                         answer == null ? null : answer.resolvedAt(),
                         answer != null && answer.adopted(),
                         decision == null ? null : ResultRow.toJson(decision.grounds()),
-                        remark.severity())
+                        remark.severity(),
+                        decision == null ? null : ResultRow.toJson(decision.madeBy()),
+                        fix == null ? null : ResultRow.toJson(fix.madeBy()))
                 .update();
     }
 
@@ -151,7 +154,8 @@ public record FindingStore(SqlClient sql) {
                                 row.text("rationale"),
                                 row.textOrNull("log"),
                                 row.jsonOrNull("offer", Decision.Offer.class),
-                                requireNonNullElse(row.jsonOrNull("grounds", Grounds.class), Grounds.NONE)),
+                                requireNonNullElse(row.jsonOrNull("grounds", Grounds.class), Grounds.NONE),
+                                row.jsonOrNull("decided_by", Attribution.class)),
                 summary == null
                         ? null
                         : new Finding.Fix(
@@ -159,7 +163,8 @@ public record FindingStore(SqlClient sql) {
                                 row.booleanValue("fix_complete"),
                                 summary,
                                 row.commitIdOrNull("commit_oid"),
-                                row.jsonOrNull("rewording", DescriptionEdit.class)),
+                                row.jsonOrNull("rewording", DescriptionEdit.class),
+                                row.jsonOrNull("fixed_by", Attribution.class)),
                 answeredAt == null
                         ? null
                         : new Finding.Answer(

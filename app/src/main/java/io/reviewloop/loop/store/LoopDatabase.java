@@ -163,6 +163,11 @@ public record LoopDatabase(
                                     AuditEvent.SERVICE,
                                     "Finding %d: %s.".formatted(finding.id(), decision.action()))
                             .with("rule", decision.rule())
+                            .with(
+                                    "decidedBy",
+                                    decision.madeBy() == null
+                                            ? null
+                                            : decision.madeBy().describe())
                             .with("rationale", decision.rationale())
                             .with(
                                     "evidence",

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.reviewloop.platform.database.ResultRow;
 import io.reviewloop.platform.database.SqlClient;
+import io.reviewloop.review.Attribution;
 import io.reviewloop.worker.Recap;
 import java.util.List;
 import org.springframework.stereotype.Component;
@@ -15,8 +16,8 @@ public record RecapStore(SqlClient sql) {
     void save(long loopId, Recap recap) {
         sql.prepare(
                         """
-                        INSERT INTO recap (loop_id, round, verdict, rationale, signals, created_at, revert_rounds, ruling, ruled_by_agent, shipped)
-                        VALUES (?, ?, ?, ?, ?::jsonb, ?, ?::jsonb, ?, ?, ?)
+                        INSERT INTO recap (loop_id, round, verdict, rationale, signals, created_at, revert_rounds, ruling, ruled_by_agent, shipped, judged_by)
+                        VALUES (?, ?, ?, ?, ?::jsonb, ?, ?::jsonb, ?, ?, ?, ?::jsonb)
                         ON CONFLICT (loop_id, round) DO UPDATE SET revert_rounds = excluded.revert_rounds,
                             ruling = excluded.ruling, ruled_by_agent = excluded.ruled_by_agent, shipped = excluded.shipped""",
                         loopId,
@@ -28,7 +29,8 @@ public record RecapStore(SqlClient sql) {
                         ResultRow.toJson(recap.revertRounds()),
                         recap.wasOverruled() ? recap.verdict() : null,
                         recap.byAgent(),
-                        recap.shipped())
+                        recap.shipped(),
+                        ResultRow.toJson(recap.judgedBy()))
                 .update();
     }
 
@@ -44,7 +46,8 @@ public record RecapStore(SqlClient sql) {
                         row.jsonList("revert_rounds", Integer.class),
                         row.jsonList("signals", Recap.Signal.class),
                         row.booleanValue("shipped"),
-                        row.instant("created_at"))))
+                        row.instant("created_at"),
+                        row.jsonOrNull("judged_by", Attribution.class))))
                 .list();
     }
 }

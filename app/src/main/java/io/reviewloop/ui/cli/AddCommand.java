@@ -52,6 +52,9 @@ final class AddCommand extends ClientCommand {
         request.put(
                 "pullRequest",
                 pullRequest == null ? CurrentBranch.current(process).findPullRequest(client) : pullRequest);
+        if (process.interactive() && !json && mode != Mode.DRY_RUN && !singleIteration) {
+            confirmIfNoModel(client.get("/worker"));
+        }
         JsonNode loop = client.post("/loops", request);
         printLoop(loop);
         if (!json) {
@@ -64,6 +67,17 @@ final class AddCommand extends ClientCommand {
                             .formatted(JsonTrees.text(loop, "id")));
         }
         return ExitCode.OK;
+    }
+
+    private void confirmIfNoModel(JsonNode worker) {
+        if (worker.path("hasModel").asBoolean(true)) {
+            return;
+        }
+        LoopPrinter.printWarnings(out, worker);
+        out.prompt("Register it anyway, and pay for a review? [y/N] ");
+        if (!process.readYesOrNo().orElse(false)) {
+            throw Problem.invalid("Nothing was registered.");
+        }
     }
 
     /** Returns only the options that were given. */

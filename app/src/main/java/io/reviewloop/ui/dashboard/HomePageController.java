@@ -3,6 +3,7 @@ package io.reviewloop.ui.dashboard;
 import io.reviewloop.access.Requester;
 import io.reviewloop.loop.LoopState;
 import io.reviewloop.loop.service.OverviewService;
+import io.reviewloop.loop.service.WorkerService;
 import io.reviewloop.notification.NotificationAdminService;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Controller;
@@ -11,7 +12,8 @@ import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RequestParam;
 
 @Controller
-record HomePageController(PageLayout layout, OverviewService overview, NotificationAdminService notifications) {
+record HomePageController(
+        PageLayout layout, OverviewService overview, NotificationAdminService notifications, WorkerService workers) {
     private static final int CARDS_PER_PAGE = 10;
     private static final int ROWS_PER_PAGE = 25;
 
@@ -29,6 +31,7 @@ record HomePageController(PageLayout layout, OverviewService overview, Notificat
                 "page", page, ROWS_PER_PAGE, offset -> overview.search(requester, q, state, offset, ROWS_PER_PAGE));
         model.addAttribute("needsYou", needsYou)
                 .addAttribute("loops", all)
+                .addAttribute("worker", workers.get(requester))
                 .addAttribute("q", q)
                 .addAttribute("state", state)
                 .addAttribute("states", LoopState.values());

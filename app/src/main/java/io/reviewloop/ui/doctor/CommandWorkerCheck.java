@@ -44,6 +44,7 @@ public final class CommandWorkerCheck {
                 "+You will recieve a ticket.",
                 LabelledComment.Label.FIX,
                 null,
+                null,
                 null);
         var taskContext = new Worker.TaskContext(
                 EvaluationInputFactory.pullRequest(comment, code.commit()),

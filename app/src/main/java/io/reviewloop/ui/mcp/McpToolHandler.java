@@ -10,6 +10,7 @@ import io.reviewloop.loop.Mode;
 import io.reviewloop.loop.service.DecisionService;
 import io.reviewloop.loop.service.ExternalTaskService;
 import io.reviewloop.loop.service.LoopService;
+import io.reviewloop.loop.service.WorkerService;
 import io.reviewloop.review.Action;
 import io.reviewloop.review.Effort;
 import io.reviewloop.review.FindingView;
@@ -23,7 +24,11 @@ import org.springframework.stereotype.Component;
 /** Implements the tools that templates/mcp/tools.json declares. */
 @Component
 record McpToolHandler(
-        LoopService loops, DecisionService decisions, ExternalTaskService tasks, LoopChangeWaiter waiter) {
+        LoopService loops,
+        DecisionService decisions,
+        ExternalTaskService tasks,
+        LoopChangeWaiter waiter,
+        WorkerService workers) {
     private static final int PAGE_SIZE = 50;
     private static final int DEFAULT_WAIT_SECONDS = 25;
 
@@ -47,6 +52,7 @@ record McpToolHandler(
         return switch (tool) {
             case "register_pull_request" ->
                 loops.register(requester, arguments.text("pullRequest"), options(arguments));
+            case "get_worker" -> workers.get(requester);
             case "list_loops" -> list(requester, arguments);
             case "get_loop" -> detail(requester, arguments.number("loopId"), arguments.number("after", 0));
             case "wait_for_change" ->

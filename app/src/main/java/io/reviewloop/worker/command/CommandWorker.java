@@ -117,9 +117,10 @@ public final class CommandWorker implements Worker {
     private <T> WorkerResult<T> run(
             WorkerTaskInput task, TaskContext taskContext, Worktree worktree, WorkerAnswerParser.Reader<T> reader) {
         return WorkerResult.of(() -> {
-            taskContext.spend().requireAllowed();
-            return read(launch(task, taskContext.pullRequest(), worktree), task, reader, taskContext.spend());
-        });
+                    taskContext.spend().requireAllowed();
+                    return read(launch(task, taskContext.pullRequest(), worktree), task, reader, taskContext.spend());
+                })
+                .attributedTo(name(), null);
     }
 
     private <T> T read(

@@ -47,7 +47,8 @@ public record CopilotCliWorker(CopilotCli cli, Models models) implements Worker 
     public WorkerResult<List<FindingFixResult>> fix(
             TaskContext taskContext, List<Assignment> assignments, @Nullable FailedAttempt failed, Worktree worktree) {
         String prompt = PromptRenderer.withFileTools(PromptRenderer.fix(taskContext, assignments, failed));
-        return WorkerResult.of(() -> edit(taskContext, prompt, worktree));
+        return WorkerResult.of(() -> edit(taskContext, prompt, worktree))
+                .attributedTo(NAME, models.fix().name());
     }
 
     private List<FindingFixResult> edit(TaskContext taskContext, String prompt, Worktree worktree)
@@ -101,8 +102,9 @@ public record CopilotCliWorker(CopilotCli cli, Models models) implements Worker 
             Model model,
             Worktree worktree,
             WorkerAnswerParser.Reader<T> reader) {
-        return WorkerResult.of(() ->
-                read(cli.run(prompt, ToolAccess.READ, model, worktree.folder(), taskContext.pullRequest()), reader));
+        return WorkerResult.of(() -> read(
+                        cli.run(prompt, ToolAccess.READ, model, worktree.folder(), taskContext.pullRequest()), reader))
+                .attributedTo(NAME, model.name());
     }
 
     private static <T> T read(CopilotCli.Outcome outcome, WorkerAnswerParser.Reader<T> reader)

@@ -170,8 +170,8 @@ public record ExternalWorker(ExternalTaskStore tasks, Clock clock) implements Wo
         return tasks.findOpenByLoop(step.loopId())
                 .filter(open -> open.question().key().equals(key))
                 .<WorkerResult<ExternalTask.Answer>>map(open -> new WorkerResult.Pending<>(pending(open)))
-                .orElseGet(
-                        () -> new WorkerResult.Answered<>(tasks.findAnswer(key).orElseThrow()));
+                .orElseGet(() ->
+                        new WorkerResult.Answered<>(tasks.findAnswer(key).orElseThrow()).attributedTo(name(), null));
     }
 
     private PendingTask pending(ExternalTask task) {

@@ -128,7 +128,7 @@ public record ModelSettings(
         require(
                 !needed || hasName(),
                 "worker.model.name",
-                "is not set, but the worker's kind is model. Name a model that can call tools.");
+                "is not set, but the model worker is to be used. Name a model that can call tools.");
         if (!baseUrl.isBlank()) {
             URI url = requireHttpUrl("worker.model.base-url", baseUrl);
             require(

@@ -122,9 +122,10 @@ public final class ModelWorker implements Worker {
             String prompt,
             ToolRunner tools,
             WorkerAnswerParser.Reader<T> reader) {
+        ModelSettings.Model model = settings.modelFor(task);
         return WorkerResult.of(
-                () -> new ModelConversation(client, settings.modelFor(task), limits, tools, context.spend(), prompt)
-                        .run(reader));
+                        () -> new ModelConversation(client, model, limits, tools, context.spend(), prompt).run(reader))
+                .attributedTo(NAME, model.name());
     }
 
     /** Returns the names of the models, starting with the fixer's. */

@@ -43,7 +43,7 @@ public final class NoModelWorker implements Worker {
     @Override
     public List<String> warnings() {
         return List.of(
-                "No model is at hand, so the rules worker is in use. It applies spelling suggestions, declines plain style, and hands everything else to you. "
+                "No model is set up, so the rules worker is in use. It applies spelling suggestions and declines plain style comments. Expect every other finding to come to you, and the loop to hand off after one review, which is still paid for. A dry run or a single iteration requests no review. "
                         + noModelReason);
     }
 
@@ -56,15 +56,18 @@ public final class NoModelWorker implements Worker {
     @Override
     public WorkerResult<List<JudgeAnswer>> triage(
             TaskContext taskContext, List<Assignment> assignments, Worktree worktree) {
-        return new WorkerResult.Answered<>(assignments.stream()
+        return answered(assignments.stream()
                 .map(assignment -> new JudgeAnswer(assignment.finding().id(), judge(assignment, taskContext, worktree)))
                 .toList());
     }
 
+    private static <T> WorkerResult<T> answered(T answer) {
+        return new WorkerResult.Answered<>(answer).attributedTo(NAME, null);
+    }
+
     private static Decision judge(Assignment assignment, TaskContext taskContext, Worktree worktree) {
         if (assignment.isSummary()) {
-            return BuiltInRule.NO_MODEL.escalate(
-                    "Telling a problem from advice in this text takes a model, and none is set up.");
+            return BuiltInRule.NO_MODEL.escalate(BuiltInRule.NO_MODEL_RATIONALE);
         }
         RepositorySettings repository = taskContext.repository();
         String comment = assignment.finding().remark().body();
@@ -95,8 +98,8 @@ public final class NoModelWorker implements Worker {
                 placement instanceof Placement.Rejected rejected
                                 && taskContext.withCode()
                                 && Suggestion.isOfferedIn(comment)
-                        ? rejected.reason() + " Making the fix another way takes a model."
-                        : "Judging this takes a model, and none is set up.");
+                        ? rejected.reason()
+                        : BuiltInRule.NO_MODEL_RATIONALE);
     }
 
     @Override
@@ -131,7 +134,7 @@ public final class NoModelWorker implements Worker {
             }
         }
         Suggestion.applyAll(accepted, worktree);
-        return new WorkerResult.Answered<>(results);
+        return answered(results);
     }
 
     /**
@@ -157,10 +160,10 @@ public final class NoModelWorker implements Worker {
     @Override
     public WorkerResult<List<SecondOpinion.Answer>> secondOpinion(
             TaskContext taskContext, List<Assignment> assignments, Worktree worktree) {
-        return new WorkerResult.Answered<>(assignments.stream()
+        return answered(assignments.stream()
                 .map(assignment -> new SecondOpinion.Answer(
                         assignment.finding().id(),
-                        SecondOpinion.unsure("A second opinion takes a model, and none is set up.")))
+                        SecondOpinion.unsure("A second opinion takes a model, and none is available.")))
                 .toList());
     }
 
@@ -171,7 +174,7 @@ public final class NoModelWorker implements Worker {
                 .filter(Recap.Signal::fired)
                 .map(Recap.Signal::evidence)
                 .collect(joining(" "));
-        return new WorkerResult.Answered<>(
+        return answered(
                 fired.isEmpty()
                         ? new Recap.Advice(Recap.Verdict.CONTINUE, List.of(), "No signal of drift fired.")
                         : new Recap.Advice(

@@ -178,7 +178,8 @@ class StatusCommentTextTest {
                 List.of(),
                 List.of(),
                 false,
-                Instant.EPOCH);
+                Instant.EPOCH,
+                null);
         var stored = new StoredLoop(
                 null,
                 List.of(),
