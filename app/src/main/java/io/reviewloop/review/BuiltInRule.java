@@ -30,6 +30,7 @@ public enum BuiltInRule {
     VERIFICATION,
     EVIDENCE,
     DISAGREEMENT,
+    PRECEDENT,
     FIXER_BLOCKED,
     FIXER_DECLINED;
 

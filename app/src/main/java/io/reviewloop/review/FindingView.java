@@ -31,6 +31,7 @@ public record FindingView(
         @Nullable Boolean defect,
         List<Evidence> evidence,
         @Nullable SecondOpinion secondOpinion,
+        Precedent.@Nullable Citation precedent,
         @Nullable Attribution decidedBy,
         @Nullable Attribution fixedBy) {
 
@@ -67,6 +68,7 @@ public record FindingView(
                 decision.map(Decision::defect).orElse(null),
                 decision.map(Decision::evidence).orElse(List.of()),
                 decision.map(decided -> decided.grounds().secondOpinion()).orElse(null),
+                decision.map(decided -> decided.grounds().precedent()).orElse(null),
                 decision.map(Decision::madeBy).orElse(null),
                 finding.fix() == null ? null : finding.fix().madeBy());
     }

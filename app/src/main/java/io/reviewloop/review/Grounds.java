@@ -9,36 +9,42 @@ import org.jspecify.annotations.Nullable;
  * @param defect whether the finding claims wrong behaviour, truly or not; null if nobody has said
  * @param secondOpinionDue whether this is a decline that takes effect only once a second opinion agrees
  * @param originalRule the rule of the decline that a built-in rule repeats or escalates
+ * @param precedent the precedent that the judge relied on
  */
 public record Grounds(
         @Nullable Boolean defect,
         List<Evidence> evidence,
         boolean secondOpinionDue,
         @Nullable SecondOpinion secondOpinion,
-        @Nullable String originalRule) {
+        @Nullable String originalRule,
+        Precedent.@Nullable Citation precedent) {
     public static final Grounds NONE = new Grounds(null, List.of());
 
     public Grounds(@Nullable Boolean defect, List<Evidence> evidence) {
-        this(defect, evidence, false, null, null);
+        this(defect, evidence, false, null, null, null);
     }
 
     public Grounds withDefect(@Nullable Boolean defect) {
-        return new Grounds(defect, evidence, secondOpinionDue, secondOpinion, originalRule);
+        return new Grounds(defect, evidence, secondOpinionDue, secondOpinion, originalRule, precedent);
     }
 
     public Grounds withEvidence(List<Evidence> evidence) {
-        return new Grounds(defect, evidence, secondOpinionDue, secondOpinion, originalRule);
+        return new Grounds(defect, evidence, secondOpinionDue, secondOpinion, originalRule, precedent);
     }
 
     public Grounds withSecondOpinionDue(boolean due) {
-        return new Grounds(defect, evidence, due, secondOpinion, originalRule);
+        return new Grounds(defect, evidence, due, secondOpinion, originalRule, precedent);
     }
 
     public Grounds withSecondOpinion(SecondOpinion opinion) {
-        return new Grounds(defect, evidence, false, opinion, originalRule);
+        return new Grounds(defect, evidence, false, opinion, originalRule, precedent);
+    }
+
+    public Grounds withPrecedent(Precedent.Citation cited) {
+        return new Grounds(defect, evidence, secondOpinionDue, secondOpinion, originalRule, cited);
     }
 
     public Grounds withOriginalRule(String rule) {
-        return new Grounds(defect, evidence, secondOpinionDue, secondOpinion, rule);
+        return new Grounds(defect, evidence, secondOpinionDue, secondOpinion, rule, precedent);
     }
 }

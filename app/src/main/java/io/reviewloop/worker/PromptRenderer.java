@@ -8,6 +8,7 @@ import io.reviewloop.platform.messages.TextFormat;
 import io.reviewloop.review.BuiltInRule;
 import io.reviewloop.review.Decision;
 import io.reviewloop.review.Finding;
+import io.reviewloop.review.Precedent;
 import io.reviewloop.review.Severity;
 import io.reviewloop.worker.Worker.Assignment;
 import io.reviewloop.worker.Worker.TaskContext;
@@ -44,6 +45,9 @@ public final class PromptRenderer {
                         "anyCandidates",
                         assignments.stream()
                                 .anyMatch(assignment -> !assignment.candidates().isEmpty()),
+                        "anyPrecedents",
+                        assignments.stream()
+                                .anyMatch(assignment -> !assignment.precedents().isEmpty()),
                         "rubric",
                         taskContext.rubric().stream()
                                 .map(rule -> Map.of(
@@ -252,8 +256,21 @@ public final class PromptRenderer {
                         escapeData(finding.effectiveDecision()
                                 .map(Decision::rationale)
                                 .orElse(""))));
+        values.put(
+                "precedents",
+                assignment.precedents().stream().map(PromptRenderer::precedent).toList());
         values.put("severity", severity == null ? "" : severity.label());
         return values;
+    }
+
+    private static Map<String, Object> precedent(Precedent precedent) {
+        var item = WorkerTaskInput.PrecedentItem.of(precedent);
+        return Map.of(
+                "id", item.id(),
+                "description", item.kind().description(),
+                "location", location(item.path(), null),
+                "body", escapeData(item.body()),
+                "reason", escapeData(item.reason()));
     }
 
     private static Map<String, Object> candidate(Finding finding) {

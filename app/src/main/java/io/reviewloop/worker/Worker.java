@@ -9,6 +9,7 @@ import io.reviewloop.review.Decision;
 import io.reviewloop.review.Finding;
 import io.reviewloop.review.FindingFixResult;
 import io.reviewloop.review.JudgeAnswer;
+import io.reviewloop.review.Precedent;
 import io.reviewloop.review.RubricRule;
 import io.reviewloop.review.SecondOpinion;
 import io.reviewloop.worker.rules.NoModelWorker;
@@ -133,15 +134,29 @@ public interface Worker {
      *
      * @param overview what the review's overview says about the same line, if anything
      * @param candidates the earlier findings that a judge may say this one repeats
+     * @param precedents what people decided about similar findings in other pull requests; only the judge gets these
      */
     record Assignment(
-            Finding finding, ReviewThread.@Nullable Anchor anchor, String overview, List<Finding> candidates) {
+            Finding finding,
+            ReviewThread.@Nullable Anchor anchor,
+            String overview,
+            List<Finding> candidates,
+            List<Precedent> precedents) {
+        public Assignment(
+                Finding finding, ReviewThread.@Nullable Anchor anchor, String overview, List<Finding> candidates) {
+            this(finding, anchor, overview, candidates, List.of());
+        }
+
         public Assignment(Finding finding, ReviewThread.@Nullable Anchor anchor) {
             this(finding, anchor, "", List.of());
         }
 
         public Assignment withCandidates(List<Finding> repeatCandidates) {
-            return new Assignment(finding, anchor, overview, repeatCandidates);
+            return new Assignment(finding, anchor, overview, repeatCandidates, precedents);
+        }
+
+        public Assignment withPrecedents(List<Precedent> relevant) {
+            return new Assignment(finding, anchor, overview, candidates, relevant);
         }
 
         public boolean isSummary() {

@@ -101,7 +101,8 @@ public final class WorkerAnswerParser {
                     number(item.path("id"), "id"),
                     new Decision(parseEnum(item, "action", Action.class), text(item, "rule"), text(item, "rationale"))
                             .withGrounds(new Grounds(defect(item), evidence(item))),
-                    repeatOf(item)));
+                    optionalId(item, "repeatOf"),
+                    optionalId(item, "precedent")));
         }
         return judgements;
     }
@@ -124,9 +125,9 @@ public final class WorkerAnswerParser {
         return value.isMissingNode() || value.isNull() || value.stringValue("-").isBlank();
     }
 
-    private static @Nullable Long repeatOf(JsonNode decision) throws TaskFailedException {
-        JsonNode value = decision.path("repeatOf");
-        return isAbsent(value) ? null : number(value, "repeatOf");
+    private static @Nullable Long optionalId(JsonNode decision, String name) throws TaskFailedException {
+        JsonNode value = decision.path(name);
+        return isAbsent(value) ? null : number(value, name);
     }
 
     private static @Nullable Boolean defect(JsonNode decision) throws TaskFailedException {

@@ -1,10 +1,12 @@
 package io.reviewloop.worker;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import io.reviewloop.platform.messages.TextFormat;
 import io.reviewloop.review.Action;
 import io.reviewloop.review.Decision;
 import io.reviewloop.review.Evidence;
 import io.reviewloop.review.Finding;
+import io.reviewloop.review.Precedent;
 import io.reviewloop.review.Severity;
 import io.reviewloop.worker.Worker.Assignment;
 import io.reviewloop.worker.Worker.PastRound;
@@ -41,6 +43,7 @@ public record WorkerTaskInput(
      * @param code the lines that the finding is about
      * @param summary whether this is the opening text of a review that lists no findings
      * @param earlier the findings that {@code repeatOf} may refer to
+     * @param precedents the precedents that a decision may rely on
      * @param decline the decision that a second opinion is to test
      */
     public record FindingItem(
@@ -53,6 +56,7 @@ public record WorkerTaskInput(
             @JsonInclude(JsonInclude.Include.NON_EMPTY) String code,
             @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean summary,
             @JsonInclude(JsonInclude.Include.NON_EMPTY) List<PastFindingItem> earlier,
+            @JsonInclude(JsonInclude.Include.NON_EMPTY) List<PrecedentItem> precedents,
 
             @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
             Severity severity,
@@ -73,6 +77,7 @@ public record WorkerTaskInput(
                     assignment.candidates().stream()
                             .map(earlier -> PastFindingItem.of(earlier, PromptRenderer.candidateText(earlier)))
                             .toList(),
+                    assignment.precedents().stream().map(PrecedentItem::of).toList(),
                     finding.remark().severity(),
                     finding.declineAwaitingSecondOpinion().map(DeclineItem::of).orElse(null));
         }
@@ -84,6 +89,23 @@ public record WorkerTaskInput(
         public String identity() {
             return "Item[id=%s, path=%s, line=%s, body=%s, instruction=%s, history=%s]"
                     .formatted(id, path, line, body, instruction, history);
+        }
+    }
+
+    record PrecedentItem(long id, Precedent.Kind kind, String path, String body, String reason) {
+        private static final int MAX_TEXT_LENGTH = 600;
+
+        static PrecedentItem of(Precedent precedent) {
+            return new PrecedentItem(
+                    precedent.id(),
+                    precedent.kind(),
+                    precedent.path(),
+                    shorten(precedent.comment()),
+                    shorten(precedent.reason()));
+        }
+
+        private static String shorten(String text) {
+            return TextFormat.truncate(TextFormat.oneLine(text), MAX_TEXT_LENGTH);
         }
     }
 

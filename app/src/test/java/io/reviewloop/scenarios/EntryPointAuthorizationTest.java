@@ -75,6 +75,8 @@ class EntryPointAuthorizationTest extends ScenarioTestBase {
             READ       GET  /api/v1/pull-requests repository=$repository&branch=main
             READ       GET  /api/v1/pull-requests/loop pullRequest=$repository%231
             LIST       GET  /api/v1/labelled-comments repository=$repository
+            LIST       GET  /api/v1/precedents repository=$repository
+            WRITE      POST /api/v1/precedents/$task/delete
             LIST       GET  /api/v1/deliveries
             OPERATOR   POST /api/v1/notifications/test
             NOTHING    GET  /api/v1/worker
@@ -122,6 +124,8 @@ class EntryPointAuthorizationTest extends ScenarioTestBase {
             WRITE      POST /loops/$loop/recap verdict=CONTINUE
             WRITE      POST /loops/$loop/revert commit=abcdef0
             WRITE      POST /findings/$finding/decision action=FIX&rationale=
+            LIST       GET  /precedents
+            WRITE      POST /precedents/$precedent/delete
             LIST       GET  /notifications
             OPERATOR   POST /notifications/test
             WRITE      POST /guard/decisions/$decision/grant
@@ -261,6 +265,8 @@ class EntryPointAuthorizationTest extends ScenarioTestBase {
                 "999999999",
                 "task",
                 "999999999",
+                "precedent",
+                "999999999",
                 "decision",
                 "no-decision");
         Caller stranger = caller(SignedInMember.of(rig, user -> {}));
@@ -312,6 +318,8 @@ class EntryPointAuthorizationTest extends ScenarioTestBase {
         String page = "/loops/" + existing.get("loop");
         assertThat(buttons(writer, page)).contains("Grant for an hour", "Run again");
         assertThat(buttons(reader, page)).isEmpty();
+        assertThat(buttons(writer, "/precedents")).contains("Delete");
+        assertThat(buttons(reader, "/precedents")).doesNotContain("Delete");
     }
 
     private static List<String> buttons(Caller caller, String page) throws IOException, InterruptedException {
@@ -346,6 +354,8 @@ class EntryPointAuthorizationTest extends ScenarioTestBase {
                         .formatted(github.url(), repository),
                 "INSERT INTO build_log OVERRIDING SYSTEM VALUE VALUES (%s, $loop, 1, 'CHANGE', 'abcdef0', NULL, 'stowaway', now())"
                         .formatted(task),
+                "INSERT INTO precedent (id, finding_id, kind, person, reason, created_at) OVERRIDING SYSTEM VALUE SELECT %s + line - 1, id, 'DECLINED', '@bo', 'stowaway', now() FROM finding WHERE loop_id = $loop"
+                        .formatted(task),
                 "INSERT INTO notification VALUES (gen_random_uuid(), $loop, 'stowaway', 'once', '{}', now())",
                 "INSERT INTO delivery (notification_id, channel) SELECT id, 'webhook' FROM notification WHERE loop_id = $loop",
                 "INSERT INTO agent_task (id, loop_id, kind, question, step, head_oid, input, state, created_at) OVERRIDING SYSTEM VALUE VALUES ("
@@ -359,6 +369,17 @@ class EntryPointAuthorizationTest extends ScenarioTestBase {
             rig.sql(statement.replace("$loop", loop));
         }
         return Map.of(
-                "repository", repository, "loop", loop, "finding", finding, "task", task, "decision", "held-" + loop);
+                "repository",
+                repository,
+                "loop",
+                loop,
+                "finding",
+                finding,
+                "task",
+                task,
+                "precedent",
+                String.valueOf(Long.parseLong(task) + 1),
+                "decision",
+                "held-" + loop);
     }
 }

@@ -76,6 +76,11 @@ public final class ScriptedWorker {
         verdicts.put(findingText, new Verdict(rule, rationale, Map.of("defect", true, "evidence", List.of(evidence))));
     }
 
+    /** Like {@link #judges}, and also says whether the finding claims a defect, and which precedent decides it. */
+    public void judgesByPrecedent(String findingText, String rule, String rationale, boolean defect, long precedent) {
+        verdicts.put(findingText, new Verdict(rule, rationale, Map.of("defect", defect, "precedent", precedent)));
+    }
+
     public void givesSecondOpinion(String findingText, String verdict, String rationale, Citation... evidence) {
         opinions.put(findingText, Map.of("verdict", verdict, "rationale", rationale, "evidence", List.of(evidence)));
     }

@@ -7,16 +7,30 @@ import io.reviewloop.platform.messages.TemplateRenderer;
 import io.reviewloop.review.Action;
 import io.reviewloop.review.Decision;
 import io.reviewloop.review.Evidence;
+import io.reviewloop.review.Precedent;
 import io.reviewloop.review.SecondOpinion;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
-/** Renders what backs a decline or an escalation: the permalinks of its evidence, and the second opinion. */
+/** Renders what backs a decision: the permalinks of its evidence, the second opinion, and a precedent. */
 final class GroundsText {
     private GroundsText() {}
 
     /** Returns one line of Markdown, which is empty if there is nothing to add to the rationale. */
     static String of(Decision decision) {
+        return (evidence(decision) + " " + precedent(decision.grounds().precedent())).strip();
+    }
+
+    private static String precedent(Precedent.@Nullable Citation cited) {
+        return cited == null
+                ? ""
+                : TemplateRenderer.render(
+                        "replies/precedent.md",
+                        Map.of("url", cited.url(), "description", cited.kind().description()));
+    }
+
+    private static String evidence(Decision decision) {
         if (decision.action() == Action.FIX) {
             return "";
         }

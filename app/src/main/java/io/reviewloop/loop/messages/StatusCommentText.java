@@ -41,23 +41,34 @@ public record StatusCommentText(String body, String digest) {
     private static final int ENTRY_LENGTH = 300;
     private static final int OFFER_LENGTH = 2000;
 
-    /** {@code answering} holds the findings without a thread that this text answers for the first time. */
-    public static StatusCommentText of(LoopStatus status, StoredLoop stored, List<Finding> answering) {
+    /**
+     * Shortens the text until it fits into a comment.
+     *
+     * @param answering the findings without a thread that this text answers for the first time
+     * @param instructions the lines to suggest for the reviewer's instructions
+     */
+    public static StatusCommentText of(
+            LoopStatus status, StoredLoop stored, List<Finding> answering, List<String> instructions) {
         // The newest come last, because shortening drops entries from the start.
         List<Finding> answers = Stream.concat(
                         stored.findings(finding -> !finding.remark().hasThread() && finding.answer() != null).stream(),
                         answering.stream())
                 .toList();
-        String text = render(status, stored, answers, MAX_ENTRIES, MAX_ENTRIES);
+        String text = render(status, stored, answers, instructions, MAX_ENTRIES, MAX_ENTRIES);
         for (int keep = MAX_ENTRIES / 2; text.length() > MAX_CHARACTERS && keep > 0; keep /= 2) {
-            text = render(status, stored, answers, keep, Math.max(keep, answering.size()));
+            text = render(status, stored, answers, instructions, keep, Math.max(keep, answering.size()));
         }
         String digest = DigestUtils.md5DigestAsHex(text.getBytes(UTF_8));
         return new StatusCommentText(ReplyRenderer.withSignature(text, CommentMarkers.status(digest)), digest);
     }
 
     private static String render(
-            LoopStatus status, StoredLoop stored, List<Finding> answers, int keep, int keepAnswers) {
+            LoopStatus status,
+            StoredLoop stored,
+            List<Finding> answers,
+            List<String> instructions,
+            int keep,
+            int keepAnswers) {
         List<Finding> needsYou = stored.findings(Finding::needsYou);
         List<Finding> later = stored.findings(finding ->
                 finding.effectiveDecision().filter(Decision::leavesForLater).isPresent()
@@ -89,6 +100,8 @@ public record StatusCommentText(String body, String digest) {
         values.put("needsYou", newest(needsYou, keep, StatusCommentText::escalation));
         values.put("hasLater", !later.isEmpty());
         values.put("later", newest(later, keep, StatusCommentText::leftForLater));
+        values.put(
+                "instructions", instructions.isEmpty() ? "" : MarkdownSanitizer.block(String.join("\n", instructions)));
         values.put("hasRounds", !rounds.isEmpty());
         values.put("rounds", newest(rounds, keepRounds, StatusCommentText::round));
         // Only totals of this loop, because the names of models and the spend of other loops are not public.

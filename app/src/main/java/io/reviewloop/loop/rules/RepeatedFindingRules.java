@@ -11,14 +11,9 @@ import io.reviewloop.review.Finding;
 import io.reviewloop.workspace.FileDiff;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
-import java.util.regex.MatchResult;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -30,7 +25,6 @@ public final class RepeatedFindingRules {
     private static final int MAX_CANDIDATES = 5;
     private static final int NEAR_LINES = 20;
     private static final double MIN_SIMILARITY = 0.15;
-    private static final Pattern WORD = Pattern.compile("[\\p{L}\\p{N}_]{3,}");
 
     /** A finding is compared with only the latest answered ones, since all pairs would take quadratic time. */
     private static final int MAX_COMPARED = 500;
@@ -69,14 +63,15 @@ public final class RepeatedFindingRules {
      */
     public static List<Finding> candidates(Finding finding, StoredLoop stored) {
         record Candidate(Finding finding, double similarity) {}
-        Set<String> words = words(finding);
+        Words words = Words.of(finding.remark().body());
         List<Finding> siblings =
                 stored.findings(other -> mayBeRepeat(finding, stored) && isThreadOfSameReview(other, finding));
         return Stream.concat(earlierAnswered(finding, stored).stream(), siblings.stream())
                 .filter(earlier -> !earlier.isRepeat() || siblings.contains(earlier))
                 .map(earlier -> new Candidate(
                         earlier,
-                        proximityScore(earlier.remark(), finding.remark()) + wordOverlap(words(earlier), words)))
+                        proximityScore(earlier.remark(), finding.remark())
+                                + Words.of(earlier.remark().body()).overlap(words)))
                 .filter(candidate -> candidate.similarity() >= MIN_SIMILARITY
                         || finding.remark().path().isEmpty())
                 .sorted(Comparator.comparingDouble(Candidate::similarity)
@@ -140,18 +135,6 @@ public final class RepeatedFindingRules {
         }
         boolean near = one.line() != null && other.line() != null && Math.abs(one.line() - other.line()) <= NEAR_LINES;
         return near ? 0.5 : 0.25;
-    }
-
-    /** The share of words that the two sets have in common, from 0 to 1. */
-    private static double wordOverlap(Set<String> one, Set<String> other) {
-        return 2.0 * one.stream().filter(other::contains).count() / Math.max(1, one.size() + other.size());
-    }
-
-    private static Set<String> words(Finding finding) {
-        return WORD.matcher(finding.remark().body().toLowerCase(Locale.ROOT))
-                .results()
-                .map(MatchResult::group)
-                .collect(Collectors.toSet());
     }
 
     private static Optional<RepeatDecision> referToEarlier(Finding earlier) {

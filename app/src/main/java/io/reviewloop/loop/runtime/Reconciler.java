@@ -15,6 +15,7 @@ import io.reviewloop.loop.Step;
 import io.reviewloop.loop.StoredLoop;
 import io.reviewloop.loop.events.LoopEvent;
 import io.reviewloop.loop.messages.ReplyRenderer;
+import io.reviewloop.loop.precedent.PrecedentRecorder;
 import io.reviewloop.loop.repository.BaseBranchLoader;
 import io.reviewloop.loop.rules.ReadLagRules;
 import io.reviewloop.loop.rules.Rules;
@@ -50,6 +51,7 @@ record Reconciler(
         ServicePauseStore pauses,
         LoopStatusRecorder statusRecorder,
         StatusCommentUpdater statusComment,
+        PrecedentRecorder precedents,
         WorkSlotLimiter slots,
         LoopPolicy.Limits limits,
         Clock clock) {
@@ -166,6 +168,7 @@ record Reconciler(
         if (observations.isEmpty()) {
             return stored;
         }
+        precedents.recordThreadActions(stored, snapshot, observations);
         database.record(loop, observations);
         return database.reload(loop);
     }

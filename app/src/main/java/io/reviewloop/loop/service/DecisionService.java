@@ -12,6 +12,7 @@ import io.reviewloop.loop.LoopView;
 import io.reviewloop.loop.StoredLoop;
 import io.reviewloop.loop.events.FindingEvent;
 import io.reviewloop.loop.events.ManualActions;
+import io.reviewloop.loop.precedent.PrecedentRecorder;
 import io.reviewloop.loop.runtime.PassScheduler;
 import io.reviewloop.loop.steps.LoopLifecycle;
 import io.reviewloop.loop.steps.LoopViewFactory;
@@ -35,6 +36,7 @@ public record DecisionService(
         LoopLifecycle lifecycle,
         PullRequestLookup lookups,
         ManualDecisionHandler decisions,
+        PrecedentRecorder precedents,
         LoopViewFactory views,
         PassScheduler scheduler,
         LoopAuthorizer authorizer) {
@@ -81,8 +83,11 @@ public record DecisionService(
         return views.of(commitAndWake(() -> {
             Loop loop = lifecycle.lock(loopId);
             LoopState state = loop.status().state();
+            StoredLoop stored = database.load(loop);
             database.recordUnfenced(
-                    loopId, ManualActions.giveVerdict(database.load(loop), verdict, revertRounds, requester.asActor()));
+                    loopId, ManualActions.giveVerdict(stored, verdict, revertRounds, requester.asActor()));
+            precedents.recordRevertRequest(
+                    stored, change -> revertRounds.contains(change.round()), requester.asActor());
             database.audit(
                     loopId,
                     requester
@@ -125,6 +130,7 @@ public record DecisionService(
             StoredLoop stored = database.load(loop);
             List<Change> changes = ManualActions.changesToRevert(stored, commit);
             database.recordUnfenced(loopId, ManualActions.revert(stored, changes));
+            precedents.recordRevertRequest(stored, changes::contains, requester.asActor());
             database.audit(
                     loopId,
                     requester

@@ -8,6 +8,7 @@ import io.reviewloop.loop.events.ChangeEvent;
 import io.reviewloop.loop.events.FindingEvent;
 import io.reviewloop.loop.events.LoopEvent;
 import io.reviewloop.loop.events.RunEvent;
+import io.reviewloop.loop.precedent.PrecedentRecorder;
 import io.reviewloop.loop.rules.FindingDiff;
 import io.reviewloop.loop.rules.UndoneFixDetector;
 import io.reviewloop.loop.store.LoopDatabase;
@@ -27,7 +28,7 @@ import org.springframework.stereotype.Component;
 
 /** Checks whether other people's pushes have reverted or dropped our fixes. */
 @Component
-record FixInspectionExecutor(OwnCommitReader ownCommits, LoopDatabase database) {
+record FixInspectionExecutor(OwnCommitReader ownCommits, PrecedentRecorder precedents, LoopDatabase database) {
     void inspect(StepContext context, CommitId since) {
         CommitId head = context.head();
 
@@ -45,13 +46,18 @@ record FixInspectionExecutor(OwnCommitReader ownCommits, LoopDatabase database) 
                 .collect(Collectors.toSet());
         // If GitHub no longer has the old head, the only evidence is which of our commits remain.
         List<FindingDiff> history = ownCommits.findingDiffs(context.stored());
+        var detector = new UndoneFixDetector(history);
         List<FindingDiff> lost = comparable
-                ? new UndoneFixDetector(history)
-                        .findLostFixes(context.mirror().log().changesTo(paths, since, head), vanished)
+                ? detector.findLostFixes(context.mirror().log().changesTo(paths, since, head), vanished)
                 : history.stream()
                         .filter(fix -> fix.isInPlace()
                                 && !commits.containsKey(fix.change().key()))
                         .toList();
+        if (comparable) {
+            lost.forEach(fix -> RevertCommitFinder.find(context, since, fix, detector)
+                    .ifPresent(commit ->
+                            precedents.recordPushedRevert(context.loop(), context.snapshot(), fix.finding(), commit)));
+        }
         List<LoopEvent> events = new ArrayList<>();
         for (Change fix : fixes) {
             Optional.ofNullable(commits.get(fix.key()))

@@ -8,6 +8,7 @@ import io.reviewloop.loop.LoopState;
 import io.reviewloop.loop.StoredLoop;
 import io.reviewloop.loop.events.LoopEvent;
 import io.reviewloop.loop.events.ManualActions;
+import io.reviewloop.loop.precedent.PrecedentRecorder;
 import io.reviewloop.loop.store.LoopDatabase;
 import io.reviewloop.platform.Problem;
 import io.reviewloop.platform.messages.TextFormat;
@@ -21,7 +22,8 @@ import org.springframework.stereotype.Component;
 
 /** Applies a person's or an agent's decision on a finding, from any entry point. */
 @Component
-public record ManualDecisionHandler(LoopDatabase database, LoopLifecycle lifecycle, Worker worker) {
+public record ManualDecisionHandler(
+        LoopDatabase database, LoopLifecycle lifecycle, Worker worker, PrecedentRecorder precedents) {
     private static final int MAX_RATIONALE_LENGTH = 1500;
 
     /** The caller must lock the loop's row. Any loop but a paused one acts on the decision, even if it had ended. */
@@ -35,6 +37,7 @@ public record ManualDecisionHandler(LoopDatabase database, LoopLifecycle lifecyc
                 snapshot.threadOf(finding).flatMap(ReviewThread::latestByOthers).orElse(null));
         requireWorkerCanAct(finding, decision.action());
         database.recordUnfenced(loop.id(), events);
+        precedents.recordDecision(loop, snapshot, finding, decision, actor);
         database.audit(
                 loop.id(),
                 actor.auditEvent("Decided finding %d: %s.".formatted(findingId, decision.action()))

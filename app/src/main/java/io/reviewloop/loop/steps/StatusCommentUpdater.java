@@ -18,6 +18,8 @@ import io.reviewloop.loop.events.FindingEvent;
 import io.reviewloop.loop.events.LoopEvent;
 import io.reviewloop.loop.events.RunEvent;
 import io.reviewloop.loop.messages.StatusCommentText;
+import io.reviewloop.loop.precedent.InstructionSuggester;
+import io.reviewloop.loop.precedent.PrecedentStore;
 import io.reviewloop.loop.rules.ReadLagRules;
 import io.reviewloop.loop.store.LoopDatabase;
 import io.reviewloop.platform.ids.NodeId;
@@ -41,9 +43,11 @@ public record StatusCommentUpdater(
         GitHubClientRegistry githubs,
         GitHubWriter writes,
         LoopDatabase database,
+        PrecedentStore precedents,
         LoopPolicy.Limits limits,
         Clock clock) {
     private static final Logger log = LoggerFactory.getLogger(StatusCommentUpdater.class);
+    private static final int MAX_INSTRUCTIONS = 5;
 
     /** A finding with no thread counts as answered once the status comment holds its answer. */
     Optional<Step.Wait> answer(StepContext context, Step.AnswerInStatus step) {
@@ -51,7 +55,11 @@ public record StatusCommentUpdater(
         return publish(
                 context.snapshot(),
                 context.loop(),
-                StatusCommentText.of(LoopStatus.during(step, stored), stored, step.findings()),
+                StatusCommentText.of(
+                        LoopStatus.during(step, stored),
+                        stored,
+                        step.findings(),
+                        instructions(context.snapshot(), stored)),
                 step.findings());
     }
 
@@ -120,8 +128,22 @@ public record StatusCommentUpdater(
                 stored.spent());
     }
 
+    /** A line is suggested on the pull request that set the newest of its precedents. */
+    private List<String> instructions(Snapshot snapshot, StoredLoop stored) {
+        long loopId = stored.loop().id();
+        return !precedents.hasAnyFrom(loopId)
+                ? List.of()
+                : InstructionSuggester.suggest(
+                                precedents.findInUse(snapshot.pullRequest().repositoryId()))
+                        .stream()
+                        .filter(suggestion -> suggestion.newest().loopId() == loopId)
+                        .map(InstructionSuggester.Suggestion::line)
+                        .limit(MAX_INSTRUCTIONS)
+                        .toList();
+    }
+
     private Optional<Step.Wait> write(Snapshot snapshot, StoredLoop stored, LoopStatus status) {
-        StatusCommentText text = StatusCommentText.of(status, stored, List.of());
+        StatusCommentText text = StatusCommentText.of(status, stored, List.of(), instructions(snapshot, stored));
         List<UnseenWrite> unseen = database.intents()
                 .findUnseenSince(stored.loop().id(), ReadLagRules.lagHorizon(clock.instant(), limits));
         if (ReadLagRules.statusCommentHas(text.digest(), snapshot, unseen)) {

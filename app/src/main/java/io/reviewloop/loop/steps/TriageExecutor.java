@@ -5,7 +5,10 @@ import static java.util.Objects.requireNonNull;
 import io.reviewloop.loop.StoredReview;
 import io.reviewloop.loop.events.FindingEvent;
 import io.reviewloop.loop.events.LoopEvent;
+import io.reviewloop.loop.precedent.PrecedentSelector;
+import io.reviewloop.loop.precedent.PrecedentStore;
 import io.reviewloop.loop.rules.DeclineRules;
+import io.reviewloop.loop.rules.PrecedentCitationRules;
 import io.reviewloop.loop.rules.RepeatedFindingRules;
 import io.reviewloop.loop.rules.WorkerAnswerValidator;
 import io.reviewloop.loop.store.LoopDatabase;
@@ -40,6 +43,7 @@ record TriageExecutor(
         WorkerTaskRunner tasks,
         Supplier<DeclineChecks> checks,
         DiffCheck diffCheck,
+        PrecedentStore precedents,
         LoopDatabase database) {
 
     Optional<PendingTask> triage(StepContext context, Worker.TaskContext taskContext, List<Finding> untriaged) {
@@ -49,9 +53,13 @@ record TriageExecutor(
                     .filter(finding -> !decideIfExactRepeat(context, finding))
                     .toList();
             for (List<Finding> batch : Lists.batches(findings, Worker.FINDINGS_PER_TASK)) {
+                var selector = new PrecedentSelector(
+                        precedents.findInUse(context.pullRequest().repositoryId()),
+                        context.loop().id());
                 List<Worker.Assignment> assignments = batch.stream()
                         .map(finding -> context.assignment(finding)
-                                .withCandidates(RepeatedFindingRules.candidates(finding, context.stored())))
+                                .withCandidates(RepeatedFindingRules.candidates(finding, context.stored()))
+                                .withPrecedents(selector.selectFor(finding)))
                         .toList();
                 Optional<PendingTask> pending = judge(context, taskContext, assignments, worktree);
                 if (pending.isPresent()) {
@@ -102,10 +110,13 @@ record TriageExecutor(
             @Nullable Attribution judge) {
         DeclineRules rules = rules(context);
         Map<Long, Decision> judged = batch.stream()
-                .map(Worker.Assignment::finding)
                 .collect(Collectors.toMap(
-                        Finding::id,
-                        finding -> rules.decide(finding, answers, taskContext.rubric())
+                        assignment -> assignment.finding().id(),
+                        assignment -> PrecedentCitationRules.check(
+                                        assignment.finding(),
+                                        rules.decide(assignment.finding(), answers, taskContext.rubric()),
+                                        answers,
+                                        assignment.precedents())
                                 .withMadeBy(judge)));
         List<LoopEvent> events = new ArrayList<>();
         for (Worker.Assignment assignment : batch) {

@@ -30,6 +30,7 @@ import picocli.CommandLine.Command;
             LoopControlCommand.Stop.class,
             ApproveCommand.class,
             DecideCommand.class,
+            PrecedentCommand.class,
             EvalCommand.class,
             ExportCommand.class,
             DoctorCommand.class,

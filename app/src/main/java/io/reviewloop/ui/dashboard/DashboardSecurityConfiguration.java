@@ -29,7 +29,7 @@ class DashboardSecurityConfiguration implements WebMvcConfigurer {
         var cache = new HttpSessionRequestCache();
 
         cache.setRequestMatcher(request -> request.getMethod().equals("GET")
-                && request.getRequestURI().matches("/loops/\\d+|/notifications|/guard|/tokens"));
+                && request.getRequestURI().matches("/loops/\\d+|/notifications|/guard|/precedents|/tokens"));
         return cache;
     }
 

@@ -17,8 +17,8 @@ import org.springframework.web.util.UriComponentsBuilder;
 
 /** The response to a form: redirects to the page that the form was on, with a success or failure message. */
 record RedirectBackView(String kind, String message) implements View {
-    private static final Pattern DASHBOARD_URL =
-            Pattern.compile("https?://[^/]+(/(?:loops/\\d+|notifications|guard|tokens)?(?:\\?[\\w%&=+.*-]*)?)");
+    private static final Pattern DASHBOARD_URL = Pattern.compile(
+            "https?://[^/]+(/(?:loops/\\d+|notifications|guard|precedents|tokens)?(?:\\?[\\w%&=+.*-]*)?)");
 
     static RedirectBackView success(String message) {
         return new RedirectBackView("success", message);

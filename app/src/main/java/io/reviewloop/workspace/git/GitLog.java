@@ -6,6 +6,7 @@ import io.reviewloop.platform.ids.CommitId;
 import io.reviewloop.platform.ids.TreeIsh;
 import io.reviewloop.workspace.FileDiff;
 import io.reviewloop.workspace.PatchReader;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -19,6 +20,27 @@ public record GitLog(GitMirror mirror) {
     private static final String SUBMODULE = "160000";
 
     public record Entry(CommitId oid, String message) {}
+
+    /** The author is as the commit states it, which nobody has checked. */
+    public record AuthoredCommit(CommitId oid, String author, String email, String message) {
+        /** GitHub ends an App's login in "[bot]". Its coding agent commits as Copilot. */
+        public boolean isByBot() {
+            return author.endsWith("[bot]") || email.contains("[bot]@") || author.equals("Copilot");
+        }
+    }
+
+    /** The newest commits that change these files and that only {@code tip} contains. Merges are not counted. */
+    public List<AuthoredCommit> commitsChanging(Set<String> paths, CommitId tip, List<CommitId> excluded, int limit) {
+        List<String> arguments = new ArrayList<>(
+                List.of("log -z --no-merges --format=%H%n%an%n%ae%n%B", "--max-count=" + limit, tip.value()));
+        excluded.forEach(commit -> arguments.add("^" + commit));
+        arguments.add("--");
+        arguments.addAll(paths);
+        return Git.splitAtNul(mirror.query(arguments.toArray(String[]::new))).stream()
+                .map(entry -> entry.split("\n", 4))
+                .map(parts -> new AuthoredCommit(new CommitId(parts[0]), parts[1], parts[2], parts[3]))
+                .toList();
+    }
 
     /** The commits from {@code base} to {@code tip} whose messages contain {@code text}, oldest first. */
     public List<Entry> commitsContaining(CommitId base, CommitId tip, String text) {

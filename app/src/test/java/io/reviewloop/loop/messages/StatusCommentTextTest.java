@@ -134,6 +134,7 @@ class StatusCommentTextTest {
                                 null,
                                 List.of(),
                                 StoredLoop.EstimatedSpend.NONE),
+                        List.of(),
                         List.of())
                 .body();
 
@@ -201,7 +202,7 @@ class StatusCommentTextTest {
                 null,
                 MonitoringMode.NONE);
 
-        assertThat(StatusCommentText.of(status, stored, List.of()).body())
+        assertThat(StatusCommentText.of(status, stored, List.of(), List.of()).body())
                 .contains("Recap at round 10: " + expected + "\n");
     }
 
@@ -227,6 +228,7 @@ class StatusCommentTextTest {
                         null,
                         List.of(),
                         StoredLoop.EstimatedSpend.NONE),
-                answering);
+                answering,
+                List.of());
     }
 }
