@@ -49,6 +49,12 @@ final class PytestOutputReader {
                         .takeWhile(SECTION.asMatchPredicate().negate());
                 String message = TestOutputLines.firstNonBlank(details.filter(next -> next.startsWith("E ")));
                 messages.computeIfAbsent(heading, key -> new ArrayDeque<>()).add(message);
+                if (line.contains("_ ERROR at ")
+                        || TestOutputLines.after(lines, i)
+                                .takeWhile(SECTION.asMatchPredicate().negate())
+                                .anyMatch(next -> next.endsWith(": in setUp") || next.endsWith("def setUp(self):"))) {
+                    report.failedInSetUp.add(heading);
+                }
             } else if (listed.matches()) {
                 String name = listed.group(2);
                 if (name.contains("::")) {

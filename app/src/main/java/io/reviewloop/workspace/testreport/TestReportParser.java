@@ -49,7 +49,7 @@ public final class TestReportParser {
         List<String> lines = TestOutputLines.split(output);
         Map<TestReportFormat, TestRunnerReport> reports = new EnumMap<>(TestReportFormat.class);
         for (TestReportFormat format : TestReportFormat.values()) {
-            var report = new TestRunnerReport();
+            var report = new TestRunnerReport(format);
             switch (format) {
                 case JUNIT_XML -> JunitXmlReader.read(junitXml, report);
                 case TAP -> TapOutputReader.read(lines, report);

@@ -37,6 +37,15 @@ public final class TestResults {
         return !complete && errors.isEmpty() && failed() > 0;
     }
 
+    List<TestRunnerReport> reports() {
+        return List.copyOf(reports.values());
+    }
+
+    /** Whether every test was reached. */
+    boolean isComplete() {
+        return complete;
+    }
+
     boolean showsFailure() {
         return failed() > 0 || !errors.isEmpty();
     }
@@ -67,7 +76,7 @@ public final class TestResults {
     }
 
     private TestRunnerReport report(TestReportFormat format) {
-        return reports.getOrDefault(format, new TestRunnerReport());
+        return reports.getOrDefault(format, new TestRunnerReport(format));
     }
 
     private static List<String> names(TestRunnerReport report) {

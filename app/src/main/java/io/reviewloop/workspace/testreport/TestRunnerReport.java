@@ -9,10 +9,13 @@ import java.util.Set;
 final class TestRunnerReport {
     record Failure(String name, String message) {}
 
+    final TestReportFormat format;
     final List<String> passed = new ArrayList<>();
     final List<Failure> failures = new ArrayList<>();
     /** Compile, import and collection errors, each of which keeps an unknown number of tests from running. */
     final Set<String> errors = new HashSet<>();
+    /** The failures that happened in a fixture, before the test itself ran. Few runners say so. */
+    final Set<String> failedInSetUp = new HashSet<>();
     /** The runner's own counts, because it does not always name its tests. */
     long passedCount;
 
@@ -21,6 +24,10 @@ final class TestRunnerReport {
     boolean stoppedEarly;
     /** Whether passing tests are neither named nor counted, so that one could vanish unnoticed. */
     boolean omitsPasses;
+
+    TestRunnerReport(TestReportFormat format) {
+        this.format = format;
+    }
 
     void addFailure(String name, String message) {
         failures.add(new Failure(name, TestOutputLines.normalizeMessage(message)));

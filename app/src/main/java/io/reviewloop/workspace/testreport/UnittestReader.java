@@ -28,6 +28,11 @@ final class UnittestReader {
                 if (name.contains("_FailedTest") || name.matches("(?:setUp|tearDown)(?:Class|Module) .*")) {
                     report.errors.add(name);
                 } else {
+                    if (TestOutputLines.after(lines, i)
+                            .takeWhile(next -> !next.startsWith("======"))
+                            .anyMatch(next -> next.matches(" +File .*, in (?:asyncS|s)etUp"))) {
+                        report.failedInSetUp.add(name);
+                    }
                     // Each failing subtest is listed, but the total counts its test once.
                     failedInRun.add(name.substring(0, name.indexOf(')') + 1));
                     Stream<String> trace =
