@@ -163,15 +163,24 @@ public final class GitMirror {
 
     /** The pull request's diff, for reading only. Empty if it is more than git's output may hold. */
     public String readableDiffSinceMergeBase(CommitId base, CommitId head) {
+        return new String(diffSinceMergeBase("--patch", base, head, head), UTF_8);
+    }
+
+    /** What {@code tree}, an edit of {@code head}, adds to {@code base}. Empty if it is more than git's output may hold. */
+    public Patch diffSinceMergeBase(CommitId base, CommitId head, TreeIsh tree) {
+        return new Patch(diffSinceMergeBase("--patch --unified=0 --full-index", base, head, tree));
+    }
+
+    private byte[] diffSinceMergeBase(String format, CommitId base, CommitId head, TreeIsh tree) {
         String mergeBase = query("merge-base", base.value(), head.value()).strip();
-        ChildProcess.Result diff = git.tryRun("diff-tree -r --patch --find-renames", mergeBase, head.value());
+        ChildProcess.Result diff = git.tryRun("diff-tree -r --find-renames " + format, mergeBase, tree.value());
         if (diff.out().overflowed()) {
-            return "";
+            return new byte[0];
         }
         if (!diff.succeeded()) {
             throw Git.failure("diff-tree", diff);
         }
-        return diff.out().text();
+        return diff.out().bytes();
     }
 
     /** The oldest commit from {@code base} to {@code tip} whose message contains {@code line}. */
@@ -223,6 +232,12 @@ public final class GitMirror {
         } finally {
             Worktree.delete(index);
         }
+    }
+
+    /** Returns the tree with a regular file of this content at the path. */
+    public TreeId withFile(TreeIsh tree, String path, byte[] content) {
+        String entry = "100644 %s\t%s\0".formatted(git.runWithInput(content, "hash-object -w --stdin"), path);
+        return editTree(tree, staging -> staging.runWithInput(entry.getBytes(UTF_8), "update-index -z --index-info"));
     }
 
     public Worktree checkOut(CommitId commit) {

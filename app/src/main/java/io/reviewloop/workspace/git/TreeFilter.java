@@ -11,20 +11,22 @@ import io.reviewloop.workspace.ChangedFile.Status;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 
 /** Removes some files' changes from a tree. It reads no patch, so it stays fast with thousands of stray files. */
-public record TreeFilter(GitMirror mirror, TreeIsh base, TreeId edited, List<MatchResult> entries) {
+public record TreeFilter(GitMirror mirror, TreeIsh base, TreeIsh edited, List<MatchResult> entries) {
     private static final Pattern RAW = Pattern.compile("\\G:\\d+ (\\d+) \\w+ (\\w+) (\\w)\0([^\0]+)\0");
     private static final Pattern BINARY = Pattern.compile("(?<![^\0])-\t-\t([^\0]+)");
 
-    public TreeFilter(GitMirror mirror, TreeIsh base, TreeId edited) {
+    public TreeFilter(GitMirror mirror, TreeIsh base, TreeIsh edited) {
         this(mirror, base, edited, diff(mirror, base, edited, "--raw", RAW));
     }
 
     /** Decodes byte for byte, so that a file name that is not UTF-8 goes back to git unchanged. */
-    private static List<MatchResult> diff(GitMirror mirror, TreeIsh base, TreeId edited, String format, Pattern entry) {
+    private static List<MatchResult> diff(
+            GitMirror mirror, TreeIsh base, TreeIsh edited, String format, Pattern entry) {
         String command = "diff-tree -r -z --no-renames --ignore-submodules=none";
         byte[] output = mirror.git().runForBytes(command, format, base.value(), edited.value());
         return entry.matcher(new String(output, ISO_8859_1)).results().toList();
@@ -58,11 +60,13 @@ public record TreeFilter(GitMirror mirror, TreeIsh base, TreeId edited, List<Mat
 
     /** The edited tree, with these paths as they are in the base. */
     public TreeId without(Set<String> paths) {
-        if (paths.isEmpty()) {
-            return edited;
-        }
+        return paths.isEmpty() && edited instanceof TreeId unchanged ? unchanged : only(path -> !paths.contains(path));
+    }
+
+    /** The base, with the changes to these paths. */
+    public TreeId only(Predicate<String> paths) {
         String kept = entries.stream()
-                .filter(entry -> !paths.contains(path(entry)))
+                .filter(entry -> paths.test(path(entry)))
                 .map(entry -> "%s %s\t%s\0".formatted(entry.group(1), entry.group(2), entry.group(4)))
                 .collect(joining());
         return mirror.editTree(

@@ -1,0 +1,5 @@
+/** Reads the source code of tests, to find the tests that a change adds, deletes or weakens. */
+@NullMarked
+package io.reviewloop.workspace.testsource;
+
+import org.jspecify.annotations.NullMarked;
