@@ -38,6 +38,11 @@ suggestions: spelling
 # With auto-merge on, so does a request for a review. `off` lets both go ahead.
 merge-guard: on
 
+# Which review of the head ends the loop.
+#   clean-review  one that raises nothing new (the default)
+#   no-defects    also one whose findings claim no defect and leave nothing to push
+converge-on: clean-review
+
 # GitHub Actions jobs that are run again, once, when they fail after a push of ours. * stands for any text.
 rerun-checks:
   - browser-tests

@@ -267,11 +267,14 @@ causes:
   round_needs_approval: >-
     Round {{round}} waits for your approval: {{content}}. {{unverified}} {{risk}}
     {{#risk}}{{howToApprove}}{{/risk}}{{^risk}}{{#unverified}}{{howToApprove}}{{/unverified}}{{/risk}}
+  weakened_tests: >-
+    Round {{round}} waits for your approval, because its fixes weaken the tests. {{tests}} The round has {{content}}.
+    {{unverified}} {{risk}} {{howToApprove}}
   request_needs_approval: >-
     The request for a review of {{head}} waits for your approval. {{risk}} {{howToApprove}}
   converged: >-
     {{#singleIteration}}The single iteration is over: every finding has an answer. No new review was requested.{{/singleIteration}}
-    {{^singleIteration}}{{reviewer}} reviewed the head, {{head}}, and raised nothing new.{{/singleIteration}}
+    {{^singleIteration}}{{reviewer}} reviewed the head, {{head}}{{^noDefects}}, and raised nothing new{{/noDefects}}. {{noDefects}}{{/singleIteration}}
     {{unread}} {{checks}}
   shipped: >-
     By the verdict on the recap, our commits of round{{rounds_s}} {{rounds}} are reverted. {{reviewer}} has not reviewed the result.
@@ -330,6 +333,13 @@ parts:
     {{#kind.NO_CHECKS}}The pull request has no checks that could judge the change.{{/kind.NO_CHECKS}}
     {{#kind.CHECKS_FAIL}}The pull request's checks fail already, so they cannot judge the change.{{/kind.CHECKS_FAIL}}
     {{#kind.NO_COMMANDS}}The repository has no verify commands, and asks to hold unverified fixes.{{/kind.NO_COMMANDS}}
+  WeakenedTests: >-
+    {{#deleted}}Deleted: {{deleted}}.{{/deleted}}
+    {{#skipped}}Skipped: {{skipped}}.{{/skipped}}
+    {{#assertionRemoved}}An assertion is removed or replaced: {{assertionRemoved}}.{{/assertionRemoved}}
+  NoDefects: >-
+    Its {{findings}} finding{{findings_s}} claimed no defect and left nothing to push. The repository sets
+    `converge-on: no-defects`, so no further review was requested.
   OpenChecks: >-
     {{#unknown}}Its checks are unknown: the token may not read them.{{/unknown}}
     {{#failed}}Checks that fail: {{failed}}.{{/failed}}

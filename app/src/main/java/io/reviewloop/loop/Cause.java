@@ -6,6 +6,7 @@ import io.reviewloop.github.Checks;
 import io.reviewloop.platform.ids.CommitId;
 import io.reviewloop.review.ReviewReport;
 import io.reviewloop.worker.WorkerFailure;
+import io.reviewloop.workspace.testsource.WeakenedTests;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -355,6 +356,16 @@ public sealed interface Cause {
             @Nullable Unverified unverified,
             @Nullable MergeRisk risk) implements Cause {}
 
+    /** The round needs approval in every mode, because its change weakens tests. */
+    @JsonTypeName("weakened_tests")
+    record WeakenedTestsNeedApproval(
+            int round,
+            RoundContent content,
+            WeakenedTests tests,
+            @Nullable Unverified unverified,
+            @Nullable MergeRisk risk)
+            implements Cause {}
+
     @JsonTypeName("request_needs_approval")
     record RequestNeedsApproval(CommitId head, MergeRisk risk) implements Cause {}
 
@@ -364,7 +375,8 @@ public sealed interface Cause {
             CommitId head,
             boolean singleIteration,
             ReviewReport.@Nullable UnreadFiles unread,
-            OpenChecks checks)
+            OpenChecks checks,
+            @Nullable NoDefects noDefects)
             implements Cause {}
 
     @JsonTypeName("shipped")
@@ -445,6 +457,9 @@ public sealed interface Cause {
             NO_COMMANDS
         }
     }
+
+    /** The last review raised this many findings, which {@code converge-on: no-defects} accepts. */
+    record NoDefects(int findings) {}
 
     /** The failed, unfinished or unknown checks, which must accompany a proof. */
     record OpenChecks(boolean unknown, List<String> failed, List<String> pending) {

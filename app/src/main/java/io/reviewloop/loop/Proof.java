@@ -18,6 +18,8 @@ import org.jspecify.annotations.Nullable;
  * @param revertedRounds the rounds whose commits were reverted before the loop shipped
  * @param unverifiedCommits our commits that neither a command nor a check has verified
  * @param unreadFiles the files that the review says were not read; null if it mentions none
+ * @param findingsWithoutDefect the findings of the review, if they let the loop end under {@code converge-on: no-defects}:
+ *     none claimed a defect, and none left anything to push. Empty if the review raised nothing new
  */
 public record Proof(
         CommitId headOid,
@@ -29,11 +31,18 @@ public record Proof(
         Checks checks,
         List<Integer> revertedRounds,
         List<CommitId> unverifiedCommits,
-        ReviewReport.@Nullable UnreadFiles unreadFiles) {
-    /** A stored proof may lack the last four components. */
+        ReviewReport.@Nullable UnreadFiles unreadFiles,
+        List<ReproducedDefect> reproduced,
+        List<Long> findingsWithoutDefect) {
+    /** The test failed before the commit that fixes the finding, and passes with it. */
+    public record ReproducedDefect(long findingId, String test, CommitId commit) {}
+
+    /** A stored proof may lack the components after {@code singleIteration}. */
     public Proof {
         checks = requireNonNullElse(checks, Checks.UNKNOWN);
         revertedRounds = requireNonNullElse(revertedRounds, List.of());
         unverifiedCommits = requireNonNullElse(unverifiedCommits, List.of());
+        reproduced = requireNonNullElse(reproduced, List.of());
+        findingsWithoutDefect = requireNonNullElse(findingsWithoutDefect, List.of());
     }
 }

@@ -7,10 +7,12 @@ import io.reviewloop.github.WriteIntent;
 import io.reviewloop.platform.Lists;
 import io.reviewloop.platform.ids.CommitId;
 import io.reviewloop.review.Finding;
+import io.reviewloop.review.FixDetails;
 import io.reviewloop.review.Review;
 import io.reviewloop.review.ReviewRequest;
 import io.reviewloop.worker.Recap;
 import io.reviewloop.workspace.build.BuildLog;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -144,6 +146,22 @@ public record StoredLoop(
                 })
                 .map(change -> requireNonNull(change.commit()))
                 .toList();
+    }
+
+    /** The fixes that are still on the branch, and whose test failed without them and passed with them. */
+    public List<Proof.ReproducedDefect> reproducedDefects() {
+        List<Proof.ReproducedDefect> defects = new ArrayList<>();
+        for (Finding finding : findings) {
+            FixDetails.Reproduction reproduction = finding.fixDetails().reproduction();
+            CommitId commit = finding.commit();
+            if (commit != null
+                    && unrevertedFixes().stream().anyMatch(change -> change.includes(finding))
+                    && reproduction != null
+                    && reproduction.outcome() == FixDetails.Reproduction.Outcome.REPRODUCED) {
+                defects.add(new Proof.ReproducedDefect(finding.id(), reproduction.test(), commit));
+            }
+        }
+        return defects;
     }
 
     /** The logs that explain why the loop has this status. */

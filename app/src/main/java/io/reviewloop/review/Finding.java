@@ -142,14 +142,15 @@ public record Finding(
             String summary,
             @Nullable CommitId commit,
             @Nullable DescriptionEdit rewording,
-            @Nullable Attribution madeBy) {
+            @Nullable Attribution madeBy,
+            FixDetails details) {
         public Fix(
                 @Nullable Long changeId,
                 boolean complete,
                 String summary,
                 @Nullable CommitId commit,
                 @Nullable DescriptionEdit rewording) {
-            this(changeId, complete, summary, commit, rewording, null);
+            this(changeId, complete, summary, commit, rewording, null, FixDetails.NONE);
         }
 
         public boolean awaitsPush() {
@@ -275,7 +276,8 @@ public record Finding(
     /** Moves the finding's fix to another change or commit. */
     public Finding withFixIn(long changeId, @Nullable CommitId commit) {
         Fix old = requireNonNull(fix);
-        return withFix(new Fix(changeId, old.complete(), old.summary(), commit, old.rewording(), old.madeBy()));
+        return withFix(
+                new Fix(changeId, old.complete(), old.summary(), commit, old.rewording(), old.madeBy(), old.details()));
     }
 
     public Finding withCode(String code) {
@@ -296,6 +298,10 @@ public record Finding(
 
     public @Nullable CommitId commit() {
         return fix == null ? null : fix.commit();
+    }
+
+    public FixDetails fixDetails() {
+        return fix == null ? FixDetails.NONE : fix.details();
     }
 
     public boolean isPartlyFixed() {

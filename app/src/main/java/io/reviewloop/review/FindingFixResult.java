@@ -1,5 +1,6 @@
 package io.reviewloop.review;
 
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** What a fixer reports about one finding, with its correction of the pull request's description, if any. */
@@ -8,7 +9,8 @@ public record FindingFixResult(
         Status status,
         String summary,
         @Nullable DescriptionEdit rewording,
-        @Nullable Attribution madeBy) {
+        @Nullable Attribution madeBy,
+        FixDetails details) {
     public enum Status {
         COMPLETE,
         PARTIAL,
@@ -16,8 +18,13 @@ public record FindingFixResult(
         DECLINED
     }
 
+    /** A result that an earlier release stored has no details. */
+    public FindingFixResult {
+        details = Objects.requireNonNullElse(details, FixDetails.NONE);
+    }
+
     public FindingFixResult(long findingId, Status status, String summary, @Nullable DescriptionEdit rewording) {
-        this(findingId, status, summary, rewording, null);
+        this(findingId, status, summary, rewording, null, FixDetails.NONE);
     }
 
     public FindingFixResult(long findingId, Status status, String summary) {
@@ -29,7 +36,15 @@ public record FindingFixResult(
     }
 
     public FindingFixResult withMadeBy(@Nullable Attribution madeBy) {
-        return new FindingFixResult(findingId, status, summary, rewording, madeBy);
+        return new FindingFixResult(findingId, status, summary, rewording, madeBy, details);
+    }
+
+    public FindingFixResult with(FixDetails other) {
+        return new FindingFixResult(findingId, status, summary, rewording, madeBy, other);
+    }
+
+    public boolean namesTest() {
+        return details.reproduction() != null;
     }
 
     public boolean claimsEdit() {

@@ -21,6 +21,8 @@ public record FindingView(
         @Nullable String rationale,
         @Nullable String summary,
         @Nullable CommitId commit,
+        FixDetails.@Nullable Reproduction reproduction,
+        List<String> alsoFixed,
         @Nullable String log,
         @Nullable String replyUrl,
         Finding.@Nullable Quote latestComment,
@@ -58,6 +60,10 @@ public record FindingView(
                 decision.map(Decision::rationale).orElse(null),
                 finding.fix() == null ? null : finding.fix().summary(),
                 finding.commit(),
+                finding.fixDetails().reproduction(),
+                finding.fixDetails().alsoFixed().stream()
+                        .map(FixDetails.OtherPlace::location)
+                        .toList(),
                 decision.map(Decision::log).orElse(null),
                 finding.answer() == null ? null : finding.answer().url(),
                 finding.threadState().latest(),

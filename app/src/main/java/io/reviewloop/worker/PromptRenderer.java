@@ -111,8 +111,25 @@ public final class PromptRenderer {
                 taskContext.repository().verify(),
                 "findings",
                 assignments.stream().map(PromptRenderer::finding).toList(),
+                "steps",
+                TemplateRenderer.render(
+                        "prompts/fix-steps.md", Map.of("changedLines", escapeDataTags(taskContext.diff()))),
+                "members",
+                TemplateRenderer.render("prompts/fix-members.md", Map.of()),
+                "testDidNotFail",
+                failed == null || failed.testDidNotFail().isEmpty()
+                        ? ""
+                        : TemplateRenderer.render(
+                                "prompts/fix-test-passed.md",
+                                Map.of(
+                                        "findings",
+                                        failed.testDidNotFail().stream()
+                                                .map(String::valueOf)
+                                                .collect(joining(", ")),
+                                        "diff",
+                                        escapeData(failed.patch().text()))),
                 "failure",
-                failed == null ? "" : escapeData(failed.log()),
+                failed == null || !failed.testDidNotFail().isEmpty() ? "" : escapeData(failed.log()),
                 "failedDiff",
                 failed == null ? "" : escapeData(failed.patch().text()));
     }

@@ -33,7 +33,7 @@ public interface Worker {
      * @param verifyTool null unless this is a fix, and the repository's verify commands can run here
      * @param retryReason why the first attempt was unusable, if this is the second attempt
      * @param step null if the task is not for a loop
-     * @param diff the pull request's diff, shortened for a prompt; empty unless the task judges findings
+     * @param diff the pull request's diff, shortened for a prompt. A fixer gets a {@link ChangedLineListing} instead
      */
     record TaskContext(
             PullRequest pullRequest,
@@ -163,8 +163,7 @@ public interface Worker {
             return finding.remark().source() == Finding.Source.SUMMARY;
         }
 
-        @Nullable
-        Integer line() {
+        public @Nullable Integer line() {
             return anchor == null
                     ? finding.remark().line()
                     : Integer.valueOf(anchor.lines().last());
@@ -193,8 +192,30 @@ public interface Worker {
         }
     }
 
-    /** An earlier attempt at the same fix, and an excerpt of its build log. */
-    record FailedAttempt(Patch patch, String log) {}
+    /**
+     * An earlier attempt at the same fix.
+     *
+     * @param log an excerpt of its build log, or a sentence about its tests
+     * @param testDidNotFail the findings whose test did not fail without the fix; empty if verification failed instead
+     */
+    record FailedAttempt(Patch patch, String log, List<Long> testDidNotFail) {
+        public FailedAttempt(Patch patch, String log) {
+            this(patch, log, List.of());
+        }
+
+        public static FailedAttempt ofTests(Patch patch, List<Long> findingIds) {
+            return new FailedAttempt(
+                    patch,
+                    "The test that was named for finding %s did not fail without the fix."
+                            .formatted(TextFormat.list(findingIds)),
+                    findingIds);
+        }
+
+        /** Tells the two reasons for a retry of the same patch apart, in the key of a task. */
+        public String keySuffix() {
+            return testDidNotFail.isEmpty() ? "" : " tests";
+        }
+    }
 
     /** An earlier round. {@code commit} is null if ReviewLoop pushed no commit or has reverted it. */
     record PastRound(int round, @Nullable CommitId commit, List<String> files, List<Finding> findings) {

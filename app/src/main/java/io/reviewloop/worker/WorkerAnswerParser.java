@@ -8,6 +8,7 @@ import io.reviewloop.review.Decision;
 import io.reviewloop.review.DescriptionEdit;
 import io.reviewloop.review.Evidence;
 import io.reviewloop.review.FindingFixResult;
+import io.reviewloop.review.FixDetails;
 import io.reviewloop.review.Grounds;
 import io.reviewloop.review.JudgeAnswer;
 import io.reviewloop.review.SecondOpinion;
@@ -31,6 +32,8 @@ public final class WorkerAnswerParser {
             .build();
 
     private static final int MAX_TEXT_LENGTH = 4000;
+    private static final int MAX_TEST_NAME_LENGTH = 500;
+    private static final int MAX_OTHER_PLACES = 200;
     private static final int MAX_CITATIONS = 10;
     private static final Pattern ANSWER_START = Pattern.compile("\\{\\s*+\"(decisions|opinions|results|verdict)\"");
 
@@ -169,12 +172,34 @@ public final class WorkerAnswerParser {
         List<FindingFixResult> results = new ArrayList<>();
         for (JsonNode item : requireArray(answer, "results")) {
             results.add(new FindingFixResult(
-                    number(item.path("id"), "id"),
-                    parseEnum(item, "status", FindingFixResult.Status.class),
-                    text(item, "summary"),
-                    rewording(item.path("description"))));
+                            number(item.path("id"), "id"),
+                            parseEnum(item, "status", FindingFixResult.Status.class),
+                            text(item, "summary"),
+                            rewording(item.path("description")))
+                    .with(fixDetails(item)));
         }
         return results;
+    }
+
+    /** Reads the optional members of a result. Nothing is confirmed yet. */
+    public static FixDetails fixDetails(JsonNode result) throws TaskFailedException {
+        JsonNode test = result.path("test");
+        JsonNode places = result.path("alsoFixed");
+        if (!(test.isString() || test.isMissingNode() || test.isNull())) {
+            throw new TaskFailedException("In the worker's answer, `test` is not a text. Give the test's name.");
+        }
+        if (!(places.isArray() || places.isMissingNode() || places.isNull()) || places.size() > MAX_OTHER_PLACES) {
+            throw new TaskFailedException(
+                    "In the worker's answer, `alsoFixed` is not a list of at most %d places, each with a `path` and a `line`."
+                            .formatted(MAX_OTHER_PLACES));
+        }
+        List<FixDetails.OtherPlace> alsoFixed = new ArrayList<>();
+        for (JsonNode place : places) {
+            int line = (int) Math.min(number(place.path("line"), "alsoFixed.line"), Integer.MAX_VALUE);
+            alsoFixed.add(new FixDetails.OtherPlace(text(place, "path").replaceFirst("^\\./", ""), line, 0));
+        }
+        String name = TextFormat.truncate(TextFormat.oneLine(text(result, "test")), MAX_TEST_NAME_LENGTH);
+        return new FixDetails(name.isEmpty() ? null : FixDetails.Reproduction.notChecked(name), alsoFixed);
     }
 
     public static @Nullable DescriptionEdit rewording(JsonNode given) throws TaskFailedException {

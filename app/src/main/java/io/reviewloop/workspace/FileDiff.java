@@ -1,6 +1,8 @@
 package io.reviewloop.workspace;
 
 import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
 
 /** What a patch does to one file. The blob id {@code before} is zeros for a new file, and empty for a pure rename. */
 public record FileDiff(String oldPath, String path, String before, String after, List<Hunk> hunks) {
@@ -13,6 +15,19 @@ public record FileDiff(String oldPath, String path, String before, String after,
 
     public boolean isDeletion() {
         return after.matches("0+");
+    }
+
+    /** The lines that the patch adds or changes, in order, by their numbers in the new file. */
+    public SortedMap<Integer, String> addedLines() {
+        SortedMap<Integer, String> lines = new TreeMap<>();
+        int shift = 0;
+        for (Hunk hunk : hunks) {
+            for (int i = 0; i < hunk.added().size(); i++) {
+                lines.put(hunk.line() + shift + i, hunk.added().get(i));
+            }
+            shift += hunk.added().size() - hunk.removed().size();
+        }
+        return lines;
     }
 
     public FileDiff with(List<Hunk> some) {

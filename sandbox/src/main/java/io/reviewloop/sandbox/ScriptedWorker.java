@@ -93,6 +93,11 @@ public final class ScriptedWorker {
         fixes.put(findingText, new Fix(status, Map.of("summary", summary), edit));
     }
 
+    /** Scripts a complete fix whose result has more members, such as {@code test} and {@code alsoFixed}. */
+    public void fixes(String findingText, Map<String, Object> report, Edit edit) {
+        fixes.put(findingText, new Fix("COMPLETE", report, edit));
+    }
+
     /** Scripts a fix that corrects the pull request's description. */
     public void rewords(String findingText, String passage, String replacement, Edit edit) {
         fixes.put(

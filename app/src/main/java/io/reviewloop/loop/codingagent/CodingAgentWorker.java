@@ -58,7 +58,7 @@ public record CodingAgentWorker(
     @Override
     public List<String> warnings() {
         String cost =
-                "Fixes go to Copilot's coding agent: one paid task a round, and up to two more if verification fails. It works on scratch branches in the repository, in APPROVE mode too.";
+                "Fixes go to Copilot's coding agent: one paid task a round, one more if its test passes without the fix, and up to two more if verification fails. It works on scratch branches in the repository, in APPROVE mode too.";
         return !hasModel()
                 ? List.of(
                         cost,
@@ -149,9 +149,10 @@ public record CodingAgentWorker(
                 : requestedOr(
                         request.loop(),
                         CodingAgentTaskNames.workKey(
-                                request.assignments(), failed.patch().text()),
+                                request.assignments(), failed.patch().text() + failed.keySuffix()),
                         CodingAgentTaskNames.workKey(
-                                request.assignments(), CodingAgentTaskNames.changedLines(failed.patch())));
+                                request.assignments(),
+                                CodingAgentTaskNames.changedLines(failed.patch()) + failed.keySuffix()));
         String retry = CodingAgentTaskNames.keyForRetry(workKey);
         return request.taskContext().retryReason() != null || isRequested(request.loop(), retry) ? retry : workKey;
     }

@@ -47,7 +47,8 @@ final class FixAttributionRules {
         try {
             String summary = TextFormat.truncate(text(entry.path("summary")), 2000);
             var reported = new FindingFixResult(
-                    findingId, status, summary, WorkerAnswerParser.rewording(entry.path("description")));
+                            findingId, status, summary, WorkerAnswerParser.rewording(entry.path("description")))
+                    .with(WorkerAnswerParser.fixDetails(entry));
             boolean confirmedByDiff = reached || reported.rewording() != null || namesChangedFile(entry, evidence);
             return !reported.claimsEdit() || confirmedByDiff
                     ? reported

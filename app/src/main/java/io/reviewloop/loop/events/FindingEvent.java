@@ -103,7 +103,8 @@ public sealed interface FindingEvent extends LoopEvent {
                     result.summary(),
                     null,
                     result.rewording(),
-                    result.madeBy()));
+                    result.madeBy(),
+                    result.details()));
         }
     }
 
@@ -119,13 +120,20 @@ public sealed interface FindingEvent extends LoopEvent {
                         fix.summary(),
                         fix.commit(),
                         rewording.asApplied(),
-                        fix.madeBy()));
+                        fix.madeBy(),
+                        fix.details()));
             }
             String missed =
                     "The description was not corrected: the passage to change is not in it just once, perhaps because somebody has edited it.";
             return fix.commit() != null
                     ? finding.withFix(new Finding.Fix(
-                            fix.changeId(), false, fix.summary() + " " + missed, fix.commit(), null, fix.madeBy()))
+                            fix.changeId(),
+                            false,
+                            fix.summary() + " " + missed,
+                            fix.commit(),
+                            null,
+                            fix.madeBy(),
+                            fix.details()))
                     : update.decide(
                             finding,
                             BuiltInRule.DESCRIPTION.escalate(

@@ -52,7 +52,9 @@ public final class ReplyRenderer {
                         fix.complete(),
                         fix.summary(),
                         fix.awaitsPush() ? new CommitId("(the new commit)") : fix.commit(),
-                        fix.rewording() == null ? null : fix.rewording().asApplied()));
+                        fix.rewording() == null ? null : fix.rewording().asApplied(),
+                        fix.madeBy(),
+                        fix.details()));
         return renderBody(pushed, stored, repository);
     }
 
@@ -91,6 +93,7 @@ public final class ReplyRenderer {
                         TextFormat.truncate(text, REPLY_LENGTH),
                         GroundsText.of(decision),
                         decision.leavesForLater() ? TemplateRenderer.render("replies/later.md", Map.of()) : "",
+                        FixDetailsText.of(finding, stored),
                         rewording(finding),
                         offer(decision, OFFER_LENGTH),
                         manualDecisionNote)

@@ -7,6 +7,7 @@ import io.reviewloop.github.CommentMarkers;
 import io.reviewloop.guard.audit.Actor;
 import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.LoopStatus;
+import io.reviewloop.loop.Proof;
 import io.reviewloop.loop.Round;
 import io.reviewloop.loop.Spend;
 import io.reviewloop.loop.StoredLoop;
@@ -102,6 +103,9 @@ public record StatusCommentText(String body, String digest) {
         values.put("later", newest(later, keep, StatusCommentText::leftForLater));
         values.put(
                 "instructions", instructions.isEmpty() ? "" : MarkdownSanitizer.block(String.join("\n", instructions)));
+        List<Proof.ReproducedDefect> reproduced = stored.reproducedDefects();
+        values.put("hasReproduced", !reproduced.isEmpty());
+        values.put("reproduced", newest(reproduced, keep, defect -> reproduced(defect, stored)));
         values.put("hasRounds", !rounds.isEmpty());
         values.put("rounds", newest(rounds, keepRounds, StatusCommentText::round));
         // Only totals of this loop, because the names of models and the spend of other loops are not public.
@@ -121,7 +125,8 @@ public record StatusCommentText(String body, String digest) {
                 "shortened",
                 answers.size() > keepAnswers
                         || rounds.size() > keepRounds
-                        || Stream.of(needsYou, later, stored.recaps()).anyMatch(list -> list.size() > keep));
+                        || Stream.of(needsYou, later, reproduced, stored.recaps())
+                                .anyMatch(list -> list.size() > keep));
         return TemplateRenderer.render("status.md", values);
     }
 
@@ -192,6 +197,17 @@ public record StatusCommentText(String body, String digest) {
                 finding.isDecidedByRule(BuiltInRule.DISAGREEMENT) ? ReplyRenderer.TEXT_LENGTH : 2 * ENTRY_LENGTH);
     }
 
+    private static Map<String, Object> reproduced(Proof.ReproducedDefect defect, StoredLoop stored) {
+        return Map.of(
+                "location",
+                MarkdownSanitizer.code(
+                        stored.finding(defect.findingId()).remark().location()),
+                "test",
+                MarkdownSanitizer.code(defect.test()),
+                "commit",
+                defect.commit().value());
+    }
+
     private static Map<String, Object> round(Round round) {
         return Map.of(
                 "round",
@@ -239,6 +255,7 @@ public record StatusCommentText(String body, String digest) {
         values.put("accepted", finding.isAccepted());
         values.put("severity", severity(finding));
         values.put("grounds", finding.effectiveDecision().map(GroundsText::of).orElse(""));
+        values.put("details", FixDetailsText.of(finding, stored));
         values.put(
                 "offer",
                 finding.effectiveDecision()

@@ -10,13 +10,14 @@ import io.reviewloop.loop.Step;
 import io.reviewloop.review.Action;
 import io.reviewloop.review.Finding;
 import io.reviewloop.workspace.repository.RepositorySettings;
+import io.reviewloop.workspace.testsource.WeakenedTests;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
 
 /**
- * Holds writes back until a person has approved them: in APPROVE mode, if they could cause a merge, or if nothing can
- * verify the change. A dry run holds them back permanently.
+ * Holds writes back until a person has approved them: in APPROVE mode, if they could cause a merge, if nothing can
+ * verify the change, or if it weakens tests. A dry run holds them back permanently.
  */
 final class ApprovalRules {
     private ApprovalRules() {}
@@ -24,7 +25,15 @@ final class ApprovalRules {
     static boolean isNeeded(RuleInput input) {
         return input.mode() != Mode.AUTO
                 || mergeRisk(input).isPresent()
-                || UnverifiedChangeRules.reasonToHold(input).isPresent();
+                || UnverifiedChangeRules.reasonToHold(input).isPresent()
+                || weakenedTests(input).isPresent();
+    }
+
+    /** A revert removes the tests that came with its fixes, as it was asked to. */
+    private static Optional<WeakenedTests> weakenedTests(RuleInput input) {
+        return FixRules.pushable(input)
+                .filter(change -> !change.isRevert())
+                .map(change -> change.verification().weakenedTests());
     }
 
     static Optional<Cause.MergeRisk> mergeRisk(RuleInput input) {
@@ -134,11 +143,12 @@ final class ApprovalRules {
                             findings.isEmpty() ? null : content,
                             FixBlockerRules.findBlocker(input).orElse(null))));
         }
-        var cause = new Cause.RoundNeedsApproval(
-                input.round(),
-                content,
-                UnverifiedChangeRules.reasonToHold(input).orElse(null),
-                mergeRisk(input).orElse(null));
+        Cause.Unverified unverified = UnverifiedChangeRules.reasonToHold(input).orElse(null);
+        Cause.MergeRisk risk = mergeRisk(input).orElse(null);
+        Cause cause = weakenedTests(input)
+                .<Cause>map(
+                        tests -> new Cause.WeakenedTestsNeedApproval(input.round(), content, tests, unverified, risk))
+                .orElseGet(() -> new Cause.RoundNeedsApproval(input.round(), content, unverified, risk));
         return change == null && findings.isEmpty()
                 ? Optional.empty()
                 : Optional.of(new Step.AwaitApproval(proposal, findings, cause));

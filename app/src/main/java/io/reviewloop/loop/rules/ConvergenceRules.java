@@ -5,42 +5,84 @@ import io.reviewloop.loop.MonitoringMode;
 import io.reviewloop.loop.Proof;
 import io.reviewloop.loop.Step;
 import io.reviewloop.loop.StoredReview;
+import io.reviewloop.review.Action;
 import io.reviewloop.review.BuiltInRule;
+import io.reviewloop.review.Decision;
 import io.reviewloop.review.Finding;
 import io.reviewloop.review.Review;
 import io.reviewloop.review.ReviewReport;
+import io.reviewloop.workspace.repository.RepositorySettings;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** Decides whether the loop is done. These rules run only when no finding awaits an answer. */
 final class ConvergenceRules {
+    private static final Set<String> RULES_WITHOUT_DEFECT =
+            Set.of("decline.style", "decline.abstraction", "decline.micro-optimisation");
+
     private ConvergenceRules() {}
 
     static Optional<Step> conclude(RuleInput input) {
         if (input.singleIteration()) {
-            return converge(input);
+            return converge(input, List.of());
         }
         return input.snapshot()
                 .latestRound()
                 .filter(review -> provesConvergence(input, review))
-                .flatMap(review -> input.snapshot().isReviewPending() ? DoubtRules.handOff(input) : converge(input));
+                .flatMap(review -> input.snapshot().isReviewPending()
+                        ? DoubtRules.handOff(input)
+                        : converge(input, raisedSomethingNew(input, review) ? raisedBy(input, review) : List.of()));
     }
 
     private static boolean provesConvergence(RuleInput input, Review review) {
         StoredReview seen = input.seen(review);
         return seen.isReviewOf(input.head())
                 && !BaseChangeRules.baseChangedAfter(input, seen)
-                && !raisedSomethingNew(input, review);
+                && areAllThreadsRecorded(input, review)
+                && (!raisedSomethingNew(input, review) || raisedNoDefect(input, review));
     }
 
-    /** A review with new findings is never the proof, even if they were all declined, or resolved by others. */
+    private static List<Finding> raisedBy(RuleInput input, Review review) {
+        return input.findings(finding -> review.id().equals(finding.remark().reviewId()));
+    }
+
+    private static boolean areAllThreadsRecorded(RuleInput input, Review review) {
+        return input.snapshot().threadsOf(review).size()
+                <= raisedBy(input, review).stream()
+                        .filter(finding -> finding.remark().hasThread())
+                        .count();
+    }
+
+    /** Whatever is unknown, or left to a person, leads to another review as it does under {@code clean-review}. */
+    private static boolean raisedNoDefect(RuleInput input, Review review) {
+        return input.settings().convergeOn() == RepositorySettings.ConvergeOn.NO_DEFECTS
+                && !input.hasFinding(Finding::needsYou)
+                && raisedBy(input, review).stream().allMatch(ConvergenceRules::isSettledWithoutDefect);
+    }
+
+    private static boolean isSettledWithoutDefect(Finding finding) {
+        // A duplicate restates a thread of the same review, which is examined itself.
+        if (finding.isAccepted() || (finding.isDecidedByRule(BuiltInRule.DUPLICATE) && !finding.isAboutWholeReview())) {
+            return true;
+        }
+        boolean nothingToPush =
+                finding.is(Action.DECLINE) || (finding.is(Action.FIX) && finding.isFixed() && finding.commit() == null);
+        return nothingToPush
+                && finding.effectiveDecision()
+                        .filter(decision -> !mayClaimDefect(decision))
+                        .isPresent();
+    }
+
+    /** Your own worker need not say whether a finding claims a defect. Then only its rule can show that it does not. */
+    private static boolean mayClaimDefect(Decision decision) {
+        return decision.claimsDefect()
+                || (decision.defect() == null && !RULES_WITHOUT_DEFECT.contains(decision.rule()));
+    }
+
+    /** New findings count even if they were all declined, or resolved by others. */
     private static boolean raisedSomethingNew(RuleInput input, Review review) {
-        List<Finding> raised =
-                input.findings(finding -> review.id().equals(finding.remark().reviewId()));
-        long recordedThreads =
-                raised.stream().filter(finding -> finding.remark().hasThread()).count();
-        return input.snapshot().threadsOf(review).size() > recordedThreads
-                || raised.stream().anyMatch(ConvergenceRules::isNewProblem);
+        return raisedBy(input, review).stream().anyMatch(ConvergenceRules::isNewProblem);
     }
 
     /** A doubt or a review's opening text counts as a new problem only once a fixer has handled it. */
@@ -50,8 +92,8 @@ final class ConvergenceRules {
                 : !finding.isRepeat();
     }
 
-    private static Optional<Step> converge(RuleInput input) {
-        Proof proof = proof(input, List.of());
+    private static Optional<Step> converge(RuleInput input, List<Finding> withoutDefect) {
+        Proof proof = proof(input, List.of(), withoutDefect);
         MonitoringMode watch =
                 input.follows() || !proof.escalated().isEmpty() ? MonitoringMode.PEOPLE : MonitoringMode.NONE;
         var cause = new Cause.Converged(
@@ -59,13 +101,18 @@ final class ConvergenceRules {
                 proof.headOid(),
                 proof.singleIteration(),
                 proof.unreadFiles(),
-                Cause.OpenChecks.of(input.snapshot().codeChecks()));
+                Cause.OpenChecks.of(input.snapshot().codeChecks()),
+                withoutDefect.isEmpty() ? null : new Cause.NoDefects(withoutDefect.size()));
         return DoubtRules.handOff(input)
                 .or(() -> ReplyRules.resolveOutdatedThreads(input))
                 .or(() -> Optional.of(new Step.Converge(proof, watch, cause)));
     }
 
     static Proof proof(RuleInput input, List<Integer> revertedRounds) {
+        return proof(input, revertedRounds, List.of());
+    }
+
+    private static Proof proof(RuleInput input, List<Integer> revertedRounds, List<Finding> withoutDefect) {
         Optional<Review> latest = input.snapshot().latestRound();
         Optional<StoredReview> seen = latest.map(input::seen);
         return new Proof(
@@ -79,6 +126,8 @@ final class ConvergenceRules {
                 revertedRounds,
                 input.stored().unverifiedCommits(),
                 latest.map(review -> review.report() instanceof ReviewReport.Parsed read ? read.unreadFiles() : null)
-                        .orElse(null));
+                        .orElse(null),
+                input.stored().reproducedDefects(),
+                withoutDefect.stream().map(Finding::id).toList());
     }
 }

@@ -38,7 +38,7 @@ public final class DriftDetector {
                 needlessMachinery(commits, stored),
                 selfReversal(commits, stored, recapped),
                 ownPullRequest(scope, commits),
-                swellingDiff(scope, commits),
+                swellingDiff(scope, commits, stored),
                 EarlyRecapRules.plateau(recapped, stored));
     }
 
@@ -132,8 +132,11 @@ public final class DriftDetector {
     }
 
     /** Tests are not counted: a regression test is often longer than its fix, and is not a sign of drift. */
-    private static Recap.Signal swellingDiff(PullRequestScope scope, List<Commit> commits) {
-        int growth = growth(files(commits).filter(file -> !PullRequestScope.isTestOrChangelog(file.path())));
+    private static Recap.Signal swellingDiff(PullRequestScope scope, List<Commit> commits, StoredLoop stored) {
+        int growth = Math.max(
+                0,
+                growth(files(commits).filter(file -> !PullRequestScope.isTestOrChangelog(file.path())))
+                        - SameFaultRules.growth(stored, stored.unrevertedFixes()));
         return new Recap.Signal(
                 "swelling-diff",
                 growth > Math.max(scope.lines(), ALWAYS_ALLOWED_LINES),

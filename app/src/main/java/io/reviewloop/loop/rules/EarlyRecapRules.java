@@ -94,10 +94,11 @@ final class EarlyRecapRules {
             return Optional.of("%d rounds have reached outside the original diff.".formatted(outOfScopeRounds));
         }
         int growth = fixes.stream()
-                .flatMap(change -> change.files().stream())
-                .filter(file -> !PullRequestScope.isTestOrChangelog(file.path()))
-                .mapToInt(file -> file.added() - file.removed())
-                .sum();
+                        .flatMap(change -> change.files().stream())
+                        .filter(file -> !PullRequestScope.isTestOrChangelog(file.path()))
+                        .mapToInt(file -> file.added() - file.removed())
+                        .sum()
+                - SameFaultRules.growth(stored, fixes);
         int scope = Lists.last(fixes).map(change -> change.reach().scopeLines()).orElse(0);
         return scope > 0 && growth > 2 * Math.max(scope, DriftDetector.ALWAYS_ALLOWED_LINES)
                 ? Optional.of("Our commits have added more than twice the original diff.")

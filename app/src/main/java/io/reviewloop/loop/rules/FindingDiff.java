@@ -50,7 +50,9 @@ public record FindingDiff(Finding finding, Change change, List<FileDiff> files) 
     }
 
     private static FileDiff hunksFor(Finding finding, FileDiff file, List<Finding> all) {
+        // Fixes in other places are left out, or they would hide that the commented one was undone.
         List<FileDiff.Hunk> nearest = file.hunks().stream()
+                .filter(hunk -> !SameFaultRules.isElsewhere(hunk, finding))
                 .filter(hunk -> all.stream()
                         .noneMatch(other -> isInFile(other, file) && distance(hunk, other) < distance(hunk, finding)))
                 .toList();

@@ -105,7 +105,10 @@ public final class WorkerAnswerValidator {
                 || finding.effectiveDecision()
                         .filter(decision -> decision.rule().startsWith("fix.drift"))
                         .isPresent();
-        return mayReword ? result : new FindingFixResult(result.findingId(), result.status(), result.summary());
+        return mayReword
+                ? result
+                : new FindingFixResult(
+                        result.findingId(), result.status(), result.summary(), null, result.madeBy(), result.details());
     }
 
     /** The decision that replaces FIX when the fixer made no edit. */

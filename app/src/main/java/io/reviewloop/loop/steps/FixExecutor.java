@@ -17,6 +17,7 @@ import io.reviewloop.platform.Problem;
 import io.reviewloop.review.Finding;
 import io.reviewloop.worker.PendingTask;
 import io.reviewloop.worker.Worker;
+import io.reviewloop.workspace.build.BuildLogStore;
 import io.reviewloop.workspace.build.ChangeVerifier;
 import io.reviewloop.workspace.diffcheck.DiffCheck;
 import io.reviewloop.workspace.git.Worktree;
@@ -43,6 +44,7 @@ record FixExecutor(
         WorkSlotLimiter workSlots,
         AuditedToolCallGuard guard,
         FixerResultStore results,
+        BuildLogStore builds,
         LoopDatabase database) {
     Optional<PendingTask> fix(StepContext context, Worker.TaskContext taskContext, List<Finding> findings) {
         Loop loop = context.loop();
@@ -62,7 +64,9 @@ record FixExecutor(
         VerifiedChangeBuilder.Result result;
         try (Worktree worktree =
                 context.base().mirror().checkOut(context.snapshot().head())) {
-            result = new VerifiedChangeBuilder(editProducer, verifier, worktree, context).run(findings);
+            result = new VerifiedChangeBuilder(
+                            editProducer, verifier, new DefectReproducer(context, verifier, builds), worktree, context)
+                    .run(findings);
         }
         if (editProducer.pending().isPresent()) {
             return editProducer.pending();

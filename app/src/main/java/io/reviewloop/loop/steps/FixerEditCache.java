@@ -55,7 +55,7 @@ final class FixerEditCache {
                                         .orElse(""))
                         .toString())
                 .collect(joining(
-                        "\n", worker, failed == null ? "" : failed.patch().text()));
+                        "\n", worker, failed == null ? "" : failed.patch().text() + failed.keySuffix()));
         return UUID.nameUUIDFromBytes((timesRequested.merge(task, 1, Integer::sum) + task).getBytes(UTF_8));
     }
 

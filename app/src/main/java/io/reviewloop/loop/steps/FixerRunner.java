@@ -1,5 +1,6 @@
 package io.reviewloop.loop.steps;
 
+import io.reviewloop.loop.rules.SameFaultRules;
 import io.reviewloop.loop.rules.UndoneFixDetector;
 import io.reviewloop.loop.rules.WorkerAnswerValidator;
 import io.reviewloop.platform.FairLimiter;
@@ -11,10 +12,13 @@ import io.reviewloop.review.Decision;
 import io.reviewloop.review.DescriptionEdit;
 import io.reviewloop.review.Finding;
 import io.reviewloop.review.FindingFixResult;
+import io.reviewloop.review.FixDetails;
+import io.reviewloop.worker.ChangedLineListing;
 import io.reviewloop.worker.PendingTask;
 import io.reviewloop.worker.Worker;
 import io.reviewloop.worker.WorkerResult;
 import io.reviewloop.workspace.ChangedFile;
+import io.reviewloop.workspace.FileDiff;
 import io.reviewloop.workspace.FileStat;
 import io.reviewloop.workspace.Patch;
 import io.reviewloop.workspace.TreeDiff;
@@ -182,7 +186,9 @@ final class FixerRunner {
                 worktree.restore(tree);
             }
             return worker.fix(
-                            withVerifyTool(attempt, findings, tree, worktree),
+                            withVerifyTool(attempt, findings, tree, worktree)
+                                    .withDiff(ChangedLineListing.of(
+                                            pullRequestDiff(tree), pathsOf(findings), placesOfOtherFindings(findings))),
                             findings.stream().map(context::assignment).toList(),
                             failed,
                             worktree)
@@ -190,6 +196,26 @@ final class FixerRunner {
         } catch (Worktree.NestedRepositoryException e) {
             return new WorkerResult.Answered<>(Edit.stopped(tree, findings, DiffCheck.nestedRepository()));
         }
+    }
+
+    private static Set<String> pathsOf(List<Finding> findings) {
+        return findings.stream().map(finding -> finding.remark().path()).collect(Collectors.toSet());
+    }
+
+    /** Fixers run side by side, so one that fixed these places too would leave nothing for the fixer that has them. */
+    private List<String> placesOfOtherFindings(List<Finding> own) {
+        return context.stored().findings(finding -> !own.contains(finding) && finding.fix() == null).stream()
+                .map(context::assignment)
+                .filter(other -> other.line() != null)
+                .map(other -> other.finding().remark().path() + ":" + other.line())
+                .distinct()
+                .toList();
+    }
+
+    /** Its line numbers are those of {@code tree}, which the fixer sees. */
+    private List<FileDiff> pullRequestDiff(TreeIsh tree) {
+        return mirror.diffSinceMergeBase(context.base().commit(), context.head(), tree)
+                .files();
     }
 
     private Edit check(List<Finding> findings, List<FindingFixResult> results, TreeIsh tree, Worktree worktree)
@@ -240,7 +266,7 @@ final class FixerRunner {
         var filter = new TreeFilter(mirror, base, edited);
         List<ChangedFile> changes = filter.changes();
         var request = new ByProductDetector.FixRequest(
-                findings.stream().map(finding -> finding.remark().path()).collect(Collectors.toSet()),
+                pathsOf(findings),
                 findings.stream().flatMap(FixerRunner::requestTexts).collect(Collectors.joining("\n")));
         Set<String> leftovers = ByProductDetector.findByProducts(changes, mirror.filesAt(base, List.of()), request);
         if (!leftovers.isEmpty()) {
@@ -279,12 +305,33 @@ final class FixerRunner {
         for (Finding finding : findings) {
             FindingFixResult result = sanitizedResult(finding, results);
             if (result.claimsEdit() && (!patch.isEmpty() || result.rewording() != null)) {
-                fixed.put(finding, result);
+                fixed.put(
+                        finding,
+                        result.with(checkedDetails(
+                                finding,
+                                WorkerAnswerValidator.resultFor(finding, results)
+                                        .details(),
+                                base,
+                                patch)));
             } else {
                 unfixed.put(finding, WorkerAnswerValidator.withoutEdit(finding, result));
             }
         }
         return new Edit(base, patch, files, fixed, unfixed, false);
+    }
+
+    private FixDetails checkedDetails(Finding finding, FixDetails claimed, TreeIsh base, Patch patch) {
+        FixDetails.Reproduction named = claimed.reproduction();
+        return new FixDetails(
+                named == null ? null : FixDetails.Reproduction.notChecked(diffCheck.withoutSecrets(named.test())),
+                claimed.alsoFixed().isEmpty()
+                        ? List.of()
+                        : SameFaultRules.confirm(
+                                claimed.alsoFixed(),
+                                finding.remark().path(),
+                                context.assignment(finding).line(),
+                                pullRequestDiff(base),
+                                patch.files()));
     }
 
     /** If the fixer's correction of the description cannot be used, the fix is at best partial. */

@@ -17,11 +17,13 @@ import io.reviewloop.review.Finding;
 import io.reviewloop.worker.Worker;
 import io.reviewloop.workspace.DiffExcerpt;
 import io.reviewloop.workspace.build.ChangeVerifier;
+import io.reviewloop.workspace.build.Verification;
 import io.reviewloop.workspace.git.GitMirror;
 import io.reviewloop.workspace.git.GitRemote;
 import io.reviewloop.workspace.git.RemoteBranch;
 import io.reviewloop.workspace.git.Worktree;
 import io.reviewloop.workspace.repository.RepositorySettings;
+import io.reviewloop.workspace.testsource.TestChanges;
 import java.util.List;
 import java.util.stream.Collectors;
 
@@ -63,8 +65,12 @@ public record StepContext(Snapshot snapshot, StoredLoop stored, BaseBranchLoader
     /** Drafts the change from a commit to a tree that made no command fail. */
     Change.Draft draft(CommitId commit, ChangeVerifier.Outcome.Acceptable passed) {
         TreeIsh tree = passed.tree();
+        Verification verification = new TestChanges(mirror(), commit, tree)
+                .findWeakened()
+                .map(passed.verification()::with)
+                .orElse(passed.verification());
         return new Change.Draft(
-                commit, mirror().diff(commit, tree), mirror().stats(commit, tree), passed.verification(), passed.log());
+                commit, mirror().diff(commit, tree), mirror().stats(commit, tree), verification, passed.log());
     }
 
     Worker.Assignment assignment(Finding finding) {

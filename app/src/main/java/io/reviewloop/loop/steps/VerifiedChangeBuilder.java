@@ -26,6 +26,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -56,6 +57,7 @@ final class VerifiedChangeBuilder {
 
     private final FixerRunner fixers;
     private final ChangeVerifier verifier;
+    private final DefectReproducer reproducer;
     private final Worktree worktree;
     private final StepContext context;
     private final CommitId head;
@@ -72,24 +74,76 @@ final class VerifiedChangeBuilder {
 
     private boolean full;
 
-    VerifiedChangeBuilder(FixerRunner fixers, ChangeVerifier verifier, Worktree worktree, StepContext context) {
+    VerifiedChangeBuilder(
+            FixerRunner fixers,
+            ChangeVerifier verifier,
+            DefectReproducer reproducer,
+            Worktree worktree,
+            StepContext context) {
         this.fixers = fixers;
         this.verifier = verifier;
+        this.reproducer = reproducer;
         this.worktree = worktree;
         this.context = context;
         this.head = context.head();
     }
 
     Result run(List<Finding> findings) {
-        verifyAndAccept(fixers.runAll(findings.stream()
+        List<Edit> edits = fixers.runAll(findings.stream()
                 .collect(Collectors.groupingBy(
                         finding ->
                                 fixers.takeWholeRound() ? "" : finding.remark().path(),
                         LinkedHashMap::new,
                         Collectors.toList()))
-                .values()));
+                .values());
+        verifyAndAccept(retryTestsThatDoNotFail(edits));
         verifyPostponed(postponed, acceptedTree());
+        if (accepted != null && fixers.pending().isEmpty()) {
+            UnaryOperator<FindingFixResult> confirmed = reproducer.confirm(accepted.tree(), fixed.values());
+            fixed.replaceAll((finding, fix) -> confirmed.apply(fix));
+        }
         return new Result(accepted, fixed, reworded, unfixed, full);
+    }
+
+    /** This comes before verification, so that an edit that is made again is not verified twice. */
+    private List<Edit> retryTestsThatDoNotFail(List<Edit> candidates) {
+        if (resultsOf(candidates).stream().noneMatch(FindingFixResult::namesTest)) {
+            return candidates;
+        }
+        List<Edit> edits = new ArrayList<>();
+        TreeIsh tree =
+                applyAll(candidates.stream().flatMap(this::splitIfOscillating).toList(), edits);
+        List<Long> notFailing =
+                fixers.pending().isPresent() ? List.of() : reproducer.findPassingWithoutFix(tree, resultsOf(edits));
+        return edits.stream().map(edit -> retryTests(edit, notFailing)).toList();
+    }
+
+    private static List<FindingFixResult> resultsOf(List<Edit> edits) {
+        return edits.stream().flatMap(edit -> edit.fixed().values().stream()).toList();
+    }
+
+    /** The first fix is kept if the second try gives none, unless the fixer now declines the finding. */
+    private Edit retryTests(Edit edit, List<Long> notFailing) {
+        List<Long> ids = edit.findings().stream()
+                .filter(finding -> notFailing.contains(finding.id()) && mayBeDefect(finding))
+                .map(Finding::id)
+                .toList();
+        if (ids.isEmpty()) {
+            return edit;
+        }
+        Edit next = fixers.run(edit.findings(), edit.base(), Worker.FailedAttempt.ofTests(edit.patch(), ids));
+        boolean gaveUp = next.stopped()
+                || next.unfixed().values().stream()
+                        .anyMatch(
+                                why -> why.citesRule(BuiltInRule.FIXER_BLOCKED) || why.citesRule(BuiltInRule.NO_DIFF));
+        return gaveUp ? edit : next;
+    }
+
+    /** A test that comes with a mere improvement is not meant to fail. */
+    private static boolean mayBeDefect(Finding finding) {
+        return finding.effectiveDecision()
+                .filter(decision -> decision.claimsDefect() || decision.defect() == null)
+                .isPresent();
     }
 
     private TreeIsh acceptedTree() {

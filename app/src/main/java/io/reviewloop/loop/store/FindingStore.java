@@ -9,6 +9,7 @@ import io.reviewloop.review.Attribution;
 import io.reviewloop.review.Decision;
 import io.reviewloop.review.DescriptionEdit;
 import io.reviewloop.review.Finding;
+import io.reviewloop.review.FixDetails;
 import io.reviewloop.review.Grounds;
 import io.reviewloop.review.Severity;
 import java.sql.SQLException;
@@ -22,7 +23,7 @@ import org.springframework.stereotype.Component;
 public record FindingStore(SqlClient sql) {
     private static final String MUTABLE_COLUMNS = """
             code, standing, revision, ruled, reopened, note, undone_change, to_reopen, handed_off,
-            action, rule, rationale, log, offer, change_id, fix_complete, fix_summary, commit_oid, rewording,
+            action, rule, rationale, log, offer, fix_details, change_id, fix_complete, fix_summary, commit_oid, rewording,
             answered_at, answer_url, resolved_at, adopted, grounds, severity, decided_by, fixed_by""";
 
     /** A new revision has to be announced again, unless its answer was found on GitHub. */
@@ -37,7 +38,7 @@ public record FindingStore(SqlClient sql) {
                         INSERT INTO finding (id, loop_id, source, key, review_id, round, path, line, body, url, author, %s)
                         OVERRIDING SYSTEM VALUE
                         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?,
-                            ?, ?::jsonb, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?::jsonb, ?, ?, ?, ?, ?::jsonb, ?, ?, ?, ?,
+                            ?, ?::jsonb, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?::jsonb, ?::jsonb, ?, ?, ?, ?, ?::jsonb, ?, ?, ?, ?,
                             ?::jsonb, ?, ?::jsonb, ?::jsonb)
                         ON CONFLICT (id) DO UPDATE SET %s,
                             announced = finding.announced AND (finding.revision = excluded.revision OR excluded.adopted)""".formatted(MUTABLE_COLUMNS, MUTABLE_COLUMNS.replaceAll("\\w+", "$0 = excluded.$0")),
@@ -66,6 +67,7 @@ public record FindingStore(SqlClient sql) {
                         decision == null ? null : decision.rationale(),
                         decision == null ? null : decision.log(),
                         decision == null ? null : ResultRow.toJson(decision.offer()),
+                        fix == null ? null : ResultRow.toJson(fix.details()),
                         fix == null ? null : fix.changeId(),
                         fix == null ? null : fix.complete(),
                         fix == null ? null : fix.summary(),
@@ -164,7 +166,8 @@ public record FindingStore(SqlClient sql) {
                                 summary,
                                 row.commitIdOrNull("commit_oid"),
                                 row.jsonOrNull("rewording", DescriptionEdit.class),
-                                row.jsonOrNull("fixed_by", Attribution.class)),
+                                row.jsonOrNull("fixed_by", Attribution.class),
+                                requireNonNullElse(row.jsonOrNull("fix_details", FixDetails.class), FixDetails.NONE)),
                 answeredAt == null
                         ? null
                         : new Finding.Answer(

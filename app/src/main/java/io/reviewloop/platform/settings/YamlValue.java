@@ -116,9 +116,10 @@ public record YamlValue(
         String text = text();
         // YAML treats true, yes and on as the same value, and a tool that rewrites the file may choose any of them.
         String word = BooleanUtils.toString(BooleanUtils.toBooleanObject(text), "on", "off", text);
-        E constant = EnumUtils.getEnumIgnoreCase(type, word);
+        E constant = EnumUtils.getEnumIgnoreCase(type, word.replace('-', '_'));
         if (constant == null) {
-            String choices = EnumSet.allOf(type).toString().toLowerCase(Locale.ROOT);
+            String choices =
+                    EnumSet.allOf(type).toString().toLowerCase(Locale.ROOT).replace('_', '-');
             throw error("%s is \"%s\". Use one of %s.".formatted(name, TextFormat.truncate(text, 60), choices));
         }
         return Optional.of(constant);

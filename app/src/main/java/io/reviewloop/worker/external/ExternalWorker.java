@@ -106,7 +106,7 @@ public record ExternalWorker(ExternalTaskStore tasks, Clock clock) implements Wo
     public WorkerResult<List<FindingFixResult>> fix(
             TaskContext taskContext, List<Assignment> assignments, @Nullable FailedAttempt failed, Worktree worktree) {
         // The key excludes the build log, which differs between runs.
-        String keySuffix = failed == null ? "" : failed.patch().text();
+        String keySuffix = failed == null ? "" : failed.patch().text() + failed.keySuffix();
         WorkerTaskInput input = WorkerTaskInput.fix(taskContext, assignments, failed);
         return ask(ExternalTask.Kind.FIX, taskContext, assignments, keySuffix, input)
                 .map(answer -> {

@@ -29,7 +29,9 @@ public record BuildLog(
         /** The same commands without the change, run after a failure to see whether the change caused it. */
         HEAD,
         /** The base branch, built to fill its cache, or to see whether the pull request caused a test to fail. */
-        BASE
+        BASE,
+        /** The head with the changes to tests but without the fixes, on which a new test is meant to fail. */
+        REPRODUCTION
     }
 
     /** The part of a log that shows why a build failed. */

@@ -2,6 +2,7 @@ package io.reviewloop.workspace.build;
 
 import io.reviewloop.platform.database.ResultRow;
 import io.reviewloop.platform.database.SqlClient;
+import io.reviewloop.platform.ids.TreeId;
 import io.reviewloop.platform.messages.TextFormat;
 import java.util.List;
 import java.util.Optional;
@@ -35,6 +36,30 @@ public record BuildLogStore(SqlClient sql) {
                         build.finishedAt(),
                         TextFormat.replaceNul(log))
                 .update();
+    }
+
+    /** Adds its result to the loop's latest reproduction build. */
+    public void addTestsWithoutFix(long loopId, TreeId tree, TestsWithoutFix result) {
+        sql.prepare("""
+                        UPDATE build_log SET tree_oid = ?, named_tests = ?::jsonb
+                        WHERE id = (SELECT max(id) FROM build_log WHERE loop_id = ? AND subject = ?)""", tree, ResultRow.toJson(result), loopId, BuildLog.Subject.REPRODUCTION)
+                .update();
+    }
+
+    public List<TestsWithoutFix> findTestsWithoutFix(long loopId, TreeId tree) {
+        return sql.prepare("SELECT named_tests FROM build_log WHERE loop_id = ? AND tree_oid = ?", loopId, tree)
+                .query(ResultRow.mapper(row -> row.json("named_tests", TestsWithoutFix.class)))
+                .list();
+    }
+
+    public int countTestsWithoutFix(long loopId, int round) {
+        return sql.prepare(
+                        "SELECT count(*) FROM build_log WHERE loop_id = ? AND round = ? AND subject = ?",
+                        loopId,
+                        round,
+                        BuildLog.Subject.REPRODUCTION)
+                .query(Integer.class)
+                .single();
     }
 
     /** Lists a loop's builds, oldest first. */

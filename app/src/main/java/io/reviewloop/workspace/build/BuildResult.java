@@ -26,7 +26,7 @@ public record BuildResult(List<CommandResult> commands, List<String> missingCont
      * The result of one command.
      *
      * @param output has secrets masked; after a failure, its last line says how the command ended
-     * @param tests set only for a failure whose test results could be read
+     * @param tests set if test results could be read
      */
     public record CommandResult(
             ShellCommand command,

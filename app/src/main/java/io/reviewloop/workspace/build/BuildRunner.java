@@ -104,7 +104,9 @@ final class BuildRunner {
         // A second run also reads the first run's reports, because Gradle does not repeat the tests that passed.
         XmlReportFinder reports = XmlReportFinder.fromNowOn(worktree);
         CommandResult first = runOnce(shell, command, changedFiles, expand.apply(command.text()), reports, false);
-        Optional<String> complete = first.tests() != null && first.tests().isPartial()
+        Optional<String> complete = first.status() == Status.FAILED
+                        && first.tests() != null
+                        && first.tests().isPartial()
                 ? FailFastDisabler.rewrite(command.text(), first.output())
                 : Optional.empty();
         if (complete.isEmpty()) {
@@ -139,7 +141,11 @@ final class BuildRunner {
                     ? TestReportParser.readHiddenFailure(steps, output, contentsOf(reports))
                     : Optional.empty();
             if (hiddenFailure.isEmpty()) {
-                return new CommandResult(command, Status.PASSED, output, null);
+                TestResults passed = outputComplete && command.role() == ShellCommand.Role.TEST
+                        ? TestReportParser.read(steps, output, contentsOf(reports))
+                                .orElse(null)
+                        : null;
+                return new CommandResult(command, Status.PASSED, output, passed);
             }
             String log = (output + "\nExit code 0, but the test results show a failure.").strip();
             return new CommandResult(command, Status.FAILED, log, outputComplete ? hiddenFailure.get() : null);

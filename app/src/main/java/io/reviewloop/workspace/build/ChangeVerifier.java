@@ -54,6 +54,7 @@ public final class ChangeVerifier {
     private final BuildVerifier.Listener listener;
     private final Map<String, BuildResult> buildResults = new HashMap<>();
     private final Map<String, BuildVerifier.Formatted> formatted = new HashMap<>();
+    private final Map<TreeIsh, BuildResult> verifiedBuilds = new HashMap<>();
 
     /** Commands that an earlier change broke. They run for later ones too, as the cause may be in another project. */
     private final Set<ShellCommand> brokenCommands = new HashSet<>();
@@ -81,12 +82,8 @@ public final class ChangeVerifier {
                     tree, Verification.withoutBuild(Verification.Result.INCOMPLETE, gap), "", null);
         }
         BuildCommands commands = source.rules().commands();
-        List<String> changed = source.mirror().stats(source.head(), tree).stream()
-                .map(FileStat::path)
-                .toList();
-        if (verifier.buildLauncher().needsBaseBuild(source.target())) {
-            run(Subject.BASE, source.base(), commandsCovering(commands.verify(), changed));
-        }
+        List<String> changed = changedFiles(tree);
+        fillCache(changed);
         List<ShellCommand> formatters = commandsCovering(commands.format(), changed);
         if (formatters.stream().allMatch(command -> command.role() == ShellCommand.Role.SETUP)) {
             return build(tree, before, changed);
@@ -98,6 +95,43 @@ public final class ChangeVerifier {
                         .flatMap(other -> verifier.objectionTo(source, other))
                         .map(Outcome.Stopped::new))
                 .orElseGet(() -> build(result.tree(), before, changed));
+    }
+
+    /** Runs the test commands that would verify {@code tree} on {@code testsAlone}. Empty if none can run here. */
+    public Optional<BuildResult> buildWithoutFix(TreeIsh tree, TreeIsh testsAlone) {
+        List<String> changed = changedFiles(tree);
+        List<ShellCommand> commands = commandsCovering(source.rules().commands().verify(), changed).stream()
+                .filter(command -> command.role() != ShellCommand.Role.LINT)
+                .toList();
+        if (commands.stream().noneMatch(command -> command.role() == ShellCommand.Role.TEST)
+                || verifier.buildLauncher().placementOf(source.target()).defersToChecks()
+                || verifier.objectionTo(source, testsAlone).isPresent()) {
+            return Optional.empty();
+        }
+        fillCache(changed);
+        BuildResult result = verifier.build(source, source.head(), testsAlone, commands);
+        listener.onBuildFinished(Subject.REPRODUCTION, source.head(), result);
+        return Optional.of(result);
+    }
+
+    /** The build of an acceptable outcome's tree. It has no commands if nothing was built. */
+    public BuildResult buildOf(TreeIsh tree) {
+        return verifiedBuilds.getOrDefault(tree, new BuildResult(List.of(), List.of()));
+    }
+
+    private List<String> changedFiles(TreeIsh tree) {
+        return source.mirror().stats(source.head(), tree).stream()
+                .map(FileStat::path)
+                .toList();
+    }
+
+    private void fillCache(List<String> changed) {
+        if (verifier.buildLauncher().needsBaseBuild(source.target())) {
+            run(
+                    Subject.BASE,
+                    source.base(),
+                    commandsCovering(source.rules().commands().verify(), changed));
+        }
     }
 
     private BuildVerifier.Formatted format(TreeIsh tree, List<ShellCommand> commands, List<String> changed) {
@@ -126,6 +160,7 @@ public final class ChangeVerifier {
                         command.coversAny(changed) || brokenCommands.stream().anyMatch(command::sharesJobWith))
                 .toList();
         BuildResult after = run(Subject.CHANGE, tree, commands);
+        verifiedBuilds.put(tree, after);
         BuildComparison comparison =
                 BuildComparison.of(after.passed() ? after : run(Subject.HEAD, before, commands), after);
         List<Failure> caused = comparison.blamedOn(Blame.CHANGE);

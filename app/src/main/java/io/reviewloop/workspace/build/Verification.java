@@ -2,6 +2,7 @@ package io.reviewloop.workspace.build;
 
 import static java.util.stream.Collectors.joining;
 
+import io.reviewloop.workspace.testsource.WeakenedTests;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -13,13 +14,24 @@ import org.jspecify.annotations.Nullable;
  * @param oldFailures set if some tests fail, all of which failed before the change too
  * @param gaps what kept the build from checking all of the change
  * @param logs excerpts of the two builds, if the result is {@link Result#INCONCLUSIVE}
+ * @param weakenedTests set if the change weakens tests, so that a passing build says less than it did
  */
 public record Verification(
         Result result,
         List<String> passed,
         @Nullable OldFailures oldFailures,
         List<Gap> gaps,
-        List<BuildLog.Excerpt> logs) {
+        List<BuildLog.Excerpt> logs,
+        @Nullable WeakenedTests weakenedTests) {
+
+    public Verification(
+            Result result,
+            List<String> passed,
+            @Nullable OldFailures oldFailures,
+            List<Gap> gaps,
+            List<BuildLog.Excerpt> logs) {
+        this(result, passed, oldFailures, gaps, logs, null);
+    }
 
     public enum Result {
         /** Test commands cover all the changed code, and the change made none of them fail. */
@@ -70,6 +82,10 @@ public record Verification(
 
     public static Verification withoutBuild(Result result, Gap... gaps) {
         return new Verification(result, List.of(), null, List.of(gaps), List.of());
+    }
+
+    public Verification with(WeakenedTests weakened) {
+        return new Verification(result, passed, oldFailures, gaps, logs, weakened);
     }
 
     public String describeGaps(UnaryOperator<String> quote) {

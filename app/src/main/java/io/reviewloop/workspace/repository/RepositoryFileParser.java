@@ -28,7 +28,7 @@ public final class RepositoryFileParser {
     private static final int MAX_BYTES = 64 * 1024;
     private static final List<String> KEYS = Lists.ofWords("""
             verify format unverified protected-paths human-threads suggestions merge-guard rerun-checks effort rubric
-            templates
+            templates converge-on
             """);
 
     private RepositoryFileParser() {}
@@ -52,6 +52,9 @@ public final class RepositoryFileParser {
                 fields.get("human-threads").asEnum(HumanThreads.class).orElse(defaults.humanThreads()),
                 fields.get("suggestions").asEnum(Suggestions.class).orElse(defaults.suggestions()),
                 fields.get("merge-guard").asEnum(MergeGuard.class).orElse(defaults.mergeGuard()),
+                fields.get("converge-on")
+                        .asEnum(RepositorySettings.ConvergeOn.class)
+                        .orElse(defaults.convergeOn()),
                 fields.get("rerun-checks").items().stream().map(YamlValue::text).toList(),
                 fields.get("effort").asEnum(Effort.class).orElse(null),
                 Rubric.readRepositoryRules(fields.get("rubric")),

@@ -23,6 +23,7 @@ public record RepositorySettings(
         HumanThreads humanThreads,
         Suggestions suggestions,
         MergeGuard mergeGuard,
+        ConvergeOn convergeOn,
         List<String> rerunChecks,
         @Nullable Effort effort,
         List<RubricRule> rubric,
@@ -34,6 +35,7 @@ public record RepositorySettings(
             HumanThreads.ESCALATE,
             Suggestions.SPELLING,
             MergeGuard.ON,
+            ConvergeOn.CLEAN_REVIEW,
             List.of(),
             null,
             List.of(),
@@ -63,6 +65,13 @@ public record RepositorySettings(
         OFF
     }
 
+    /** Which review of the head ends the loop. */
+    public enum ConvergeOn {
+        CLEAN_REVIEW,
+        /** Also one whose findings claim no defect and leave nothing to push. */
+        NO_DEFECTS
+    }
+
     public boolean allowsRerunOf(String job) {
         return rerunChecks.stream().anyMatch(name -> PatternMatchUtils.simpleMatch(name, job));
     }
@@ -83,6 +92,7 @@ public record RepositorySettings(
                 humanThreads,
                 suggestions,
                 mergeGuard,
+                convergeOn,
                 rerunChecks,
                 effort,
                 rubric,

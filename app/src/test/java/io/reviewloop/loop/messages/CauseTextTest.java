@@ -45,7 +45,7 @@ class CauseTextTest {
             revert_fails_build revert_fails_diff_check review_declined review_errored
             review_exceeds_daily_cap review_keeps_failing review_pending review_request_rejected
             review_timed_out reviewer_quota round_limit round_needs_approval scratch_branch_rejected service_problem
-            shipped single_iteration_over stopped task_claimed task_unclaimed unknown unreadable_row
+            shipped single_iteration_over stopped task_claimed task_unclaimed unknown unreadable_row weakened_tests
             waits_for_resume worker_failed worker_still_unavailable worker_unavailable worker_unsuitable
             working write_limit write_not_shown write_unconfirmed""";
 
@@ -98,9 +98,21 @@ class CauseTextTest {
 
     @Test
     void aProofStartsWithTheNumberOfOpenEscalations() {
-        var proof = new Proof(HEAD, null, null, null, List.of(), false, Checks.NONE, List.of(), List.of(), null);
+        var proof = new Proof(
+                HEAD,
+                null,
+                null,
+                null,
+                List.of(),
+                false,
+                Checks.NONE,
+                List.of(),
+                List.of(),
+                null,
+                List.of(),
+                List.of());
         var cause = new Cause.Converged(
-                "Copilot", HEAD, false, null, new Cause.OpenChecks(false, List.of("lint"), List.of()));
+                "Copilot", HEAD, false, null, new Cause.OpenChecks(false, List.of("lint"), List.of()), null);
         var status = new LoopStatus(LoopState.CONVERGED, Phase.IDLE, cause, 1, 2, proof, null, MonitoringMode.NONE);
 
         assertThat(List.of(CauseText.forOperator(7, status), CauseText.forAuthor(status)))

@@ -6,8 +6,12 @@ import static org.assertj.core.api.Assertions.tuple;
 import io.reviewloop.github.Checks;
 import io.reviewloop.loop.Step;
 import io.reviewloop.loop.messages.CauseText;
+import io.reviewloop.review.Action;
+import io.reviewloop.review.Decision;
+import io.reviewloop.review.Grounds;
 import io.reviewloop.testing.SampleData;
 import io.reviewloop.workspace.build.Verification;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -17,6 +21,48 @@ class ChecksAndConvergenceRulesTest {
     private static Checks.Baseline baseline(String runs, Verification.Result result) {
         var given = new Given().prepared(Verification.withoutBuild(result)).checks(SampleData.checkRuns(runs));
         return ((Step.Push) given.decide()).baseline();
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "no-defects, DECLINE, decline.style, false, true",
+        "clean-review, DECLINE, decline.style, false, false",
+        "no-defects, DECLINE, decline.style, , true",
+        "no-defects, DECLINE, decline.style, true, false",
+        "no-defects, DECLINE, decline.convention, false, true",
+        "no-defects, DECLINE, decline.convention, , false",
+        "no-defects, DECLINE, decline.intended, true, false",
+        "no-defects, DECLINE, decline.incorrect, false, false",
+        "no-defects, ESCALATE, escalate.design, false, false"
+    })
+    void aReviewWithFindingsIsTheProofOnlyIfNoneCanBeADefect(
+            String convergeOn, Action action, String rule, Boolean defect, boolean converges) {
+        Step step = new Given()
+                .repositoryFile("converge-on: " + convergeOn)
+                .review("18-e-clean.md")
+                .thread("a.txt", 1, false)
+                .observed()
+                .answered(new Decision(action, rule, "Because.").withGrounds(new Grounds(defect, List.of())))
+                .threadsResolved()
+                .decide();
+
+        assertThat(step).isInstanceOf(converges ? Step.Converge.class : Step.RequestReview.class);
+        if (converges) {
+            assertThat(step.proof().findingsWithoutDefect()).hasSize(1);
+            assertThat(CauseText.forOperator(step.cause()))
+                    .contains("Its 1 finding claimed no defect", "converge-on: no-defects")
+                    .doesNotContain("nothing new");
+        }
+    }
+
+    @Test
+    void aFindingThatWasResolvedBeforeTriageMayHaveBeenADefect() {
+        Given given = new Given()
+                .repositoryFile("converge-on: no-defects")
+                .review("18-e-clean.md")
+                .thread("a.txt", 1, true);
+
+        assertThat(given.observed().decide()).isInstanceOf(Step.RequestReview.class);
     }
 
     @Test

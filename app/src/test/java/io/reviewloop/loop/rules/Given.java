@@ -261,6 +261,12 @@ public final class Given {
         return this;
     }
 
+    Given threadsResolved() {
+        threads.replaceAll(
+                (id, old) -> new ReviewThread(id, true, false, old.path(), old.line(), null, old.comments()));
+        return seenResolved();
+    }
+
     Given personCommentsIn(NodeId id) {
         List<ReviewComment> comments = new ArrayList<>(threads.get(id).comments());
         comments.add(

@@ -7,11 +7,13 @@ import io.reviewloop.loop.LoopPolicy;
 import io.reviewloop.loop.Mode;
 import io.reviewloop.loop.Step;
 import io.reviewloop.platform.ids.CommitId;
+import io.reviewloop.review.Action;
 import io.reviewloop.review.BuiltInRule;
 import io.reviewloop.review.Finding;
 import io.reviewloop.review.Review;
 import io.reviewloop.review.ReviewReport;
 import io.reviewloop.worker.Recap;
+import io.reviewloop.workspace.repository.RepositorySettings;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -39,6 +41,7 @@ final class InvariantChecker {
 
     private final SimulatedGitHub github;
     private final LoopPolicy.Limits limits;
+    private final RepositorySettings.ConvergeOn convergeOn;
     private final List<Consent> consents = new ArrayList<>();
     /** The keys of the findings that a person was told no model could judge. */
     private final Set<String> leftToPerson = new HashSet<>();
@@ -51,9 +54,10 @@ final class InvariantChecker {
     private boolean workerDown;
     private boolean nothingNewSinceOutage;
 
-    InvariantChecker(SimulatedGitHub github, LoopPolicy.Limits limits) {
+    InvariantChecker(SimulatedGitHub github, LoopPolicy policy) {
         this.github = github;
-        this.limits = limits;
+        this.limits = policy.limits();
+        this.convergeOn = policy.repository().convergeOn();
     }
 
     void bought() {
@@ -138,7 +142,7 @@ final class InvariantChecker {
             failIf(
                     github.hidesChecks() && converge.proof().checks().state() != Checks.State.UNKNOWN,
                     "converged on checks that it could not read");
-            checkProof(store.loop().options().singleIteration());
+            checkProof(store);
             checkDoubts(store);
         } else if (step instanceof Step.RequestReview) {
             checkRequest(store.read().recaps());
@@ -148,7 +152,10 @@ final class InvariantChecker {
             // A change that is on the branch already is only recorded as pushed.
             failIf(github.lockedFork, "a push to a fork that is not ours");
             failIf(
-                    (github.couldMerge() || mode == Mode.APPROVE)
+                    (github.couldMerge()
+                                    || mode == Mode.APPROVE
+                                    || (!push.change().isRevert()
+                                            && push.change().verification().weakenedTests() != null))
                             && !hasConsent(consent -> Objects.equals(
                                     consent.change(), push.change().id())),
                     "an unapproved push");
@@ -176,7 +183,7 @@ final class InvariantChecker {
                 && finding.decision().grounds().secondOpinion() == null;
     }
 
-    private void checkProof(boolean singleIteration) {
+    private void checkProof(InMemoryLoopStore store) {
         failIf(github.state != PullRequest.State.OPEN, "converged on a closed pull request");
         failIf(isAnyUnanswered(), "converged with a finding unanswered");
         failIf(
@@ -185,15 +192,31 @@ final class InvariantChecker {
                                 && thread.citedChange != null
                                 && !github.containsFix(thread.citedChange)),
                 "converged on a fix that is gone");
-        if (singleIteration) {
+        if (store.loop().options().singleIteration()) {
             return;
         }
         SimulatedGitHub.SubmittedReview latest =
                 github.rounds().stream().reduce((earlier, later) -> later).orElse(null);
         failIf(latest == null || !latest.request().head().equals(github.head()), "converged with the head unreviewed");
         failIf(!latest.request().base().equals(github.base), "converged on a review against another base");
-        failIf(!latest.clean(), "converged on a review that was not clean");
+        failIf(
+                !latest.clean() && !isAcceptedWithoutDefects(latest.review(), store),
+                "converged on a review that was not clean");
         failIf(github.isCopilotListed(), "converged with a review pending");
+    }
+
+    private boolean isAcceptedWithoutDefects(Review review, InMemoryLoopStore store) {
+        return convergeOn == RepositorySettings.ConvergeOn.NO_DEFECTS
+                && store
+                        .read()
+                        .findings(finding -> review.id().equals(finding.remark().reviewId()))
+                        .stream()
+                        .allMatch(finding -> finding.isAccepted()
+                                || (finding.decision() != null
+                                        && Boolean.FALSE.equals(
+                                                finding.decision().defect())
+                                        && finding.decision().action() != Action.ESCALATE
+                                        && finding.commit() == null));
     }
 
     private void checkDoubts(InMemoryLoopStore store) {

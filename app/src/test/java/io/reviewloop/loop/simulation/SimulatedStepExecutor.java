@@ -35,6 +35,7 @@ import io.reviewloop.worker.Recap;
 import io.reviewloop.workspace.FileStat;
 import io.reviewloop.workspace.Patch;
 import io.reviewloop.workspace.build.Verification;
+import io.reviewloop.workspace.testsource.WeakenedTests;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -58,8 +59,9 @@ record SimulatedStepExecutor(
     private static final List<Decision> JUDGEMENTS = List.of(
             new Decision(Action.FIX, "fix.defect", "It is right."),
             new Decision(Action.FIX, "fix.defect", "It is right."),
-            new Decision(Action.FIX, "fix.local", "It is neater."),
-            new Decision(Action.DECLINE, "decline.style", "It is taste."),
+            new Decision(Action.FIX, "fix.local", "It is neater.").withGrounds(new Grounds(false, List.of())),
+            new Decision(Action.DECLINE, "decline.style", "It is a nit.").withGrounds(new Grounds(false, List.of())),
+            new Decision(Action.DECLINE, "decline.convention", "It is taste."),
             new Decision(Action.DECLINE, "decline.incorrect", "It is not so.")
                     .withGrounds(new Grounds(true, List.of()).withSecondOpinionDue(true)),
             Decision.unsure("It is unclear."));
@@ -189,7 +191,10 @@ record SimulatedStepExecutor(
                 github.head(),
                 new Patch(new byte[0]),
                 List.of(new FileStat("a.txt", 2, 1)),
-                Verification.withoutBuild(result),
+                random.percent(5)
+                        ? Verification.withoutBuild(result)
+                                .with(new WeakenedTests(List.of("a test"), List.of(), List.of()))
+                        : Verification.withoutBuild(result),
                 "");
     }
 

@@ -135,6 +135,7 @@ public final class Simulation {
                 random.oneOf(List.of(RepositorySettings.HumanThreads.values())),
                 RepositorySettings.Suggestions.SPELLING,
                 RepositorySettings.MergeGuard.ON,
+                random.oneOf(List.of(RepositorySettings.ConvergeOn.values())),
                 random.percent(50) ? List.of("build") : List.of(),
                 null,
                 List.of(),
@@ -176,7 +177,7 @@ public final class Simulation {
 
     private void register() {
         store = new InMemoryLoopStore(github, options());
-        invariants = new InvariantChecker(github, policy.limits());
+        invariants = new InvariantChecker(github, policy);
         log(store.loop().options());
     }
 
