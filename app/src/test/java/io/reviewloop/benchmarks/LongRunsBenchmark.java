@@ -9,6 +9,8 @@ import io.reviewloop.loop.Loop;
 import io.reviewloop.loop.LoopState;
 import io.reviewloop.loop.LoopView;
 import io.reviewloop.loop.Mode;
+import io.reviewloop.platform.messages.TextFormat;
+import io.reviewloop.review.Reviewers;
 import io.reviewloop.sandbox.CopilotScript;
 import io.reviewloop.sandbox.FakePullRequest;
 import io.reviewloop.sandbox.InlineComment;
@@ -21,7 +23,9 @@ import io.reviewloop.worker.rules.NoModelWorker;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
@@ -77,6 +81,62 @@ class LongRunsBenchmark {
         });
     }
 
+    /** Prints the rounds and the cost of the reviews for three ways of answering the same reviewer. */
+    @Test
+    void fixingEveryInstanceAtOnceSavesRounds() throws IOException {
+        TestRig rig = TestRig.shared();
+        rig.runWith(List.of());
+        for (int seed = 1; seed <= SEEDS; seed++) {
+            var random = new Random(new SplittableRandom(seed).nextLong());
+            List<String> stores = SampleCodebase.STORES.subList(0, 3 + random.nextInt(8));
+            int fault = random.nextInt(4);
+            List<ScriptedFinding> instances = stores.stream()
+                    .map(store ->
+                            ScriptedFindingCatalogue.defects(store).toList().get(fault))
+                    .toList();
+
+            assertThat(roundsFor(rig, seed, instances, false, "clean-review")).isEqualTo(instances.size() + 2);
+            assertThat(roundsFor(rig, seed, instances, true, "clean-review")).isEqualTo(3);
+            assertThat(roundsFor(rig, seed, instances, true, "no-defects")).isEqualTo(2);
+        }
+    }
+
+    private static int roundsFor(
+            TestRig rig, int seed, List<ScriptedFinding> instances, boolean fixesEveryInstance, String convergeOn) {
+        Map<String, String> base = new HashMap<>(SampleCodebase.baseFiles());
+        base.put(".github/reviewloop.yml", "converge-on: " + convergeOn);
+        FakePullRequest pr = rig.github
+                .createRepository("harbour/instances-%d-%s-%s".formatted(seed, fixesEveryInstance, convergeOn), base)
+                .openPullRequest("Add the stores", SampleCodebase.pullRequestFiles());
+        var reviewer = new OneInstanceReviewer(pr, instances, fixesEveryInstance);
+        pr.copilot().willAlways(round -> reviewer.review());
+        LoopHandle loop = register(rig, pr);
+
+        LoopView end = awaitEnd(loop);
+
+        assertThat(end.state()).isEqualTo(LoopState.CONVERGED);
+        assertThat(reviewer.remaining()).isEmpty();
+        assertThat(loop.findings().get(0).alsoFixed()).hasSize(fixesEveryInstance ? instances.size() - 1 : 0);
+        double dollars = loop.rounds().stream()
+                .mapToDouble(round -> Reviewers.DEFAULT.priceOf(round.effort()))
+                .sum();
+        System.out.printf(
+                "ONE_INSTANCE, seed %d, %d instances, fixer mends %s, %s: %d rounds, %s%n",
+                seed,
+                instances.size(),
+                fixesEveryInstance ? "all" : "one",
+                convergeOn,
+                end.round(),
+                TextFormat.dollars(dollars));
+        return end.round();
+    }
+
+    private static LoopView awaitEnd(LoopHandle loop) {
+        return await().atMost(Duration.ofMinutes(10))
+                .pollInterval(Duration.ofMillis(500))
+                .until(loop::current, view -> view.state().hasEnded());
+    }
+
     private static List<Outcome> runLoops(ScriptedReviewer reviewer) throws IOException {
         TestRig rig = TestRig.shared();
         rig.runWith(List.of());
@@ -85,10 +145,8 @@ class LongRunsBenchmark {
                 .toList();
         List<Outcome> outcomes = new ArrayList<>();
         for (LoopHandle loop : loops) {
-            LoopView end = await().atMost(Duration.ofMinutes(10))
-                    .pollInterval(Duration.ofMillis(500))
-                    .until(loop::current, view -> view.state().hasEnded());
-            var outcome = new Outcome(end, loop.recaps(), loop.findings().size());
+            var outcome =
+                    new Outcome(awaitEnd(loop), loop.recaps(), loop.findings().size());
             outcomes.add(outcome);
             System.out.printf("%s, seed %d: %s%n", reviewer, outcomes.size(), outcome);
         }
@@ -107,6 +165,10 @@ class LongRunsBenchmark {
                         : CopilotScript.findings(rounds.get(round - 1).stream()
                                 .map(scriptedFinding -> scriptedFinding.raiseOn(pr))
                                 .toArray(InlineComment[]::new)));
+        return register(rig, pr);
+    }
+
+    private static LoopHandle register(TestRig rig, FakePullRequest pr) {
         pr.worker().recaps(LongRunsBenchmark::recapWithoutAModel);
         return new LoopHandle(
                 rig::api,
