@@ -1,7 +1,9 @@
 package io.reviewloop;
 
+import io.reviewloop.access.OperatorToken;
 import io.reviewloop.loop.eval.Judge;
 import io.reviewloop.loop.service.LoopService;
+import io.reviewloop.platform.DataFolder;
 import io.reviewloop.platform.DoctorResult;
 import io.reviewloop.platform.OperatorPrompt;
 import io.reviewloop.platform.settings.SettingSources;
@@ -10,6 +12,7 @@ import io.reviewloop.startup.CoreConfiguration;
 import io.reviewloop.startup.DoctorRunner;
 import io.reviewloop.startup.Settings;
 import io.reviewloop.startup.SettingsReader;
+import io.reviewloop.startup.TrialService;
 import io.reviewloop.ui.cli.CommandBackend;
 import io.reviewloop.ui.doctor.DoctorRequest;
 import io.reviewloop.worker.Worker;
@@ -21,6 +24,7 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.springframework.boot.SpringApplication;
 import org.springframework.context.support.GenericApplicationContext;
@@ -41,6 +45,21 @@ public class ApplicationBackend implements CommandBackend {
             // Spring has already reported the failure, through StartupFailureReporter if the cause is known.
             return Optional.empty();
         }
+    }
+
+    @Override
+    public void withTrialService(List<String> settings, Path scratch, BiConsumer<Path, String> client) {
+        var unused = DelegatedCgroup.ofThisProcess();
+        try (var service = TrialService.start(ReviewLoop.application(), settings, scratch)) {
+            client.accept(
+                    service.getBean(DataFolder.class).path(),
+                    service.getBean(OperatorToken.class).value());
+        }
+    }
+
+    @Override
+    public void checkSettings(List<String> settings) {
+        var unused = SettingsReader.read(SettingSources.loadEnvironment(settings));
     }
 
     @Override

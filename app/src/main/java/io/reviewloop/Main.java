@@ -15,10 +15,11 @@ public final class Main {
         // Only serve has Spring to configure logging. Without this file, the other commands would log to standard
         // output, among their results.
         if (arguments.length > 0
-                && List.of("eval", "doctor", "check", "backup", "restore").contains(arguments[0])) {
+                && List.of("init", "eval", "doctor", "check", "backup", "restore")
+                        .contains(arguments[0])) {
             System.setProperty("logback.configurationFile", "logback-eval.xml");
         }
-        if (arguments.length > 0 && List.of("serve", "doctor", "check").contains(arguments[0])) {
+        if (arguments.length > 0 && List.of("init", "serve", "doctor", "check").contains(arguments[0])) {
             exitIfProxyIsMalformed();
         }
         int status = new ReviewLoopCommand(new ApplicationBackend(), ProcessContext.ofProcess()).execute(arguments);

@@ -6,7 +6,12 @@ import io.reviewloop.platform.settings.SettingSources;
 import org.springframework.beans.factory.config.YamlPropertiesFactoryBean;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
+import org.springframework.boot.context.event.ApplicationEnvironmentPreparedEvent;
+import org.springframework.boot.context.logging.LoggingApplicationListener;
+import org.springframework.boot.env.DefaultPropertiesPropertySource;
 import org.springframework.boot.security.autoconfigure.UserDetailsServiceAutoConfiguration;
+import org.springframework.context.ApplicationListener;
+import org.springframework.core.Ordered;
 import org.springframework.scheduling.annotation.EnableScheduling;
 
 /** The Spring Boot application. */
@@ -20,6 +25,21 @@ public class ReviewLoop {
         var application = new SpringApplication(ReviewLoop.class);
         application.setDefaultProperties(requireNonNull(defaults.getObject()));
         application.setLogStartupInfo(false);
+        application.addListeners(new SettingsFileLoader());
         return application;
+    }
+
+    /** Runs after Spring has read its own files, which can name the data folder, and before it configures logging. */
+    private static final class SettingsFileLoader
+            implements ApplicationListener<ApplicationEnvironmentPreparedEvent>, Ordered {
+        @Override
+        public void onApplicationEvent(ApplicationEnvironmentPreparedEvent event) {
+            SettingSources.addSettingsFile(event.getEnvironment(), DefaultPropertiesPropertySource.NAME);
+        }
+
+        @Override
+        public int getOrder() {
+            return LoggingApplicationListener.DEFAULT_ORDER - 1;
+        }
     }
 }

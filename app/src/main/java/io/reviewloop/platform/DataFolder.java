@@ -1,6 +1,7 @@
 package io.reviewloop.platform;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
@@ -64,14 +65,27 @@ public record DataFolder(Path path, FileChannel lock) implements AutoCloseable {
         try {
             if (!Files.exists(file) || Files.readString(file).isBlank()) {
                 byte[] random = KeyGenerators.secureRandom(32).generateKey();
-                Path temporaryFile = Files.createTempFile(path, name, ".new", ownerOnly("rw-------"));
-                Files.writeString(temporaryFile, HexFormat.of().formatHex(random) + "\n", StandardOpenOption.SYNC);
-                Files.move(temporaryFile, file, StandardCopyOption.ATOMIC_MOVE);
+                writePrivateFile(file, HexFormat.of().formatHex(random) + "\n");
             }
             return Files.readString(file).strip();
         } catch (IOException e) {
             throw Problem.invalid(
                     "%s cannot be read or written (%s). Check its owner and the free disk space.".formatted(file, e));
+        }
+    }
+
+    /** Replaces a file in one step, with one that only this user can read. If the file is a link, its target is replaced. */
+    public static void writePrivateFile(Path file, String text) {
+        try {
+            Path target = Files.exists(file) ? file.toRealPath() : file.toAbsolutePath();
+            Path folder = Files.createDirectories(requireNonNull(target.getParent()), ownerOnly("rwx------"));
+            Path temporaryFile =
+                    Files.createTempFile(folder, String.valueOf(target.getFileName()), ".new", ownerOnly("rw-------"));
+            Files.writeString(temporaryFile, text, StandardOpenOption.SYNC);
+            Files.move(temporaryFile, target, StandardCopyOption.ATOMIC_MOVE);
+        } catch (IOException e) {
+            throw Problem.invalid(
+                    "%s cannot be written (%s). Check its owner and the free disk space.".formatted(file, e));
         }
     }
 

@@ -5,9 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.reviewloop.ApplicationBackend;
 import io.reviewloop.loop.eval.Judge;
 import io.reviewloop.loop.service.LoopService;
+import io.reviewloop.platform.DoctorResult;
+import io.reviewloop.platform.Lists;
 import io.reviewloop.platform.OperatorPrompt;
 import io.reviewloop.ui.cli.ProcessContext;
 import io.reviewloop.ui.cli.ReviewLoopCommand;
+import io.reviewloop.ui.doctor.DoctorRequest;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.PipedReader;
@@ -21,6 +24,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
@@ -33,9 +38,11 @@ public final class TestTerminal {
     public boolean interactive;
 
     private final Path folder;
+    private final Path dataFolder;
 
     public TestTerminal(Path folder, Path dataFolder) {
         this.folder = folder;
+        this.dataFolder = dataFolder;
         environment.put("REVIEWLOOP_DATA_DIR", dataFolder.toString());
     }
 
@@ -60,21 +67,41 @@ public final class TestTerminal {
         return run;
     }
 
-    private static final class Backend extends ApplicationBackend {
+    private final class Backend extends ApplicationBackend {
         @Override
         public Optional<LoopService> serve(List<String> settings, OperatorPrompt prompt) {
             throw new AssertionError("Only serve may start the service");
+        }
+
+        /** Two services cannot share a JVM, so the one that is running takes the dry run. */
+        @Override
+        public void withTrialService(List<String> settings, Path scratch, BiConsumer<Path, String> client) {
+            client.accept(dataFolder, environment.get("REVIEWLOOP_API_TOKEN"));
         }
 
         /** Prevents tests from reaching a real model on a machine that has Copilot CLI. */
         @Override
         public Judge openJudge(List<String> settings, Path folder) {
             return super.openJudge(
-                    Stream.concat(
-                                    settings.stream(),
-                                    Stream.of("--reviewloop.worker.copilot.program=no-copilot-in-tests"))
-                            .toList(),
+                    Lists.concat(
+                            withDataFolder(settings),
+                            List.of("--reviewloop.worker.copilot.program=no-copilot-in-tests")),
                     folder);
+        }
+
+        @Override
+        public Optional<Path> runChecks(
+                List<String> settings, DoctorRequest request, Path scratch, Consumer<DoctorResult> report)
+                throws IOException {
+            return super.runChecks(withDataFolder(settings), request, scratch, report);
+        }
+
+        /** The developer's own settings file may name a real model. */
+        private List<String> withDataFolder(List<String> settings) {
+            String option = "--reviewloop.data-dir=";
+            return settings.stream().anyMatch(setting -> setting.startsWith(option))
+                    ? settings
+                    : Lists.concat(settings, List.of(option + dataFolder));
         }
     }
 

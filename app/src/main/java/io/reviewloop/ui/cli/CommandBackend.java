@@ -9,12 +9,19 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 
 /** What commands do without a running service. {@code settings} are the {@code --setting=value} arguments. */
 public interface CommandBackend {
     /** Starts the service, and returns once it is ready. Returns empty if it did not start. */
     Optional<LoopService> serve(List<String> settings, OperatorPrompt prompt);
+
+    /** Runs a temporary service in {@code scratch}, and calls the client with its data folder and API token. */
+    void withTrialService(List<String> settings, Path scratch, BiConsumer<Path, String> client);
+
+    /** Throws a {@code Problem} if a setting is unknown or invalid. */
+    void checkSettings(List<String> settings);
 
     /** Creates the judge that the service would use. The judge may keep files in the folder. */
     Judge openJudge(List<String> settings, Path folder);

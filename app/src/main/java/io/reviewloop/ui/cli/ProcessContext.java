@@ -64,9 +64,19 @@ public record ProcessContext(
 
     /** Any answer other than yes counts as no. Returns empty if there is no input. */
     Optional<Boolean> readYesOrNo() {
+        return readLine().map(answer -> answer.strip().matches("(?i)y|yes"));
+    }
+
+    /** Reads a line that the terminal does not show. */
+    @SuppressWarnings("SystemConsoleNull")
+    Optional<String> readSecret() {
+        Console console = interactive && isTerminal() ? System.console() : null;
+        return console != null ? Optional.ofNullable(console.readPassword()).map(String::new) : readLine();
+    }
+
+    Optional<String> readLine() {
         try {
-            return Optional.ofNullable(in.readLine())
-                    .map(answer -> answer.strip().matches("(?i)y|yes"));
+            return Optional.ofNullable(in.readLine());
         } catch (IOException noInput) {
             return Optional.empty();
         }

@@ -5,6 +5,7 @@ import io.reviewloop.loop.LoopState;
 import io.reviewloop.loop.Mode;
 import io.reviewloop.platform.ReleaseVersion;
 import io.reviewloop.review.Effort;
+import io.reviewloop.worker.WorkerSettings;
 import java.time.Duration;
 import java.util.List;
 import picocli.CommandLine;
@@ -18,6 +19,7 @@ import picocli.CommandLine.Command;
         versionProvider = ReviewLoopCommand.Version.class,
         scope = CommandLine.ScopeType.INHERIT,
         subcommands = {
+            InitCommand.class,
             ServeCommand.class,
             DemoCommand.class,
             AddCommand.class,
@@ -46,7 +48,14 @@ import picocli.CommandLine.Command;
 public record ReviewLoopCommand(CommandBackend backend, ProcessContext process) {
     public int execute(String... arguments) {
         var commands = new CommandLine(this).registerConverter(Duration.class, OptionConverters::parseDuration);
-        List.of(Mode.class, Effort.class, LoopState.class, DecideCommand.Choice.class, NamedToken.Scope.class)
+        List.of(
+                        Mode.class,
+                        Effort.class,
+                        LoopState.class,
+                        DecideCommand.Choice.class,
+                        NamedToken.Scope.class,
+                        WorkerSettings.Kind.class,
+                        CredentialChoice.Credential.class)
                 .forEach(type -> OptionConverters.registerEnum(commands, type));
         return commands.setExpandAtFiles(false)
                 .setOut(process.out())

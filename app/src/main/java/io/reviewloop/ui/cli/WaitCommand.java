@@ -120,7 +120,7 @@ final class WaitCommand extends LoopCommand {
         return Duration.ofNanos(System.nanoTime() - since).compareTo(time) >= 0;
     }
 
-    private static void sleep() {
+    static void sleep() {
         try {
             Thread.sleep(POLL_INTERVAL.toMillis());
         } catch (InterruptedException e) {

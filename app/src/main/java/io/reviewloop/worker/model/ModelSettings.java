@@ -48,6 +48,14 @@ public record ModelSettings(
             this.keyVariable = keyVariable;
             this.cachedShare = cachedShare;
         }
+
+        public static Provider inferFrom(String modelName, String baseUrl) {
+            return baseUrl.isBlank() && modelName.strip().startsWith("claude") ? ANTHROPIC : OPENAI;
+        }
+
+        public String keyVariable() {
+            return keyVariable;
+        }
     }
 
     /** Dollars for a million tokens. */
@@ -88,10 +96,7 @@ public record ModelSettings(
     }
 
     Provider effectiveProvider() {
-        if (provider != null) {
-            return provider;
-        }
-        return baseUrl.isBlank() && name.strip().startsWith("claude") ? Provider.ANTHROPIC : Provider.OPENAI;
+        return provider != null ? provider : Provider.inferFrom(name, baseUrl);
     }
 
     /** Anthropic's own tools take an address without {@code /v1}, and people copy either form. */
