@@ -103,27 +103,26 @@ class DeclinedDefectsTest extends ScenarioTestBase {
     }
 
     @Test
-    void theModelWorkerAsksASecondModelAndARepeatIsJudgedAgainOnceItsEvidenceIsGone() throws Exception {
+    void aSecondModelIsAskedWithinTheCapsAndARepeatIsJudgedAgainOnceItsEvidenceIsGone() throws Exception {
         try (var model = new ScriptedModel()) {
             rig.changeWorkerSetting(Stream.concat(
                             model.settings(ProviderFormat.OPENAI).stream(),
                             Stream.of("reviewloop.worker.model.second-opinion.name=sceptic"))
                     .toArray(String[]::new));
-            model.on(
-                    "You are triaging",
-                    answers(request -> Map.of(
-                            "decisions",
-                            List.of(Map.of(
-                                    "id",
-                                    request.findings().get(0),
-                                    "action",
-                                    "DECLINE",
-                                    "rule",
-                                    "decline.hypothetical",
-                                    "rationale",
-                                    "It is guarded.",
-                                    "evidence",
-                                    List.of(Citation.of("b.txt", 9, "line 9")))))));
+            var decline = answers(request -> Map.of(
+                    "decisions",
+                    List.of(Map.of(
+                            "id", request.findings().get(0),
+                            "action", "DECLINE",
+                            "rule", "decline.hypothetical",
+                            "rationale", "It is guarded.",
+                            "evidence", List.of(Citation.of("b.txt", 9, "line 9"))))));
+            model.on("You are triaging", request -> {
+                // The first triage uses up the token cap.
+                rig.sql(
+                        "UPDATE model_usage SET model = 'large', unpriced_tokens = 20000000 WHERE (SELECT count(*) FROM model_usage) = 1");
+                return decline.reply(request);
+            });
             model.on(
                     "try to show that the defect is real",
                     answers(request -> Map.of(
@@ -133,13 +132,20 @@ class DeclinedDefectsTest extends ScenarioTestBase {
             var pr = pullRequest();
             pr.copilot().will(CopilotScript.findings(on("a.txt", 1, "It overflows.")), new CopilotScript.Silence(true));
             var loop = register(pr);
-            loop.awaitsReview(1);
 
+            assertThat(loop.handsOff()).contains("reviewloop.spend.tokens-per-loop");
+            assertThat(model.requests("try to show that the defect is real")).isEmpty();
+            assertThat(loop.finding("overflows").action()).isNull();
+
+            loop.resume().awaitsReview(1);
+
+            assertThat(loop.current().spend().model().runs()).isEqualTo(2);
             assertThat(loop.finding("overflows").rule()).isEqualTo("decline.hypothetical");
             assertThat(model.requests("It overflows."))
                     .extracting(request -> request.body().path("model").asString())
                     .containsExactly("scripted", "sceptic");
-            assertThat(model.lastRequest("the defect is real").prompt()).contains("It is guarded.", "cites b.txt:9");
+            assertThat(model.lastRequest("try to show that the defect is real").prompt())
+                    .contains("It is guarded.", "cites b.txt:9");
 
             loop.act("pause");
             pr.copilot().submit(CopilotScript.clean());

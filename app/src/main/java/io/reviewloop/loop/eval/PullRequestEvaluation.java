@@ -3,9 +3,12 @@ package io.reviewloop.loop.eval;
 import io.reviewloop.loop.eval.EvaluationScore.Outcome;
 import io.reviewloop.loop.rules.DeclineRules;
 import io.reviewloop.loop.rules.QuoteChecker;
+import io.reviewloop.loop.steps.WorkerTaskRunner;
 import io.reviewloop.platform.Lists;
 import io.reviewloop.platform.messages.TextFormat;
 import io.reviewloop.review.Decision;
+import io.reviewloop.review.JudgeAnswer;
+import io.reviewloop.review.SecondOpinion;
 import io.reviewloop.worker.Worker;
 import io.reviewloop.worker.WorkerFailure;
 import io.reviewloop.worker.WorkerResult;
@@ -77,7 +80,8 @@ final class PullRequestEvaluation {
         return decide(
                 "The judge",
                 batch,
-                attempt -> worker.triage(attempt, assignments, worktree),
+                attempt -> worker.triage(attempt, assignments, worktree)
+                        .map(answers -> usable(assignments, answers, JudgeAnswer::findingId)),
                 (i, answers) -> rules.decide(assignments.get(i).finding(), answers, taskContext.rubric()));
     }
 
@@ -94,9 +98,18 @@ final class PullRequestEvaluation {
             return decide(
                     "The second opinion",
                     batch.stream().map(Outcome::comment).toList(),
-                    attempt -> worker.secondOpinion(attempt, assignments, worktree),
+                    attempt -> worker.secondOpinion(attempt, assignments, worktree)
+                            .map(answers -> usable(assignments, answers, SecondOpinion.Answer::findingId)),
                     (i, answers) -> rules.afterSecondOpinion(assignments.get(i).finding(), answers));
         }
+    }
+
+    private static <T> List<T> usable(List<Worker.Assignment> asked, List<T> answers, Function<T, Long> findingId)
+            throws Worker.TaskFailedException {
+        WorkerTaskRunner.requireAnyAnswered(
+                asked.stream().map(Worker.Assignment::finding).toList(),
+                answers.stream().map(findingId));
+        return answers;
     }
 
     private <T> List<Outcome> decide(

@@ -58,7 +58,8 @@ public record WorkerTaskRunner(WorkerFailureStore failures, DiffCheck diffCheck,
     }
 
     /** An answer may omit a finding, but one that omits all of several findings is malformed. */
-    static void requireAnyAnswered(List<Finding> asked, Stream<Long> answered) throws Worker.TaskFailedException {
+    public static void requireAnyAnswered(List<Finding> asked, Stream<Long> answered)
+            throws Worker.TaskFailedException {
         if (asked.size() > 1
                 && answered.noneMatch(asked.stream().map(Finding::id).toList()::contains)) {
             throw new Worker.TaskFailedException("The worker's answer names none of the findings that it was given.");

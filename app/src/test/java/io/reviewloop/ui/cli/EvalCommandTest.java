@@ -157,6 +157,15 @@ class EvalCommandTest {
     }
 
     @Test
+    void anAnswerAboutOtherFindingsIsRetriedAndBothRunsCount() throws IOException {
+        String agent = agent("""
+                echo '{"decisions": [{"id": 9, "action": "FIX", "rule": "fix.defect", "rationale": "It does."}]}'""");
+
+        assertThat(eval(COMMENTS, agent, UNCONFINED).exits(1).out())
+                .containsIgnoringWhitespaces("Model runs: 2", "names none of the findings");
+    }
+
+    @Test
     void aJudgeThatFailsIsNotMistakenForACautiousOne() throws IOException {
         assertThat(eval(COMMENTS, agent("exit 3"), UNCONFINED).exits(1).out())
                 .contains("because the judge gave no answer: 3 comments", "exited with code 3");
