@@ -1,16 +1,24 @@
 // Keeps the page live and sends its forms without leaving it. Every page also works without this script.
+import { confirmed } from './confirm.js';
+import { discardDrafts, restoreDrafts, saveDraft } from './drafts.js';
+import { applyFiltersWith } from './filters.js';
+import { clearFlash, flash, flashOnNextPage, showCarriedFlash } from './flash.js';
+import { noteOutcome } from './items.js';
 import { morph } from './morph.js';
 import { announceNews, offerNotifications } from './notify.js';
+import { ignoreSecondClick, ignoreUnintendedClick, keepInPlace } from './pointer.js';
 
 const REFRESH_MS = 2000;
 const HIDDEN_REFRESH_MS = 15000;
-const SUCCESS_MS = 6000;
+const REFRESH_TIMEOUT_MS = 8000;
+// A form may have to wait for GitHub.
+const SUBMIT_TIMEOUT_MS = 30000;
 const UNITS = [['day', 86400], ['hour', 3600], ['minute', 60]];
+const SENT_FORM = 'sent-form';
 
 // Answers can overtake each other, and only the latest request's may be shown.
 let latestRequest = 0;
 let submitting = false;
-let flashTimer;
 
 function showRelativeTimes(page) {
   const format = new Intl.RelativeTimeFormat('en');
@@ -21,79 +29,120 @@ function showRelativeTimes(page) {
   }
 }
 
-// Gives the fresh page, or nothing if it was overtaken or the browser is going elsewhere.
-async function load(url, options) {
+async function load(url, timeout, options) {
   const request = ++latestRequest;
-  const response = await fetch(url, { ...options, headers: { Accept: 'text/html' } });
+  const response = await fetch(url, { ...options, headers: { Accept: 'text/html' }, signal: AbortSignal.timeout(timeout) });
   const page = new DOMParser().parseFromString(await response.text(), 'text/html');
-  if (request !== latestRequest) return null;
-  if (response.redirected && new URL(response.url).pathname !== location.pathname) {
-    location.assign(response.url);
-    return null;
-  }
-  if (!options && response.status === 404) {
-    // The reader may no longer see this page.
-    location.reload();
-    return null;
-  }
-  if (!response.ok) throw new Error(page.querySelector('#content p')?.textContent ?? `The service answered ${response.status}.`);
-  showRelativeTimes(page);
-  document.title = page.title;
-  for (const id of ['top', 'main', 'foot']) morph(document.getElementById(id), page.getElementById(id));
-  announceNews();
-  return page;
+  const leaves = response.redirected && new URL(response.url).pathname !== location.pathname;
+  return { response, page, leaves, overtaken: request !== latestRequest };
 }
 
-function flash(kind, text) {
-  const message = Object.assign(document.createElement('p'), { className: kind, textContent: text });
-  document.getElementById('flash').replaceChildren(message);
-  clearTimeout(flashTimer);
-  if (kind === 'success') flashTimer = setTimeout(() => message.remove(), SUCCESS_MS);
+function show(page) {
+  showRelativeTimes(page);
+  document.title = page.title;
+  keepInPlace(() => ['top', 'main', 'foot'].forEach((id) => morph(document.getElementById(id), page.getElementById(id))));
+  restoreDrafts();
+  announceNews();
 }
 
 async function refresh() {
+  if (submitting) return;
   const offline = document.getElementById('offline');
-  if (!submitting) {
-    await load(location.href).then(() => { offline.hidden = true; }, () => { offline.hidden = false; });
+  const url = location.href;
+  try {
+    const { response, page, leaves, overtaken } = await load(url, REFRESH_TIMEOUT_MS);
+    if (overtaken || url !== location.href) return;
+    // The session has ended, or the reader may no longer see this page.
+    if (leaves || response.status === 404) return location.reload();
+    if (response.ok) show(page);
+    offline.hidden = response.ok;
+  } catch {
+    offline.hidden = false;
   }
-  setTimeout(refresh, document.hidden ? HIDDEN_REFRESH_MS : REFRESH_MS);
+}
+
+async function keepRefreshing() {
+  await refresh();
+  setTimeout(keepRefreshing, document.hidden ? HIDDEN_REFRESH_MS : REFRESH_MS);
+}
+
+function setSubmitting(value) {
+  submitting = value;
+  document.body.classList.toggle('submitting', value);
 }
 
 async function submit(event) {
-  const form = event.target;
-  if (form.getAttribute('method') !== 'post' || form.hasAttribute('data-navigates')) return;
-  event.preventDefault();
-  if (submitting) return;
-  submitting = true;
-  document.body.classList.add('submitting');
-  try {
-    const url = event.submitter?.getAttribute('formaction') ?? form.getAttribute('action');
-    const page = await load(url, { method: 'POST', body: new URLSearchParams(new FormData(form, event.submitter)) });
-    const message = page?.querySelector('#flash p');
-    if (message) flash(message.className, message.textContent);
-    if (message?.className === 'success') form.reset();
-    if (!form.isConnected) document.getElementById('main').focus({ preventScroll: true });
-  } catch (error) {
-    flash('failure', error instanceof TypeError ? 'The service did not answer, so this may not have been done. Check before you repeat it.' : error.message);
-  } finally {
-    submitting = false;
-    document.body.classList.remove('submitting');
+  const { target: form, submitter } = event;
+  if (form.getAttribute('method') !== 'post') return;
+  if (submitting) return event.preventDefault();
+  ignoreSecondClick();
+  if (form.hasAttribute('data-navigates')) {
+    sessionStorage.setItem(SENT_FORM, form.getAttribute('action'));
+    if (form.hasAttribute('data-signs-out')) sessionStorage.clear();
+    setSubmitting(true);
+    setTimeout(() => setSubmitting(false), SUBMIT_TIMEOUT_MS);
+    return;
   }
+  event.preventDefault();
+  // These are read before the question, because an update may change the form while it is open.
+  const url = submitter?.getAttribute('formaction') ?? form.getAttribute('action');
+  const fields = new URLSearchParams(new FormData(form, submitter));
+  if (!await confirmed(form, submitter, fields)) return;
+  setSubmitting(true);
+  try {
+    showOutcome(form, await load(url, SUBMIT_TIMEOUT_MS, { method: 'POST', body: fields }));
+  } catch {
+    flash('failure', 'The service did not answer, so this may not have been done. Check before you repeat it.');
+  } finally {
+    setSubmitting(false);
+  }
+}
+
+function showOutcome(form, { response, page, leaves }) {
+  if (!response.ok) {
+    flash('failure', page.querySelector('#content p')?.textContent ?? `The service answered with the error ${response.status}. Try again.`);
+    return;
+  }
+  const message = page.querySelector('#flash p');
+  if (message?.className === 'success') {
+    discardDrafts(form.getAttribute('action'));
+    form.reset();
+  }
+  if (message) (leaves ? flashOnNextPage : flash)(message.className, message.textContent);
+  if (leaves) return location.assign(response.url);
+  noteOutcome(form, message?.textContent ?? 'Done.');
+  show(page);
+  if (!form.isConnected) document.getElementById('main').focus({ preventScroll: true });
+}
+
+// A form that leaves the page learns from the next page whether it was accepted.
+function discardDraftsOfAcceptedForm() {
+  const action = sessionStorage.getItem(SENT_FORM);
+  sessionStorage.removeItem(SENT_FORM);
+  if (action && !document.querySelector('#flash .failure, [data-refused]')) discardDrafts(action);
 }
 
 function shortcut(event) {
   const search = document.getElementById('search');
-  if (event.key === 'Escape') document.getElementById('flash').replaceChildren();
+  if (event.key === 'Escape') clearFlash();
   if (event.key === '/' && search && !event.target.matches('input, textarea, select')) {
     event.preventDefault();
     search.focus();
   }
 }
 
+document.addEventListener('click', ignoreUnintendedClick, { capture: true });
 document.addEventListener('submit', submit);
+document.addEventListener('input', saveDraft);
+document.addEventListener('change', saveDraft);
 document.addEventListener('keydown', shortcut);
-document.getElementById('flash').addEventListener('click', (event) => event.currentTarget.replaceChildren());
+document.getElementById('flash').addEventListener('click', clearFlash);
+addEventListener('pageshow', () => setSubmitting(false));
+applyFiltersWith(refresh);
+discardDraftsOfAcceptedForm();
+restoreDrafts();
+showCarriedFlash();
 showRelativeTimes(document);
 announceNews();
 offerNotifications();
-setTimeout(refresh, REFRESH_MS);
+if (document.body.hasAttribute('data-live')) setTimeout(keepRefreshing, REFRESH_MS);

@@ -61,13 +61,13 @@ class BrowserTest extends ScenarioTestBase {
                     .as("an update keeps the focus and the text")
                     .isEqualTo("Not in this ");
             browser.driver.switchTo().activeElement().sendKeys("pull request.");
-            String before = browser.find(".proposal").getDomAttribute("id");
+            String before = browser.find(".proposal:not([data-gone])").getDomAttribute("id");
             browser.press("Decline");
             browser.assertShows("#flash", "Decided: decline it");
 
-            browser.find(".proposal:not(#%s):not([open]) summary".formatted(before))
+            browser.find(".proposal:not(#%s, [open], [data-gone]) summary".formatted(before))
                     .sendKeys(Keys.ENTER);
-            browser.assertShows(".proposal", "+line 2 (fixed)", "Not in this pull request.");
+            browser.assertShows(".proposal:not([data-gone])", "+line 2 (fixed)", "Not in this pull request.");
             assertThat(pr.commits()).hasSize(1);
             browser.press("Approve");
 

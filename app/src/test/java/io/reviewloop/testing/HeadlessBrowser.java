@@ -78,7 +78,8 @@ public final class HeadlessBrowser implements AutoCloseable {
     public void press(String label) {
         awaitIgnoringDriverErrors()
                 .until(
-                        () -> driver.findElement(By.xpath("//button[normalize-space()='%s']".formatted(label))),
+                        () -> driver.findElement(
+                                By.xpath("//button[not(@disabled)][normalize-space()='%s']".formatted(label))),
                         WebElement::isDisplayed)
                 .sendKeys(Keys.ENTER);
     }

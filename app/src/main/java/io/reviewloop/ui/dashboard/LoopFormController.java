@@ -16,6 +16,7 @@ import org.springframework.stereotype.Controller;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.servlet.mvc.support.RedirectAttributes;
 
 /** Handles the forms that act on a loop, from its own page or the home page. */
 @Controller
@@ -26,8 +27,10 @@ record LoopFormController(
             Requester requester,
             @RequestParam String pullRequest,
             @RequestParam Mode mode,
-            @RequestParam(defaultValue = "false") boolean follow) {
+            @RequestParam(defaultValue = "false") boolean follow,
+            RedirectAttributes redirect) {
         LoopView loop = loops.start(requester, pullRequest, new Loop.Options(mode, false, null, follow, false));
+        redirect.addFlashAttribute("success", "Started.");
         return "redirect:/loops/" + loop.id();
     }
 
