@@ -50,10 +50,15 @@ public class ApplicationBackend implements CommandBackend {
     @Override
     public void withTrialService(List<String> settings, Path scratch, BiConsumer<Path, String> client) {
         var unused = DelegatedCgroup.ofThisProcess();
-        try (var service = TrialService.start(ReviewLoop.application(), settings, scratch)) {
+        var service = TrialService.start(ReviewLoop.application(), settings, scratch);
+        try {
             client.accept(
                     service.getBean(DataFolder.class).path(),
                     service.getBean(OperatorToken.class).value());
+        } finally {
+            // An interrupted thread could not wait for the database to stop.
+            Thread.interrupted();
+            service.close();
         }
     }
 

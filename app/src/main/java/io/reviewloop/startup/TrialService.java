@@ -25,6 +25,8 @@ public final class TrialService {
             "--server.port=0",
             "--server.ssl.enabled=false",
             "--management.server.port=-1",
+            "--server.shutdown=immediate",
+            "--spring.lifecycle.timeout-per-shutdown-phase=2s",
             "--reviewloop.public-url=",
             "--REVIEWLOOP_API_TOKEN=",
             "--logging.level.io.reviewloop=ERROR");
@@ -36,6 +38,8 @@ public final class TrialService {
             SpringApplication application, List<String> settings, Path folder) {
         // Spring configures logging from here on, and would warn about the command line's configuration.
         System.clearProperty("logback.configurationFile");
+        // After Ctrl-C the caller stops the service, because the database must be down before its folder is deleted.
+        application.setRegisterShutdownHook(false);
         application.addInitializers(context -> context.addBeanFactoryPostProcessor(beans -> {
             replace(beans, "dataFolder", () -> DataFolder.open(folder));
             replace(beans, "watchRuleList", () -> new WatchRuleList(List.of()));
