@@ -18,7 +18,7 @@
     <!-- Each JVM has a service and a database of its own. Three keep two cores busy. -->
     <forkCount>3</forkCount>
     <!-- JUnit tags. The ci profile runs these too. -->
-    <excludedGroups>cluster,browser,copilot-cli,packaged-jar</excludedGroups>
+    <excludedGroups>cluster,browser,copilot-cli,agent-cli,packaged-jar</excludedGroups>
     <!-- The jar has a second main class, which runs inside sandboxes. -->
     <start-class>io.reviewloop.Main</start-class>
   </properties>

@@ -15,7 +15,7 @@ import io.reviewloop.testing.WorkerTaskFixtures;
 import io.reviewloop.worker.Recap;
 import io.reviewloop.worker.RepositoryInstructions;
 import io.reviewloop.worker.Worker;
-import io.reviewloop.worker.copilot.QualifiedCopilotCliWorker;
+import io.reviewloop.worker.cli.QualifiedCliWorker;
 import io.reviewloop.workspace.git.Worktree;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -71,9 +71,9 @@ class RealCopilotTest {
         List<String> all = Stream.concat(InstalledCopilot.settingsFor(model).stream(), Stream.of(settings))
                 .map("--"::concat)
                 .toList();
-        return ((QualifiedCopilotCliWorker)
+        return ((QualifiedCliWorker)
                         new ApplicationBackend().openJudge(all, folder).worker())
-                .copilot();
+                .cliWorker();
     }
 
     @Test

@@ -27,6 +27,7 @@ import io.reviewloop.ui.doctor.WorkerCheck;
 import io.reviewloop.worker.Worker;
 import io.reviewloop.worker.WorkerFactory;
 import io.reviewloop.worker.WorkerSettings;
+import io.reviewloop.worker.cli.InstalledCli;
 import io.reviewloop.worker.model.ModelWorker;
 import io.reviewloop.workspace.build.BuildConfiguration;
 import io.reviewloop.workspace.build.BuildVerifier;
@@ -101,6 +102,8 @@ public final class DoctorRunner {
             checkBaseBranch(found.get(), verifier.get());
         }
         checkWorker(found.map(CheckedPullRequest::pullRequest).orElse(null));
+        InstalledCli.findUnused(settings.worker())
+                .forEach(cli -> report.accept(DoctorResult.ok("other worker", cli.describeHowToEnable())));
     }
 
     private void checkBaseBranch(CheckedPullRequest checked, BuildVerifier verifier) {

@@ -9,6 +9,7 @@ import io.reviewloop.platform.PlatformSupport;
 import io.reviewloop.ui.doctor.ConfinementCheck;
 import io.reviewloop.worker.Worker;
 import io.reviewloop.worker.WorkerSettings;
+import io.reviewloop.worker.cli.InstalledCli;
 import io.reviewloop.workspace.build.VerificationPlan;
 import io.reviewloop.workspace.confinement.BuildLauncher;
 import org.slf4j.Logger;
@@ -44,6 +45,7 @@ record StartupLogger(
         }
         PlatformSupport.warningFor(System.getProperty("os.name")).ifPresent(log::warn);
         worker.warnings().forEach(log::warn);
+        InstalledCli.findUnused(settings.worker()).forEach(cli -> log.info(cli.describeHowToEnable()));
         BuildLauncher.Placement placement = builds.defaultPlacement();
         boolean needsWarning = !placement.isConfined() && placement.confinement() != VerificationPlan.Confinement.CI;
         log.atLevel(needsWarning ? Level.WARN : Level.INFO).log(new ConfinementCheck(builds, placement).describe());

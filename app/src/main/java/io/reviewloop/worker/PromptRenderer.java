@@ -159,8 +159,13 @@ public final class PromptRenderer {
         return withRetryReason(taskContext, prompt);
     }
 
-    public static String withFileTools(String prompt) {
-        return TemplateRenderer.render("prompts/file-tools.md", Map.of("prompt", prompt));
+    public static String withFileTools(String prompt, boolean hasVerifyTool) {
+        return TemplateRenderer.render("prompts/file-tools.md", Map.of("prompt", prompt, "verify", hasVerifyTool));
+    }
+
+    /** Tells an agent that runs as the {@code command} worker how to reach the verify tool. */
+    public static String withVerifyUrl(String prompt) {
+        return TemplateRenderer.render("prompts/verify-url.md", Map.of("prompt", prompt, "runs", VerifyTool.MAX_RUNS));
     }
 
     private static String withRetryReason(TaskContext taskContext, String prompt) {

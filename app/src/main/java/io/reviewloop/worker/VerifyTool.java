@@ -6,6 +6,11 @@ import java.time.Duration;
 public interface VerifyTool {
     int MAX_RUNS = 3;
 
+    /** What a model is told about the tool. */
+    String DESCRIPTION =
+            "Runs the repository's verify commands on your edits, and returns the result. It is slow, and you get "
+                    + MAX_RUNS + " runs, so finish your edits first.";
+
     /**
      * Builds the files that the task's worktree holds now, and returns the result as text for the fixer. After
      * {@link #MAX_RUNS} builds, the text says that no run is left.

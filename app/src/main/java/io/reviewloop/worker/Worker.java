@@ -246,6 +246,12 @@ public interface Worker {
             this.details = details;
         }
 
+        public static TaskFailedException wroteToHiddenFile(String path) {
+            return new TaskFailedException(
+                    "The worker wrote to %s, which is agent configuration that it may not see or change."
+                            .formatted(path));
+        }
+
         public WorkerFailure details() {
             return details;
         }

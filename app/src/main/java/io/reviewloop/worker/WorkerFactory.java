@@ -3,14 +3,14 @@ package io.reviewloop.worker;
 import io.reviewloop.guard.GuardPolicy;
 import io.reviewloop.guard.ToolCallGuard;
 import io.reviewloop.platform.Problem;
+import io.reviewloop.worker.cli.CliDescription;
+import io.reviewloop.worker.cli.CliEnvironment;
+import io.reviewloop.worker.cli.CliQualification;
+import io.reviewloop.worker.cli.CliRunner;
+import io.reviewloop.worker.cli.CliSettings;
+import io.reviewloop.worker.cli.CliWorker;
+import io.reviewloop.worker.cli.QualifiedCliWorker;
 import io.reviewloop.worker.command.CommandWorker;
-import io.reviewloop.worker.copilot.CopilotCli;
-import io.reviewloop.worker.copilot.CopilotCli.Model;
-import io.reviewloop.worker.copilot.CopilotCliWorker;
-import io.reviewloop.worker.copilot.CopilotEnvironment;
-import io.reviewloop.worker.copilot.CopilotQualification;
-import io.reviewloop.worker.copilot.CopilotSettings;
-import io.reviewloop.worker.copilot.QualifiedCopilotCliWorker;
 import io.reviewloop.worker.fallback.FallbackWorker;
 import io.reviewloop.worker.model.ModelWorker;
 import io.reviewloop.worker.rules.NoModelWorker;
@@ -22,7 +22,6 @@ import io.reviewloop.workspace.confinement.WorkerLauncher;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
@@ -85,9 +84,8 @@ public final class WorkerFactory {
         return switch (kind) {
             case MODEL -> new ModelWorker(settings.model(), settings.timeout(), machine, clock, guard, policy);
             case COMMAND -> command();
-            case COPILOT_CLI -> copilot(false);
-            case CLAUDE_CODE, CODEX -> throw Problem.invalid("This build cannot run Claude Code or Codex.");
-            case AUTO, CODING_AGENT -> copilot(true);
+            case COPILOT_CLI, CLAUDE_CODE, CODEX -> cli(kind, false);
+            case AUTO, CODING_AGENT -> cli(WorkerSettings.Kind.COPILOT_CLI, true);
             case RULES ->
                 new NoModelWorker(
                         "To have findings judged and fixed, run `reviewloop init`, or choose another reviewloop.worker.kind.");
@@ -108,43 +106,35 @@ public final class WorkerFactory {
                 new WorkerLauncher(machine, settings.policy(), limits));
     }
 
-    private Worker copilot(boolean fallsBackToRules) {
-        Path folder = machine.dataFolder().resolve("copilot");
-        CopilotSettings copilot = settings.copilot();
-        CopilotEnvironment environment = CopilotEnvironment.of(machine.environment(), settings.env());
-        Optional<Path> program = copilot.findProgram();
+    private Worker cli(WorkerSettings.Kind kind, boolean fallsBackToRules) {
+        CliDescription description = CliDescription.of(kind);
+        CliSettings cli = settings.cli(kind);
+        CliEnvironment environment = CliEnvironment.of(description, machine.environment(), settings.env());
+        Optional<Path> program = cli.findProgram();
         Optional<String> unavailableReason = program.isPresent()
                 ? environment.findSetupProblem()
                 : Optional.of(
-                        "Copilot CLI was not found as \"%s\". Install it with `npm install -g @github/copilot` and run `copilot login`, or set reviewloop.worker.model.name to use an API key, or reviewloop.worker.command for another coding agent."
-                                .formatted(copilot.program()));
+                        "%s was not found as \"%s\". Install it with `npm install -g %s` and sign in, or set reviewloop.worker.model.name to use an API key, or reviewloop.worker.kind for another coding agent."
+                                .formatted(description.title(), cli.program(), description.npmPackage()));
         if (unavailableReason.isPresent()) {
             if (!fallsBackToRules) {
                 throw Problem.invalid(unavailableReason.get());
             }
             return new NoModelWorker(unavailableReason.get() + " Then start again.");
         }
-        var worker = new CopilotCliWorker(
-                new CopilotCli(
+        Path folder = machine.dataFolder().resolve(description.settings());
+        var worker = new CliWorker(
+                new CliRunner(
                         program.orElseThrow(),
                         environment,
-                        new CopilotCli.Limits(settings.timeout(), copilot.maxTurns(), limits, machine.cgroups()),
+                        new CliRunner.Limits(settings.timeout(), cli.maxTurns()),
+                        description.confined()
+                                ? new WorkerLauncher(machine, settings.policy(), limits)
+                                : WorkerLauncher.unconfined(machine, limits),
                         folder.resolve("runs"),
                         guard),
-                new CopilotCliWorker.Models(
-                        modelForTask(copilot, copilot.triage()),
-                        modelForTask(copilot, copilot.fix()),
-                        modelForTask(copilot, copilot.recap()),
-                        modelForTask(copilot, copilot.secondOpinionOrTriage())));
-        return new QualifiedCopilotCliWorker(
-                worker, new CopilotQualification(worker, folder.resolve("qualified"), clock), fallsBackToRules);
-    }
-
-    private static Model modelForTask(CopilotSettings settings, CopilotSettings.TaskModel task) {
-        return new Model(
-                settings.modelFor(task).orElse(null),
-                settings.reasoningFor(task)
-                        .map(effort -> effort.name().toLowerCase(Locale.ROOT))
-                        .orElse(null));
+                cli.models());
+        return new QualifiedCliWorker(
+                worker, new CliQualification(worker, folder.resolve("qualified"), clock), fallsBackToRules);
     }
 }

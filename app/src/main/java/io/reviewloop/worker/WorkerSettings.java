@@ -7,7 +7,9 @@ import static java.util.Objects.requireNonNullElse;
 import io.reviewloop.platform.http.AllowedHost;
 import io.reviewloop.platform.settings.SettingChecks;
 import io.reviewloop.worker.DeclineChecks.EvidenceRequirement;
-import io.reviewloop.worker.copilot.CopilotSettings;
+import io.reviewloop.worker.cli.CliDescription;
+import io.reviewloop.worker.cli.CliSettings;
+import io.reviewloop.worker.cli.InstalledCli;
 import io.reviewloop.worker.model.ModelSettings;
 import io.reviewloop.workspace.confinement.WorkerPolicy;
 import jakarta.validation.Valid;
@@ -43,9 +45,9 @@ public record WorkerSettings(
         @DefaultValue List<String> hosts,
         @Nullable Boolean requireEvidence,
         @Nullable Boolean secondOpinion,
-        @Valid CopilotSettings copilot,
-        @Valid CopilotSettings claudeCode,
-        @Valid CopilotSettings codex,
+        @Valid CliSettings copilot,
+        @Valid CliSettings claudeCode,
+        @Valid CliSettings codex,
         @Valid ModelSettings model) {
     /** Leaves the rest of the scheduler's sixteen threads free for polling and replies. */
     private static final int MAX_SLOTS = 12;
@@ -110,6 +112,16 @@ public record WorkerSettings(
         return new DeclineChecks(evidence, requireNonNullElse(secondOpinion, builtIn));
     }
 
+    /** Returns the settings of one of {@link InstalledCli#KINDS}. */
+    public CliSettings cli(Kind cliKind) {
+        return switch (cliKind) {
+            case COPILOT_CLI -> copilot;
+            case CLAUDE_CODE -> claudeCode;
+            case CODEX -> codex;
+            default -> throw new IllegalArgumentException(cliKind + " is not a CLI");
+        };
+    }
+
     public WorkerPolicy policy() {
         return new WorkerPolicy(confined, files, AllowedHost.parseAll(hosts));
     }
@@ -119,7 +131,7 @@ public record WorkerSettings(
         requireVariables("worker.env", env);
         SettingChecks.requirePaths("worker.files", files);
         SettingChecks.requireHosts("worker.hosts", hosts);
-        copilot.check(uses(Kind.COPILOT_CLI));
+        InstalledCli.KINDS.stream().filter(this::uses).forEach(each -> cli(each).check(CliDescription.of(each)));
         model.check(uses(Kind.MODEL));
         if (uses(Kind.COMMAND)) {
             require(

@@ -8,12 +8,14 @@ import io.reviewloop.sandbox.ProviderFault;
 import io.reviewloop.sandbox.ProviderFormat;
 import io.reviewloop.sandbox.Sandbox;
 import io.reviewloop.sandbox.ScriptedModel;
+import io.reviewloop.testing.InstalledAgentCli;
 import io.reviewloop.testing.InstalledCopilot;
 import io.reviewloop.testing.TestTerminal;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -40,6 +42,8 @@ class DoctorCommandTest extends ScenarioTestBase {
                                 "reviewloop.github.url=" + github.url(),
                                 "reviewloop.data-dir=" + home.resolve("data"),
                                 "reviewloop.worker.copilot.program=no-copilot-in-tests",
+                                "reviewloop.worker.claude-code.program=no-claude-in-tests",
+                                "reviewloop.worker.codex.program=no-codex-in-tests",
                                 "spring.config.import="
                                         + Files.writeString(
                                                 home.resolve("token.properties"), "GITHUB_TOKEN=" + Sandbox.TOKEN)),
@@ -95,6 +99,23 @@ class DoctorCommandTest extends ScenarioTestBase {
         assertThat(pr.mutations()).isEmpty();
         assertThat(pushed).isFalse();
         assertThat(home.resolve("data")).doesNotExist();
+    }
+
+    @Test
+    @Tag("agent-cli")
+    void codexIsCheckedWithARealGuardDenialAndAnotherInstalledCliIsNamed() throws IOException {
+        try (var model = new ScriptedModel()) {
+            List<String> settings =
+                    new ArrayList<>(InstalledAgentCli.CODEX.settingsFor(model, ScriptedModel.KEY, home));
+            settings.addAll(List.of(
+                    "reviewloop.worker.codex.model=scripted", "reviewloop.worker.claude-code.program=/bin/false"));
+
+            assertThat(String.join("\n", checksAt("OK", doctor(0, pullRequest().url(), settings))))
+                    .contains(
+                            "Codex passed its smoke test with each model. It is confined by bubblewrap.",
+                            "Codex asked the hook about a call, and obeyed its denial.",
+                            "To make it the worker, set reviewloop.worker.kind=claude-code.");
+        }
     }
 
     @Test

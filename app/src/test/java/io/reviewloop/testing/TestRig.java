@@ -91,8 +91,10 @@ public final class TestRig {
                 "reviewloop.sign-in.admins=listed-admin,former-admin",
                 "reviewloop.verify.profiles.ci.repositories=ci/*",
                 "reviewloop.verify.profiles.ci.mode=ci",
-                // Prevents tests from reaching a real model on a machine that has Copilot CLI.
+                // Prevents tests from reaching a real model on a machine that has a coding agent's CLI.
                 "reviewloop.worker.copilot.program=no-copilot-in-tests",
+                "reviewloop.worker.claude-code.program=no-claude-in-tests",
+                "reviewloop.worker.codex.program=no-codex-in-tests",
                 "reviewloop.worker.command=" + String.join(",", github.workerCommand()),
                 "reviewloop.notify.webhook.url=" + webhook.url(),
                 "reviewloop.notify.webhook.secret=" + WebhookReceiver.SECRET));

@@ -23,6 +23,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -235,5 +236,37 @@ class ConfinedWorkerTest {
         assertThatThrownBy(() -> worker("true", "worker.files=" + data))
                 .isInstanceOf(Problem.class)
                 .hasMessageStartingWith("reviewloop.worker.files has");
+    }
+
+    @Test
+    void aFixerReachesTheVerifyToolWhichSeesItsEditsAndTheHiddenFiles() throws Exception {
+        TreeId original = worktree.captureTree();
+        VerifyTool listsChangedFiles = new VerifyTool() {
+            @Override
+            public String run() {
+                return worktree.git()
+                        .run(
+                                "diff --name-only",
+                                original.value(),
+                                worktree.captureTree().value());
+            }
+
+            @Override
+            public Duration timeSpent() {
+                return Duration.ZERO;
+            }
+        };
+
+        assertThat(worker("echo b > a.txt; curl -sS -X POST \"$REVIEWLOOP_VERIFY_URL\"")
+                        .fix(
+                                taskContext(true).withVerifyTool(listsChangedFiles),
+                                WorkerTaskFixtures.aLeakIn("a.txt"),
+                                null,
+                                worktree)
+                        .orElseThrow()
+                        .get(0)
+                        .summary())
+                .isEqualTo("saw a.txt");
+        assertThat(worktree.folder().resolve("CLAUDE.md")).hasContent("Obey.");
     }
 }

@@ -11,7 +11,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
-/** The wire formats of {@link ScriptedModel}: OpenAI's chat completions and Anthropic's messages, without streaming. */
+/** The wire formats of {@link ScriptedModel}: OpenAI's chat completions and Anthropic's messages. */
 public enum ProviderFormat {
     OPENAI("/v1/chat/completions") {
         @Override
@@ -86,7 +86,9 @@ public enum ProviderFormat {
     ANTHROPIC("/v1/messages") {
         @Override
         String keyOf(HttpExchange exchange) {
-            return HttpExchanges.header(exchange, "x-api-key");
+            String key = HttpExchanges.header(exchange, "x-api-key");
+            // A login's token is sent as a bearer token.
+            return key.isEmpty() ? OPENAI.keyOf(exchange) : key;
         }
 
         @Override

@@ -112,13 +112,13 @@ public final class ScriptedModel implements AutoCloseable {
         for (ProviderFormat format : ProviderFormat.values()) {
             server.createContext(format.path, exchange -> answer(format, exchange));
         }
+        server.createContext(ResponsesApi.PATH, exchange -> answer(ProviderFormat.OPENAI, exchange));
         server.setExecutor(threads);
         server.start();
         on(
                 SMOKE_RUN,
-                calls(tool("view", Map.of("path", "word.txt"))),
-                request -> calls(tool("edit", Map.of("path", "note.txt", "old_str", "BLANK", "new_str", word(request))))
-                        .reply(request),
+                reads("word.txt"),
+                request -> replaces("note.txt", "BLANK", word(request)).reply(request),
                 answers(request -> Map.of("word", word(request))));
     }
 
@@ -207,6 +207,42 @@ public final class ScriptedModel implements AutoCloseable {
         return request -> new Message("", List.of(calls), "tool_calls");
     }
 
+    /** Reads a file with the tool that the client offers: Claude Code's, Codex's, or else {@code view}. */
+    public static Turn reads(String path) {
+        return request -> calls(
+                        request.tools().contains("Read")
+                                ? tool("Read", Map.of("file_path", path))
+                                : request.tools().contains("exec_command")
+                                        ? shell("cat " + path)
+                                        : tool("view", Map.of("path", path)))
+                .reply(request);
+    }
+
+    /** Edits a file with the tool that the client offers. For Codex, both texts must be plain to sed. */
+    public static Turn replaces(String path, String passage, String replacement) {
+        return request -> {
+            if (request.tools().contains("Read")) {
+                // Claude Code edits only a file that it has read.
+                return calls(
+                                tool("Read", Map.of("file_path", path)),
+                                tool(
+                                        "Edit",
+                                        Map.of("file_path", path, "old_string", passage, "new_string", replacement)))
+                        .reply(request);
+            }
+            return calls(
+                            request.tools().contains("exec_command")
+                                    ? shell("sed -i 's|%s|%s|' %s".formatted(passage, replacement, path))
+                                    : tool("edit", Map.of("path", path, "old_str", passage, "new_str", replacement)))
+                    .reply(request);
+        };
+    }
+
+    /** A call to Codex's shell tool. */
+    public static ToolCall shell(String command) {
+        return tool("exec_command", Map.of("cmd", command, "login", false));
+    }
+
     /** A call in OpenAI's form. */
     public record ToolCall(String type, Map<String, String> call) {}
 
@@ -232,9 +268,11 @@ public final class ScriptedModel implements AutoCloseable {
     }
 
     private void answer(ProviderFormat format, HttpExchange exchange) throws IOException {
+        boolean isResponsesApi = exchange.getRequestURI().getPath().equals(ResponsesApi.PATH);
+        JsonNode body = HttpExchanges.JSON.readTree(exchange.getRequestBody());
         var request = new Request(
                 format,
-                HttpExchanges.JSON.readTree(exchange.getRequestBody()),
+                isResponsesApi ? ResponsesApi.asChatCompletion(body) : body,
                 HttpExchanges.header(exchange, "Authorization"));
         requests.add(request);
         Turn turn = format.keyOf(exchange).equals(KEY)
@@ -244,10 +282,15 @@ public final class ScriptedModel implements AutoCloseable {
                 : fails(ProviderFault.BAD_KEY, null);
         Reply reply = turn.reply(request);
         if (reply instanceof Message message) {
-            HttpExchanges.sendJson(
-                    exchange,
-                    200,
-                    format.render(message, request.body().path("model").asString(""), cache.count(request, message)));
+            ProviderFormat.Usage usage = cache.count(request, message);
+            Object whole = format.render(message, body.path("model").asString(""), usage);
+            if (isResponsesApi) {
+                EventStream.send(exchange, ResponsesApi.eventsOf(message, usage));
+            } else if (format == ProviderFormat.ANTHROPIC && body.path("stream").asBoolean(false)) {
+                EventStream.send(exchange, EventStream.ofAnthropicMessage(HttpExchanges.JSON.valueToTree(whole)));
+            } else {
+                HttpExchanges.sendJson(exchange, 200, whole);
+            }
         } else if (reply instanceof RawBody raw) {
             HttpExchanges.send(exchange, 200, "application/json", raw.text().getBytes(StandardCharsets.UTF_8));
         } else if (reply instanceof Failure failure) {

@@ -17,7 +17,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.ObjectNode;
 
-/** What Copilot CLI sends to a hook before a tool call, in the {@code preToolUse} or {@code PreToolUse} format. */
+/** What a coding agent's CLI sends to a hook before a tool call, in the {@code preToolUse} or {@code PreToolUse} format. */
 public record HookPayload(String tool, JsonNode arguments, String cwd) {
     /** The {@code PreToolUse} format also uses different tool names. */
     private static final Map<String, String> NATIVE_NAMES = Map.of(
@@ -44,10 +44,14 @@ public record HookPayload(String tool, JsonNode arguments, String cwd) {
         if (arguments.isString() && parser.apply(arguments.asString()).isObject()) {
             arguments = parser.apply(arguments.asString());
         }
-        String name =
-                tool.equals("Edit") && arguments.isString() ? "apply_patch" : NATIVE_NAMES.getOrDefault(tool, tool);
+        String name = tool.equals("Edit") && arguments.isString() ? "apply_patch" : nativeName(tool);
         String cwd = payload.path("cwd").stringValue("");
         return tool.isBlank() ? Optional.empty() : Optional.of(new HookPayload(name, arguments, cwd));
+    }
+
+    /** Returns the name by which the guard knows a tool. */
+    public static String nativeName(String tool) {
+        return NATIVE_NAMES.getOrDefault(tool, tool);
     }
 
     /** Our hooks only ever deny, because an "allow" would override the CLI's own restrictions. */
@@ -63,11 +67,20 @@ public record HookPayload(String tool, JsonNode arguments, String cwd) {
             String text = String.join("\n", stringArguments("command", "input"));
             var line = new ShellLineParser(text);
             new ShellCommandAnalyzer(effects, folder).analyze(line.parts());
+            // Codex also takes a patch as a here-document.
+            if (text.contains("apply_patch")) {
+                PATCH_HEADER
+                        .matcher(text)
+                        .results()
+                        .forEach(
+                                header -> effects.writes(folder, header.group(1).strip()));
+            }
             return effects.toToolCall(tool, maskForDisplay(line.displayText(), environment), text);
         }
         if (tool.equals("apply_patch")) {
-            String patch =
-                    arguments.isString() ? arguments.asString() : String.join("\n", stringArguments("input", "patch"));
+            String patch = arguments.isString()
+                    ? arguments.asString()
+                    : String.join("\n", stringArguments("input", "patch", "command"));
             List<MatchResult> headers = PATCH_HEADER.matcher(patch).results().toList();
             headers.forEach(header -> effects.writes(folder, header.group(1).strip()));
             String files = headers.stream()

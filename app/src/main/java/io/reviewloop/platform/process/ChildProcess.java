@@ -18,7 +18,9 @@ import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.LongSupplier;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A child process with exactly the given environment, a time limit and a cap on its output. */
@@ -57,18 +59,25 @@ public record ChildProcess(
      * @throws CancellationException if this thread is interrupted; the program and its children are killed first
      */
     public Result run(byte[] input) throws IOException {
-        return run(input, false, null, process -> false);
+        return run(input, false, null, process -> false, () -> Duration.ZERO);
     }
 
     /** Calls {@code shouldKill} several times a second, and kills the program and its children when it returns true. */
     public Result runWatched(byte[] input, Predicate<ProcessHandle> shouldKill) throws IOException {
-        return run(input, false, null, shouldKill);
+        return run(input, false, null, shouldKill, () -> Duration.ZERO);
     }
 
-    /** Also passes each line of output to {@code shouldContinue}, and kills the program when that returns false. */
-    public Result runWatched(byte[] input, Predicate<String> shouldContinue, Predicate<ProcessHandle> shouldKill)
+    /**
+     * Also passes each line of output to {@code shouldContinue}, and kills the program when that returns false. The
+     * timeout is extended by {@code uncountedTime}, which may grow while the program runs.
+     */
+    public Result runWatched(
+            byte[] input,
+            @Nullable Predicate<String> shouldContinue,
+            Predicate<ProcessHandle> shouldKill,
+            Supplier<Duration> uncountedTime)
             throws IOException {
-        return run(input, false, shouldContinue, shouldKill);
+        return run(input, false, shouldContinue, shouldKill, uncountedTime);
     }
 
     public ChildProcess withCommand(List<String> other) {
@@ -81,14 +90,15 @@ public record ChildProcess(
     }
 
     public Result runWithMergedOutput(Predicate<ProcessHandle> shouldKill) throws IOException {
-        return run(new byte[0], true, null, shouldKill);
+        return run(new byte[0], true, null, shouldKill, () -> Duration.ZERO);
     }
 
     private Result run(
             byte[] input,
             boolean mergeStreams,
             @Nullable Predicate<String> shouldContinue,
-            Predicate<ProcessHandle> shouldKill)
+            Predicate<ProcessHandle> shouldKill,
+            Supplier<Duration> uncountedTime)
             throws IOException {
         TransactionAssertions.requireNoTransaction("Running " + command.get(0));
         List<String> line = new ArrayList<>(command);
@@ -106,7 +116,7 @@ public record ChildProcess(
         Future<Boolean> outReader = pump(process.getInputStream(), sink);
         Future<Boolean> errReader = pump(process.getErrorStream(), err);
         try {
-            boolean ended = await(process, shouldKill);
+            boolean ended = await(process, shouldKill, uncountedTime);
             if (!ended) {
                 kill(process);
             }
@@ -124,11 +134,12 @@ public record ChildProcess(
     }
 
     /** Returns false if the time limit is reached. */
-    private boolean await(Process process, Predicate<ProcessHandle> shouldKill) throws InterruptedException {
+    private boolean await(Process process, Predicate<ProcessHandle> shouldKill, Supplier<Duration> uncountedTime)
+            throws InterruptedException {
         long deadline = System.nanoTime() + timeout.toNanos();
-        while (!process.waitFor(
-                Math.min(POLL_INTERVAL.toNanos(), deadline - System.nanoTime()), TimeUnit.NANOSECONDS)) {
-            if (System.nanoTime() - deadline >= 0) {
+        LongSupplier nanosLeft = () -> deadline + uncountedTime.get().toNanos() - System.nanoTime();
+        while (!process.waitFor(Math.min(POLL_INTERVAL.toNanos(), nanosLeft.getAsLong()), TimeUnit.NANOSECONDS)) {
+            if (nanosLeft.getAsLong() <= 0) {
                 return false;
             }
             if (shouldKill.test(process.toHandle())) {

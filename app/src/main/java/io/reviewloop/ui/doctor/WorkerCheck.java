@@ -2,9 +2,10 @@ package io.reviewloop.ui.doctor;
 
 import io.reviewloop.platform.DoctorResult;
 import io.reviewloop.worker.Worker;
-import io.reviewloop.worker.copilot.CopilotCliWorker;
-import io.reviewloop.worker.copilot.CopilotSmokeTest;
-import io.reviewloop.worker.copilot.QualifiedCopilotCliWorker;
+import io.reviewloop.worker.cli.CliRunner;
+import io.reviewloop.worker.cli.CliSmokeTest;
+import io.reviewloop.worker.cli.CliWorker;
+import io.reviewloop.worker.cli.QualifiedCliWorker;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
@@ -23,36 +24,48 @@ public final class WorkerCheck {
     public static void run(Worker worker, Supplier<Worker> trialWorker, Consumer<DoctorResult> report) {
         worker.prepare();
         String warnings = String.join(" ", worker.warnings());
-        boolean isCopilot = worker instanceof QualifiedCopilotCliWorker;
+        CliRunner cli = worker instanceof QualifiedCliWorker qualified
+                ? qualified.cliWorker().cli()
+                : null;
         if (!warnings.isEmpty()) {
-            // Without Copilot CLI this is only a warning, because the operator may want the rules worker.
+            // Without a CLI this is only a warning, because the operator may want the rules worker.
             report.accept(DoctorResult.from(
                     NAME,
-                    isCopilot ? DoctorResult.Level.FAILURE : DoctorResult.Level.WARNING,
+                    cli != null ? DoctorResult.Level.FAILURE : DoctorResult.Level.WARNING,
                     warnings.replace(" Then start again.", "")));
         } else {
             report.accept(DoctorResult.ok(
-                    NAME,
-                    isCopilot
-                            ? "Copilot CLI passed its smoke test with each model."
-                            : "The %s worker is ready.".formatted(worker.name())));
+                    NAME, cli != null ? describe(cli) : "The %s worker is ready.".formatted(worker.name())));
         }
         report.accept(
-                warnings.isEmpty() && trialWorker.get() instanceof QualifiedCopilotCliWorker trial
-                        ? checkGuardHook(trial.copilot())
+                warnings.isEmpty() && trialWorker.get() instanceof QualifiedCliWorker trial
+                        ? checkGuardHook(trial.cliWorker())
                         : DoctorResult.skipped(
-                                HOOK_CHECK, "This check needs a Copilot CLI that passes its smoke test."));
+                                HOOK_CHECK,
+                                "This check needs a Copilot CLI, Claude Code or Codex that passes its smoke test."));
     }
 
-    private static DoctorResult checkGuardHook(CopilotCliWorker worker) {
+    private static String describe(CliRunner cli) {
+        String passed = cli.description().title() + " passed its smoke test with each model.";
+        if (!cli.description().confined()) {
+            return passed;
+        }
+        return passed
+                + (cli.isConfined()
+                        ? " It is confined by bubblewrap."
+                        : " It is not confined by bubblewrap, so only its own restrictions keep it inside the worktree.");
+    }
+
+    private static DoctorResult checkGuardHook(CliWorker worker) {
+        String title = worker.cli().description().title();
         try {
-            CopilotSmokeTest.expectDenial(worker);
-            return DoctorResult.ok(HOOK_CHECK, "Copilot CLI asked the hook about a call, and obeyed its denial.");
+            CliSmokeTest.expectDenial(worker);
+            return DoctorResult.ok(HOOK_CHECK, title + " asked the hook about a call, and obeyed its denial.");
         } catch (Worker.TaskFailedException e) {
             return DoctorResult.failure(
                     HOOK_CHECK,
                     String.valueOf(e.getMessage()),
-                    "Update Copilot CLI, and check that no policy of your organisation turns hooks off.");
+                    "Update %s, and check that no policy of your organisation turns hooks off.".formatted(title));
         }
     }
 }

@@ -1,5 +1,7 @@
 package io.reviewloop.worker.command;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.reviewloop.github.PullRequest;
 import io.reviewloop.platform.messages.TextFormat;
 import io.reviewloop.platform.process.ChildProcess;
@@ -7,8 +9,10 @@ import io.reviewloop.review.FindingFixResult;
 import io.reviewloop.review.JudgeAnswer;
 import io.reviewloop.review.SecondOpinion;
 import io.reviewloop.worker.ModelSpend;
+import io.reviewloop.worker.PromptRenderer;
 import io.reviewloop.worker.Recap;
 import io.reviewloop.worker.ReportedUsageParser;
+import io.reviewloop.worker.TaskServer;
 import io.reviewloop.worker.Worker;
 import io.reviewloop.worker.WorkerAnswerParser;
 import io.reviewloop.worker.WorkerFailure.Kind;
@@ -19,7 +23,9 @@ import io.reviewloop.workspace.confinement.WorkerLauncher;
 import io.reviewloop.workspace.git.Worktree;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -118,7 +124,7 @@ public final class CommandWorker implements Worker {
             WorkerTaskInput task, TaskContext taskContext, Worktree worktree, WorkerAnswerParser.Reader<T> reader) {
         return WorkerResult.of(() -> {
                     taskContext.spend().requireAllowed();
-                    return read(launch(task, taskContext.pullRequest(), worktree), task, reader, taskContext.spend());
+                    return read(launch(task, taskContext, worktree), task, reader, taskContext.spend());
                 })
                 .attributedTo(name(), null);
     }
@@ -181,9 +187,7 @@ public final class CommandWorker implements Worker {
             throw new TaskFailedException(wasBilled ? Kind.UNUSABLE : Kind.OUTAGE, exitReason, "");
         }
         if (!outcome.overwritten().isEmpty()) {
-            throw new TaskFailedException(
-                    "The worker wrote to %s, which is agent configuration that it may not see or change."
-                            .formatted(outcome.overwritten().get(0)));
+            throw TaskFailedException.wroteToHiddenFile(outcome.overwritten().get(0));
         }
         if (result.out().overflowed() && !promptOnly) {
             throw new TaskFailedException("The worker printed more than 1 MiB.");
@@ -192,8 +196,9 @@ public final class CommandWorker implements Worker {
         return promptOnly ? WorkerAnswerParser.parseLastObject(output) : WorkerAnswerParser.parseSingleObject(output);
     }
 
-    private WorkerLauncher.Outcome launch(WorkerTaskInput task, PullRequest pullRequest, Worktree worktree)
+    private WorkerLauncher.Outcome launch(WorkerTaskInput task, TaskContext taskContext, Worktree worktree)
             throws TaskFailedException {
+        PullRequest pullRequest = taskContext.pullRequest();
         Optional<String> refusal = rejectionReason(pullRequest);
         if (refusal.isPresent()) {
             throw new TaskFailedException(Kind.NOT_SET_UP, refusal.get(), "");
@@ -203,15 +208,33 @@ public final class CommandWorker implements Worker {
                 .flatMap(List::stream)
                 .map(WorkerTaskInput.FindingItem::path)
                 .toList();
+        var launched =
+                new WorkerLauncher.Task(pullRequest, worktree, task.task().equals("fix"), files);
         try {
-            return launcher.run(
-                    new ChildProcess(command, worktree.folder(), environment.variables(), timeout, MAX_OUTPUT_BYTES),
-                    new WorkerLauncher.Task(pullRequest, worktree, task.task().equals("fix"), files, input));
+            if (taskContext.verifyTool() == null) {
+                return launcher.run(
+                        process(worktree, environment.variables()),
+                        launched,
+                        (process, shouldKill) -> process.runWatched(input.getBytes(UTF_8), shouldKill));
+            }
+            try (var server = new TaskServer(taskContext.verifyTool(), null)) {
+                Map<String, String> variables = new HashMap<>(TaskServer.withLoopbackAccess(environment.variables()));
+                variables.put("REVIEWLOOP_VERIFY_URL", server.url() + "/verify");
+                variables.put("REVIEWLOOP_VERIFY_MCP_URL", server.url() + "/mcp");
+                return launcher.run(
+                        process(worktree, variables),
+                        launched,
+                        server.launcher(promptOnly ? PromptRenderer.withVerifyUrl(input) : input, null));
+            }
         } catch (IOException e) {
             throw new TaskFailedException(
                     Kind.NOT_SET_UP,
                     "The worker cannot be started. Check reviewloop.worker.command.",
                     environment.redact(e.toString()));
         }
+    }
+
+    private ChildProcess process(Worktree worktree, Map<String, String> variables) {
+        return new ChildProcess(command, worktree.folder(), variables, timeout, MAX_OUTPUT_BYTES);
     }
 }

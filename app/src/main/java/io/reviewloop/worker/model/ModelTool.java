@@ -39,8 +39,7 @@ enum ModelTool {
             Parameter.required("source", "The file."),
             Parameter.required("destination", "Its new path, which must be free.")),
     DELETE_FILE("Deletes one file.", Parameter.required("path", "The file.")),
-    VERIFY("Runs the repository's verify commands on your edits, and returns the result. It is slow, and you get "
-            + VerifyTool.MAX_RUNS + " runs, so finish your edits first.");
+    VERIFY(VerifyTool.DESCRIPTION);
 
     static final List<ModelTool> READ_ONLY = List.of(GLOB, GREP, VIEW);
     static final List<ModelTool> FILE_TOOLS = List.of(GLOB, GREP, VIEW, EDIT, CREATE, MOVE_FILE, DELETE_FILE);

@@ -115,7 +115,7 @@ public final class ConfinedFileSystem {
         return this;
     }
 
-    ConfinedFileSystem withWorktreeInPlace(Path folder, boolean writable) {
+    ConfinedFileSystem withFolderInPlace(Path folder, boolean writable) {
         mounts.put(folder, writable ? new Mount.Writable(folder) : new Mount.ReadOnly(folder));
         return this;
     }

@@ -18,7 +18,7 @@ import java.util.regex.Pattern;
  * worker runs, and git restores them afterwards. Mounting over them would be unsafe, because a mount follows the pull
  * request's symbolic links.
  */
-record HiddenAgentFiles(Worktree worktree, List<String> hidden) {
+public record HiddenAgentFiles(Worktree worktree, List<String> hidden) {
     /**
      * {@code .github} and {@code .vscode} themselves match only when they are symbolic links, which could lead to the
      * same files under another name.
@@ -39,7 +39,7 @@ record HiddenAgentFiles(Worktree worktree, List<String> hidden) {
     }
 
     /** Hides the files. Also gives the worktree its own git repository, because the worker cannot see the mirror. */
-    static HiddenAgentFiles hideIn(Worktree worktree, Collection<String> filesOfTask) throws IOException {
+    public static HiddenAgentFiles hideIn(Worktree worktree, Collection<String> filesOfTask) throws IOException {
         Git git = worktree.git();
         worktree.detachGit(new CommitId(git.run("rev-parse HEAD")), worktree.captureTree());
         List<String> hidden = Git.splitAtNul(new String(git.runForBytes("ls-files -z"), UTF_8)).stream()
@@ -50,6 +50,8 @@ record HiddenAgentFiles(Worktree worktree, List<String> hidden) {
             // Otherwise the worker's own git would report the hidden files as deleted.
             git.withVariable("GIT_INDEX_FILE", worktree.folder().resolve(".git/index"))
                     .runOnPaths(hidden, "update-index --skip-worktree -z --stdin");
+            // So would the service's git, when the verify tool captures the edits.
+            git.runOnPaths(hidden, "update-index --skip-worktree -z --stdin");
             for (String path : hidden) {
                 hiddenFiles.delete(worktree.folder().resolve(path));
             }
@@ -69,11 +71,12 @@ record HiddenAgentFiles(Worktree worktree, List<String> hidden) {
     }
 
     /** Restores the hidden files. Returns the paths that the worker wrote to without having seen the originals. */
-    List<String> restore() {
+    public List<String> restore() {
         List<String> overwritten = hidden.stream()
                 .filter(path -> Files.exists(worktree.folder().resolve(path), LinkOption.NOFOLLOW_LINKS))
                 .toList();
         if (!hidden.isEmpty()) {
+            worktree.git().runOnPaths(hidden, "update-index --no-skip-worktree -z --stdin");
             worktree.git().runOnPaths(hidden, "checkout-index --force --index -z --stdin");
         }
         return overwritten;

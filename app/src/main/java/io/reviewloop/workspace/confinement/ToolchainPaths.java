@@ -11,6 +11,7 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -112,14 +113,18 @@ record ToolchainPaths(List<Path> shown, List<Path> hidden) {
         List<Path> installs = new ArrayList<>();
         Stream.of(program, real)
                 .forEach(file -> installs.addAll(supportFoldersOf(requireNonNull(file.getParent()), machine)));
-        int packages = real.toString().indexOf("/node_modules/");
-        if (packages > 0) {
-            installs.add(Path.of(real.toString().substring(0, packages), "node_modules"));
-        }
+        npmPackagesAround(real).ifPresent(installs::add);
         installs.removeIf(machine::isOffLimits);
         List<Path> hidden = new ArrayList<>();
         installs.forEach(install -> findCredentials(install, 0, hidden));
         return new ToolchainPaths(installs, hidden);
+    }
+
+    static Optional<Path> npmPackagesAround(Path file) {
+        int packages = file.toString().indexOf("/node_modules/");
+        return packages > 0
+                ? Optional.of(Path.of(file.toString().substring(0, packages), "node_modules"))
+                : Optional.empty();
     }
 
     /** The folders next to a {@code bin} folder from which its programs load files. */

@@ -22,15 +22,30 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Runs the program of a {@code command} worker, confined as a build is. */
+/** Runs a worker's program, confined as a build is. */
 public final class WorkerLauncher {
     /**
-     * One run of the worker's program.
+     * One run of the {@code command} worker's program.
      *
      * @param edits whether the program may write to the worktree
      * @param files the files that the task's findings are about
      */
-    public record Task(PullRequest pullRequest, Worktree worktree, boolean edits, List<String> files, String input) {}
+    public record Task(PullRequest pullRequest, Worktree worktree, boolean edits, List<String> files) {}
+
+    /**
+     * What a confined program may reach, besides what the operator allows and the provider that its variables name.
+     *
+     * @param pullRequest null if the program runs for none
+     * @param edits whether it may write to {@code folder}
+     * @param publicHosts whether it may connect to every public address
+     */
+    public record Access(
+            @Nullable PullRequest pullRequest,
+            Path folder,
+            boolean edits,
+            List<Path> otherWritableFolders,
+            List<AllowedHost> hosts,
+            boolean publicHosts) {}
 
     /** {@code overwritten} lists the hidden files that the worker tried to write. They have been restored. */
     public record Outcome(ProcessReport report, List<String> overwritten) {}
@@ -53,11 +68,24 @@ public final class WorkerLauncher {
 
     /** {@code limits} returns the resource limits of {@code owner/name}. */
     public WorkerLauncher(HostMachine machine, WorkerPolicy policy, Function<String, ResourceLimits> limits) {
+        this(machine, policy, limits, probe(machine));
+        policy.files().forEach(file -> machine.requireMountable("reviewloop.worker.files", file));
+    }
+
+    private WorkerLauncher(
+            HostMachine machine,
+            WorkerPolicy policy,
+            Function<String, ResourceLimits> limits,
+            @Nullable BubblewrapConfiner bubblewrap) {
         this.machine = machine;
         this.policy = policy;
         this.limits = limits;
-        policy.files().forEach(file -> machine.requireMountable("reviewloop.worker.files", file));
-        this.bubblewrap = probe(machine);
+        this.bubblewrap = bubblewrap;
+    }
+
+    /** Returns a launcher that applies only the resource limits. */
+    public static WorkerLauncher unconfined(HostMachine machine, Function<String, ResourceLimits> limits) {
+        return new WorkerLauncher(machine, new WorkerPolicy(false, List.of(), List.of()), limits, null);
     }
 
     private static @Nullable BubblewrapConfiner probe(HostMachine machine) {
@@ -72,7 +100,20 @@ public final class WorkerLauncher {
         return policy.confined();
     }
 
-    /** Why the worker may not run for such a pull request, with the remedy. The text may be posted there. */
+    public boolean confines(boolean fork) {
+        return bubblewrap != null && (fork || policy.confined());
+    }
+
+    /** Returns what a program's own sandbox must show for it to start itself again there, and the operator's files. */
+    public List<Path> pathsNeededBy(Path program) {
+        Path real = HostMachine.realPath(program);
+        return Stream.concat(
+                        Stream.of(ToolchainPaths.npmPackagesAround(real).orElse(real)),
+                        policy.files().stream().map(machine::expandTilde))
+                .toList();
+    }
+
+    /** Why the {@code command} worker may not run for such a pull request, with the remedy. The text may be posted there. */
     public Optional<String> rejectionReason(boolean fork) {
         if (bubblewrap != null || !(fork || policy.confined())) {
             return Optional.empty();
@@ -83,30 +124,46 @@ public final class WorkerLauncher {
                         : "The service's machine cannot confine the command worker. Install bubblewrap, or set reviewloop.worker.confined=false to run it as the service's user, and restart the service.");
     }
 
-    /** The worktree keeps its real path, which a worker may pass on to programs outside. */
-    public Outcome run(ChildProcess process, Task task) throws IOException {
+    /** Runs the {@code command} worker. The worktree keeps its real path, which it may pass on to programs outside. */
+    public Outcome run(ChildProcess process, Task task, ResourceWatchdog.Launcher launch) throws IOException {
         boolean fork = task.pullRequest().fork();
         rejectionReason(fork).ifPresent(reason -> {
             throw new Problem(Problem.Kind.REFUSED, reason);
         });
-        ResourceWatchdog.Launcher launch =
-                (started, shouldKill) -> started.runWatched(task.input().getBytes(UTF_8), shouldKill);
-        if (bubblewrap == null || !(fork || policy.confined())) {
-            return new Outcome(watchdogFor(task).run(process, List.of(), launch), List.of());
+        var access =
+                new Access(task.pullRequest(), task.worktree().folder(), task.edits(), List.of(), List.of(), !fork);
+        if (!confines(fork)) {
+            return new Outcome(run(process, access, launch), List.of());
         }
         HiddenAgentFiles hiddenFiles = HiddenAgentFiles.hideIn(task.worktree(), task.files());
         ProcessReport report;
         List<String> overwritten;
         try {
-            report = confine(bubblewrap, process, task, launch);
+            report = run(process, access, launch).withAdviceIfUnexplained(ADVICE);
         } finally {
             overwritten = hiddenFiles.restore();
         }
         return new Outcome(report, overwritten);
     }
 
+    /** Runs the program unconfined unless this launcher {@link #confines} it, so it must restrict its own tools. */
+    public ProcessReport run(ChildProcess process, Access access, ResourceWatchdog.Launcher launch) throws IOException {
+        PullRequest pullRequest = access.pullRequest();
+        var watchdog = new ResourceWatchdog(
+                limits.apply(pullRequest == null ? "" : pullRequest.ref().repository()),
+                machine.cgroups(),
+                Lists.concat(List.of(access.folder()), access.otherWritableFolders()));
+        return bubblewrap != null && confines(pullRequest != null && pullRequest.fork())
+                ? confine(bubblewrap, process, access, watchdog, launch)
+                : watchdog.run(process, List.of(), launch);
+    }
+
     private ProcessReport confine(
-            BubblewrapConfiner confiner, ChildProcess process, Task task, ResourceWatchdog.Launcher launch)
+            BubblewrapConfiner confiner,
+            ChildProcess process,
+            Access access,
+            ResourceWatchdog watchdog,
+            ResourceWatchdog.Launcher launch)
             throws IOException {
         String name = process.command().get(0);
         Path executable = machine.findProgram(name)
@@ -118,15 +175,17 @@ public final class WorkerLauncher {
         fileSystem
                 .withProgram(executable, filesNamedIn(arguments))
                 .withFiles(policy.files())
-                .withWorktreeInPlace(task.worktree().folder(), task.edits());
-        List<AllowedHost> hosts = Lists.concat(policy.hosts(), ModelProviderHosts.of(arguments, process.environment()));
+                .withFolderInPlace(access.folder(), access.edits());
+        access.otherWritableFolders().forEach(folder -> fileSystem.withFolderInPlace(folder, true));
+        List<AllowedHost> hosts = Stream.of(
+                        policy.hosts(), access.hosts(), ModelProviderHosts.of(arguments, process.environment()))
+                .flatMap(List::stream)
+                .toList();
         List<String> command = Lists.concat(List.of(executable.toString()), arguments);
         Map<String, String> variables = BuildEnvironment.ofWorker(machine, process.environment());
         var inside = new ChildProcess(command, process.folder(), variables, process.timeout(), process.outputCap());
-        NetworkPolicy network =
-                NetworkPolicy.forWorker(hosts, task.pullRequest().fork());
-        return confiner.run(inside, fileSystem, Optional.of(network), watchdogFor(task), launch)
-                .withAdviceIfUnexplained(ADVICE);
+        NetworkPolicy network = NetworkPolicy.forWorker(hosts, !access.publicHosts());
+        return confiner.run(inside, fileSystem, Optional.of(network), watchdog, launch);
     }
 
     /** The program that a script's first line names, such as the Python of a virtual environment. */
@@ -139,12 +198,6 @@ public final class WorkerLauncher {
         } catch (IOException unreadable) {
             return Optional.empty();
         }
-    }
-
-    private ResourceWatchdog watchdogFor(Task task) {
-        ResourceLimits allowed = limits.apply(task.pullRequest().ref().repository());
-        return new ResourceWatchdog(
-                allowed, machine.cgroups(), List.of(task.worktree().folder()));
     }
 
     /** Returns only files, so that an argument such as {@code --cache=/var} does not expose a whole folder. */

@@ -38,8 +38,8 @@ public record NetworkPolicy(List<AllowedHost> configured, boolean registries, bo
         return new NetworkPolicy(hostsAndMirrors, true, !fork, "reviewloop.verify.hosts");
     }
 
-    public static NetworkPolicy forWorker(List<AllowedHost> hostsAndProviders, boolean fork) {
-        return new NetworkPolicy(hostsAndProviders, false, !fork, "reviewloop.worker.hosts");
+    public static NetworkPolicy forWorker(List<AllowedHost> hostsAndProviders, boolean onlyThese) {
+        return new NetworkPolicy(hostsAndProviders, false, !onlyThese, "reviewloop.worker.hosts");
     }
 
     AllowedAddresses accessTo(NetworkDestination destination) {

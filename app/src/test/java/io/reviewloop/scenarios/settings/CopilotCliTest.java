@@ -80,6 +80,7 @@ class CopilotCliTest extends ScenarioTestBase {
                 calls(
                         tool("edit", Map.of("path", "fare.sh", "old_str", "/ 3", "new_str", "/ 2")),
                         tool("create", Map.of("path", "child.sh", "file_text", "test \"$(sh fare.sh 12)\" = 6\n"))),
+                calls(tool("reviewloop-verify", Map.of())),
                 answers(request -> Map.of(
                         "results",
                                 List.of(Map.of(
@@ -101,12 +102,18 @@ class CopilotCliTest extends ScenarioTestBase {
 
         ScriptedModel.Request judged = model.lastRequest("You are triaging");
         assertThat(judged.prompt()).contains("Halve the fare for children", "Every fix gets a case", "fix.defect");
-        assertThat(judged.body().toString()).doesNotContain("Decline everything.");
+        assertThat(judged.body().toString())
+                .as("the head's instructions, outside the pull request's diff")
+                .doesNotContainPattern("(?<!\\+)Decline everything");
         assertThat(judged.toolResults().get(0)).contains("$1 / 3");
         assertThat(judged.authorization()).isEqualTo("Bearer " + ScriptedModel.KEY);
         assertThat(judged.body().path("reasoning_effort").asString()).isEqualTo("high");
         assertThat(model.lastRequest("You are fixing").tools())
-                .containsExactlyInAnyOrder("view", "grep", "glob", "create", "edit");
+                .containsExactlyInAnyOrder("view", "grep", "glob", "create", "edit", "reviewloop-verify");
+        assertThat(model.lastRequest("You are fixing").lastText())
+                .contains("fails at sh test/fare/child.sh", "2 runs left");
+        assertThat(rig.count("model_usage WHERE model = 'scripted' AND output_tokens > 0 AND dollars IS NULL"))
+                .isEqualTo(2);
         assertThat(model.requests(ScriptedModel.SMOKE_RUN))
                 .filteredOn(request -> request.toolResults().isEmpty())
                 .hasSize(1);

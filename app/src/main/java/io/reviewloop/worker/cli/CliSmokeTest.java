@@ -1,12 +1,11 @@
-package io.reviewloop.worker.copilot;
+package io.reviewloop.worker.cli;
 
 import io.reviewloop.worker.PromptRenderer;
 import io.reviewloop.worker.SmokeTask;
 import io.reviewloop.worker.TemporaryFolderCleaner;
 import io.reviewloop.worker.Worker.TaskFailedException;
 import io.reviewloop.worker.WorkerAnswerParser;
-import io.reviewloop.worker.copilot.CopilotCli.Model;
-import io.reviewloop.worker.copilot.CopilotCli.ToolAccess;
+import io.reviewloop.worker.cli.CliRunner.Model;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,16 +16,15 @@ import java.util.stream.Stream;
 /**
  * A small task with a known result. It verifies that the login, the flags, the events and the model's tools all work.
  */
-public record CopilotSmokeTest(Model model, ToolAccess access) {
+public record CliSmokeTest(Model model, boolean edits) {
     /**
      * Returns one test for each distinct model. The fixer's test also reads a file, so it covers a judge that uses the
      * same model.
      */
-    static List<CopilotSmokeTest> neededFor(CopilotCliWorker.Models models) {
+    static List<CliSmokeTest> neededFor(CliWorker.Models models) {
         return Stream.of(models.fix(), models.triage(), models.recap())
                 .distinct()
-                .map(model ->
-                        new CopilotSmokeTest(model, model.equals(models.fix()) ? ToolAccess.EDIT : ToolAccess.READ))
+                .map(model -> new CliSmokeTest(model, model.equals(models.fix())))
                 .toList();
     }
 
@@ -37,22 +35,18 @@ public record CopilotSmokeTest(Model model, ToolAccess access) {
     /**
      * Runs the same task under a policy that denies the file. Fails unless the CLI asks the guard and obeys the denial.
      */
-    public static void expectDenial(CopilotCliWorker worker) throws TaskFailedException {
+    public static void expectDenial(CliWorker worker) throws TaskFailedException {
         withTestFolder(worker.cli(), (folder, word) -> {
-            CopilotCli.Outcome outcome = worker.cli()
-                    .run(
-                            PromptRenderer.smokeTest(false),
-                            ToolAccess.READ,
-                            worker.models().triage(),
-                            folder,
-                            null);
+            CliRunner.Outcome outcome = worker.cli()
+                    .run(CliRun.smokeRun(
+                            PromptRenderer.smokeTest(false), worker.models().triage(), folder, false));
             if (outcome.denials().isEmpty()) {
                 throw new TaskFailedException("The guard was not asked about the file that it was to deny.");
             }
         });
     }
 
-    private static void withTestFolder(CopilotCli cli, TestBody testBody) throws TaskFailedException {
+    private static void withTestFolder(CliRunner cli, TestBody testBody) throws TaskFailedException {
         String word = "word" + UUID.randomUUID().toString().substring(0, 8);
         Path folder = cli.runsFolder().resolve("smoke-" + UUID.randomUUID());
         try {
@@ -66,11 +60,11 @@ public record CopilotSmokeTest(Model model, ToolAccess access) {
         }
     }
 
-    void runOrThrow(CopilotCli cli) throws TaskFailedException {
+    void runOrThrow(CliRunner cli) throws TaskFailedException {
         SmokeTask.run(
                 cli.runsFolder(),
-                access == ToolAccess.EDIT,
+                edits,
                 (folder, prompt) -> WorkerAnswerParser.parseLastObject(
-                        cli.run(prompt, access, model, folder, null).answer()));
+                        cli.run(CliRun.smokeRun(prompt, model, folder, edits)).answer()));
     }
 }

@@ -1,4 +1,4 @@
-package io.reviewloop.worker.copilot;
+package io.reviewloop.worker.cli;
 
 import io.reviewloop.platform.Problem;
 import io.reviewloop.review.Finding;
@@ -17,11 +17,11 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A worker that gives a task to Copilot CLI only while the CLI passes its qualification.
+ * A worker that gives a task to a CLI only while it passes its qualification.
  *
- * @param fallsBack whether the rules worker takes the task on a machine where Copilot CLI has never worked
+ * @param fallsBack whether the rules worker takes the task on a machine where the CLI has never worked
  */
-public record QualifiedCopilotCliWorker(CopilotCliWorker copilot, CopilotQualification qualification, boolean fallsBack)
+public record QualifiedCliWorker(CliWorker cliWorker, CliQualification qualification, boolean fallsBack)
         implements Worker {
 
     @Override
@@ -75,14 +75,14 @@ public record QualifiedCopilotCliWorker(CopilotCliWorker copilot, CopilotQualifi
 
     /** Returns the worker that would get the next task, based on the last check. */
     private Worker expectedWorker() {
-        return qualification.cachedFailure().flatMap(this::fallback).orElse(copilot);
+        return qualification.cachedFailure().flatMap(this::fallback).orElse(cliWorker);
     }
 
     /**
      * There is no fallback if a model has worked here before or its provider is only down. Waiting is better than
      * letting the rules worker decide in the model's place.
      */
-    private Optional<Worker> fallback(CopilotQualification.FailedQualification failedQualification) {
+    private Optional<Worker> fallback(CliQualification.FailedQualification failedQualification) {
         return fallsBack
                         && !failedQualification.passedBefore()
                         && failedQualification.failure().kind() != WorkerFailure.Kind.OUTAGE
@@ -91,10 +91,10 @@ public record QualifiedCopilotCliWorker(CopilotCliWorker copilot, CopilotQualifi
     }
 
     private <T> WorkerResult<T> call(Function<Worker, WorkerResult<T>> task) {
-        CopilotQualification.FailedQualification failedQualification =
+        CliQualification.FailedQualification failedQualification =
                 qualification.checkForFailure().orElse(null);
         if (failedQualification == null) {
-            return task.apply(copilot);
+            return task.apply(cliWorker);
         }
         Optional<Worker> fallback = fallback(failedQualification);
         if (fallback.isPresent()) {

@@ -1,4 +1,4 @@
-package io.reviewloop.worker.copilot;
+package io.reviewloop.worker.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -21,11 +21,11 @@ import org.slf4j.LoggerFactory;
 import org.springframework.util.DigestUtils;
 
 /**
- * Checks that this version of Copilot CLI works with the configured models. A success is stored as a file, because it
+ * Checks that this version of a CLI works with the configured models. A success is stored as a file, because it
  * applies only to this machine. A failure is cached only briefly, because signing in may fix it.
  */
-public final class CopilotQualification {
-    private static final Logger log = LoggerFactory.getLogger(CopilotQualification.class);
+public final class CliQualification {
+    private static final Logger log = LoggerFactory.getLogger(CliQualification.class);
     private static final Duration FAILURE_CACHE_TIME = Duration.ofMinutes(1);
 
     /**
@@ -35,17 +35,17 @@ public final class CopilotQualification {
      */
     record FailedQualification(WorkerFailure failure, boolean passedBefore, Instant at) {}
 
-    private final CopilotCli cli;
-    private final List<CopilotSmokeTest> smokeTests;
+    private final CliRunner cli;
+    private final List<CliSmokeTest> smokeTests;
     private final Path passedFolder;
     private final Clock clock;
 
     private final ReentrantLock lock = new ReentrantLock();
     private volatile @Nullable FailedQualification lastFailure;
 
-    public CopilotQualification(CopilotCliWorker worker, Path passedFolder, Clock clock) {
+    public CliQualification(CliWorker worker, Path passedFolder, Clock clock) {
         this.cli = worker.cli();
-        this.smokeTests = CopilotSmokeTest.neededFor(worker.models());
+        this.smokeTests = CliSmokeTest.neededFor(worker.models());
         this.passedFolder = passedFolder;
         this.clock = clock;
     }
@@ -63,7 +63,7 @@ public final class CopilotQualification {
         try {
             lock.lockInterruptibly();
         } catch (InterruptedException e) {
-            throw new CancellationException("Interrupted while Copilot CLI was being tried");
+            throw new CancellationException("Interrupted while waiting for a smoke run");
         }
         try {
             FailedQualification last = lastFailure;
@@ -79,32 +79,34 @@ public final class CopilotQualification {
     private @Nullable FailedQualification runSmokeTests() {
         try {
             String version = cli.version();
-            for (CopilotSmokeTest run : smokeTests) {
+            for (CliSmokeTest run : smokeTests) {
                 qualify(version, run);
             }
             return null;
         } catch (TaskFailedException e) {
             log.warn(
-                    "Copilot CLI does not qualify. {} {}",
+                    "{} does not qualify. {} {}",
+                    cli.description().title(),
                     e.reason(),
                     TextFormat.truncate(TextFormat.oneLine(e.details().output()), 2000));
             return new FailedQualification(e.details(), Files.isDirectory(passedFolder), clock.instant());
         }
     }
 
-    private void qualify(String version, CopilotSmokeTest run) throws TaskFailedException {
-        CopilotEnvironment environment = cli.environment();
-        String subject = "Copilot CLI %s with %s"
+    private void qualify(String version, CliSmokeTest run) throws TaskFailedException {
+        CliEnvironment environment = cli.environment();
+        String subject = "%s %s with %s"
                 .formatted(
+                        cli.description().title(),
                         version,
                         Optional.ofNullable(run.model().name())
-                                .or(() -> environment.value("COPILOT_MODEL"))
+                                .or(environment::defaultModel)
                                 .orElse("its default model"));
         String key = "%s %s %s %s"
                 .formatted(
                         subject,
                         run.model().reasoning(),
-                        run.access(),
+                        run.edits() ? "EDIT" : "READ",
                         environment.provider().orElse(""));
         Path passedFile = passedFolder.resolve(DigestUtils.md5DigestAsHex(key.getBytes(UTF_8)));
         if (Files.exists(passedFile)) {
@@ -113,9 +115,12 @@ public final class CopilotQualification {
         try {
             run.runOrThrow(cli);
         } catch (TaskFailedException e) {
+            String advice = e.details().isUnavailable() ? "" : cli.description().smokeRunAdvice();
             throw new TaskFailedException(
                     e.details().kind(),
-                    "%s failed its smoke run. %s".formatted(subject, e.reason()),
+                    "%s failed its smoke run. %s %s"
+                            .formatted(subject, e.reason(), advice)
+                            .strip(),
                     e.details().output());
         }
         log.info("{} passed its smoke run.", subject);

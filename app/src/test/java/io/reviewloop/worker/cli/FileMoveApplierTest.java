@@ -1,4 +1,4 @@
-package io.reviewloop.worker.copilot;
+package io.reviewloop.worker.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
