@@ -59,6 +59,9 @@ class DeclinedDefectsTest extends ScenarioTestBase {
 
         assertThat(end.needsYou()).isEqualTo(3);
         assertThat(end.round()).isEqualTo(2);
+        assertThat(rig.count("model_usage WHERE task = 'second-opinion'"))
+                .as("the run that answered, and none from the outage")
+                .isOne();
         assertThat(worker.tasks("triage")).hasSize(2);
         assertThat(worker.tasks("triage").get(0).input().path("prompt").asString())
                 .containsSubsequence(

@@ -1,6 +1,7 @@
 package io.reviewloop.worker.cli;
 
 import io.reviewloop.worker.TemporaryFolderCleaner;
+import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -40,8 +41,10 @@ record CliHome(Path path) implements AutoCloseable {
                         attributes.isRegularFile() && file.toString().endsWith(".jsonl"))) {
             for (Path transcript : files.toList()) {
                 // This encoding accepts any bytes, also those of a line that was cut off.
-                try (Stream<String> lines = Files.lines(transcript, StandardCharsets.ISO_8859_1)) {
-                    lines.filter(line -> line.contains('"' + type + '"'))
+                // Unlike Files.lines, a reader also works on a thread that a pause has interrupted.
+                try (BufferedReader reader = Files.newBufferedReader(transcript, StandardCharsets.ISO_8859_1)) {
+                    reader.lines()
+                            .filter(line -> line.contains('"' + type + '"'))
                             .map(CliEventReader::parseOrMissing)
                             .filter(event -> event.path("type").stringValue("").equals(type))
                             .forEach(events::add);

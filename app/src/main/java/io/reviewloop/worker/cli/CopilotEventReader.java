@@ -96,18 +96,29 @@ final class CopilotEventReader extends CliEventReader {
     }
 
     @Override
-    List<ModelSpend.Usage> usage(CliHome home) {
-        JsonNode report = parseOrMissing(HostMachine.readOrEmpty(home.path().resolve("usage.json")));
-        return report.path("modelMetrics").properties().stream()
-                .map(model -> usageOf(model.getKey(), model.getValue()))
+    List<ModelSpend.Usage> usage(CliHome home) throws IOException {
+        return readUsage(home);
+    }
+
+    /** A run that was killed has written no totals, but its transcript has all but its last few requests. */
+    static List<ModelSpend.Usage> readUsage(CliHome home) throws IOException {
+        JsonNode totals = parseOrMissing(HostMachine.readOrEmpty(home.path().resolve("usage.json")))
+                .path("modelMetrics");
+        if (!totals.isEmpty()) {
+            return totals.propertyStream()
+                    .map(model -> usageOf(model.getKey(), model.getValue().path("usage"), model.getValue()))
+                    .toList();
+        }
+        return home.transcriptEvents("session-state", "session.usage_record").stream()
+                .map(event -> event.at("/data/usage"))
+                .map(request -> usageOf(request.path("model").stringValue(""), request, request.path("copilotUsage")))
                 .toList();
     }
 
     /** A provider of one's own uses no credits, and the CLI does not know its prices. */
-    private static ModelSpend.Usage usageOf(String model, JsonNode metrics) {
-        JsonNode tokens = metrics.path("usage");
+    private static ModelSpend.Usage usageOf(String model, JsonNode tokens, JsonNode cost) {
         long cached = tokens.path("cacheReadTokens").longValue(0);
-        double nanoCredits = metrics.path("totalNanoAiu").doubleValue(0);
+        double nanoCredits = cost.path("totalNanoAiu").doubleValue(0);
         return new ModelSpend.Usage(
                 model,
                 Math.max(0, tokens.path("inputTokens").longValue(0) - cached),
