@@ -120,7 +120,8 @@ public final class WorkerFactory {
             if (!fallsBackToRules) {
                 throw Problem.invalid(unavailableReason.get());
             }
-            return new NoModelWorker(unavailableReason.get() + " Then start again.");
+            return new NoModelWorker(
+                    unavailableReason.get() + " `reviewloop init` guides you through this. Then start again.");
         }
         Path folder = machine.dataFolder().resolve(description.settings());
         var worker = new CliWorker(
