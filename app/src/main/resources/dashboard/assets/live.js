@@ -19,6 +19,7 @@ const SENT_FORM = 'sent-form';
 // Answers can overtake each other, and only the latest request's may be shown.
 let latestRequest = 0;
 let submitting = false;
+let shownQuery = location.search;
 
 function showRelativeTimes(page) {
   const format = new Intl.RelativeTimeFormat('en');
@@ -40,7 +41,12 @@ async function load(url, timeout, options) {
 function show(page) {
   showRelativeTimes(page);
   document.title = page.title;
-  keepInPlace(() => ['top', 'main', 'foot'].forEach((id) => morph(document.getElementById(id), page.getElementById(id))));
+  keepInPlace(() => {
+    // A list under the pointer keeps its rows, but must not keep those of another filter.
+    if (shownQuery !== location.search) document.querySelectorAll('[data-list]').forEach((list) => list.replaceChildren());
+    for (const id of ['top', 'main', 'foot']) morph(document.getElementById(id), page.getElementById(id));
+  });
+  shownQuery = location.search;
   restoreDrafts();
   announceNews();
 }

@@ -55,7 +55,8 @@ public record TokenService(
                 .filter(found -> requester.isOperator()
                         || requester.person().orElseThrow().equals(found.owner()))
                 .orElseThrow(() -> Problem.notFound(
-                        "You have no token %d. `reviewloop token list` shows their ids.".formatted(id)));
+                        "You have no token %d. It may have been revoked already; check the list of tokens."
+                                .formatted(id)));
         requester.requireFullScope();
         return Objects.requireNonNull(transactions.execute(transaction -> {
             if (tokens.remove(id)) {

@@ -68,6 +68,10 @@ public final class CommentMarkers {
         }
     }
 
+    public static boolean hasAny(String body) {
+        return body.contains("<!-- reviewloop:");
+    }
+
     public static Optional<Reply> reply(String body) {
         return REPLY.matcher(body).results().findFirst().map(Reply::read);
     }

@@ -52,6 +52,13 @@ public record AuditedToolCallGuard(
         });
     }
 
+    /** Finds a quarantine that would deny this call if it were made again, even with a grant. */
+    public Optional<Quarantine> findQuarantineDenying(GuardDenial call) {
+        return GuardRules.isReadOnly(policy, call.tool())
+                ? Optional.empty()
+                : quarantines.findForWorkerOrRepository(call.worker(), call.repository());
+    }
+
     private ToolCall masked(ToolCall call) {
         String tool = signer.mask(call.tool());
         String arguments = signer.mask(call.arguments());

@@ -33,6 +33,13 @@ public record QuarantineStore(SqlClient sql) {
                 > 0;
     }
 
+    /** Appends a reason to a quarantine's earlier ones. Returns false if it has that reason already. */
+    public boolean addReason(Quarantine.Kind kind, String name, String reason) {
+        String statement =
+                "UPDATE quarantine SET reason = reason || ' ' || ? WHERE kind = ? AND name = ? AND strpos(reason, ?) = 0";
+        return sql.prepare(statement, reason, kind, name, reason).update() > 0;
+    }
+
     public boolean remove(Quarantine.Kind kind, String name) {
         return sql.prepare("DELETE FROM quarantine WHERE kind = ? AND name = ?", kind, name)
                         .update()

@@ -35,6 +35,13 @@ public sealed interface Cause {
                 .toList();
     }
 
+    static List<String> wireNamesOf(Class<? extends Cause> kind) {
+        return types().stream()
+                .filter(kind::isAssignableFrom)
+                .map(Cause::wireNameOf)
+                .toList();
+    }
+
     /** An excerpt of the failed build that explains the cause. */
     default @Nullable String log() {
         return null;
@@ -65,6 +72,12 @@ public sealed interface Cause {
             return Phase.WAITING_FOR_CHECKS;
         }
     }
+
+    /** The loop has not handed off, but does not get further until a person acts. It counts as "needs you". */
+    sealed interface WaitsForPerson extends Cause {}
+
+    /** Resuming would lead straight back to this cause, so the dashboard does not offer it. */
+    sealed interface NotResumable extends Cause {}
 
     /** The loop stops, and a person must act. */
     sealed interface HandOff extends Cause {}
@@ -143,7 +156,7 @@ public sealed interface Cause {
     // Waits that block the loop.
 
     @JsonTypeName("merge_conflict")
-    record MergeConflict(String baseBranch) implements Blocking, Polled {}
+    record MergeConflict(String baseBranch) implements Blocking, Polled, WaitsForPerson, NotResumable {}
 
     @JsonTypeName("head_still_not_shown")
     record HeadStillNotShown(CommitId tip, CommitId shown) implements Blocking, ReadBack, Polled {}
@@ -152,7 +165,7 @@ public sealed interface Cause {
     record DailySpendCap(double cap) implements Blocking {}
 
     @JsonTypeName("reviewer_quota")
-    record ReviewerQuota(String reviewer, Instant until) implements Blocking {}
+    record ReviewerQuota(String reviewer, Instant until) implements Blocking, WaitsForPerson {}
 
     @JsonTypeName("rate_limit")
     record RateLimit(String detail) implements Blocking {}
@@ -161,10 +174,10 @@ public sealed interface Cause {
     record GitHubUnavailable(String detail) implements Blocking {}
 
     @JsonTypeName("credential_rejected")
-    record CredentialRejected(String detail) implements Blocking {}
+    record CredentialRejected(String detail) implements Blocking, WaitsForPerson {}
 
     @JsonTypeName("disk_full")
-    record DiskFull(String detail) implements Blocking {}
+    record DiskFull(String detail) implements Blocking, WaitsForPerson {}
 
     @JsonTypeName("worker_unavailable")
     record WorkerUnavailable(WorkerError error) implements Blocking, WorkerRelated {}
@@ -261,10 +274,10 @@ public sealed interface Cause {
     record ForkNotEditable() implements HandOff {}
 
     @JsonTypeName("fork_deleted")
-    record ForkDeleted() implements HandOff {}
+    record ForkDeleted() implements HandOff, NotResumable {}
 
     @JsonTypeName("head_is_default_branch")
-    record HeadIsDefaultBranch(String branch) implements HandOff {}
+    record HeadIsDefaultBranch(String branch) implements HandOff, NotResumable {}
 
     @JsonTypeName("branch_keeps_changing")
     record BranchKeepsChanging(long times) implements HandOff {}
@@ -408,7 +421,7 @@ public sealed interface Cause {
 
     /** A person has given a paused or stopped loop work to do. */
     @JsonTypeName("waits_for_resume")
-    record WaitsForResume(Working next) implements Cause {}
+    record WaitsForResume(Working next) implements WaitsForPerson {}
 
     @JsonTypeName("merged")
     record Merged() implements Cause {}

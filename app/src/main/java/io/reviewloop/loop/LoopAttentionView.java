@@ -4,6 +4,7 @@ import io.reviewloop.platform.ids.CommitId;
 import io.reviewloop.review.FindingView;
 import io.reviewloop.worker.Recap;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,6 +16,8 @@ import org.jspecify.annotations.Nullable;
  * @param revertibleRounds the rounds that have a commit that can be reverted
  * @param hasPatch whether there are verified fixes that could not be pushed
  * @param stoppable whether the loop is running, or could start again by itself
+ * @param resumable whether resuming could get the loop further
+ * @param unfixable the ids of the escalations that the worker cannot fix
  */
 public record LoopAttentionView(
         LoopView loop,
@@ -24,4 +27,6 @@ public record LoopAttentionView(
         @Nullable CommitId revertible,
         List<Integer> revertibleRounds,
         boolean hasPatch,
-        boolean stoppable) {}
+        boolean stoppable,
+        boolean resumable,
+        Set<Long> unfixable) {}

@@ -1,5 +1,7 @@
 package io.reviewloop.loop;
 
+import java.util.Locale;
+
 public enum LoopState {
     ACTIVE,
     BLOCKED,
@@ -22,5 +24,10 @@ public enum LoopState {
 
     public boolean canResume() {
         return this == PAUSED || this == BLOCKED || this == STOPPED || this == HANDED_OFF;
+    }
+
+    /** The name in a sentence, as in "the loop is paused". */
+    public String words() {
+        return name().toLowerCase(Locale.ROOT).replace('_', ' ');
     }
 }

@@ -3,6 +3,7 @@ package io.reviewloop.loop;
 import io.reviewloop.review.Effort;
 import java.time.Instant;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,4 +39,35 @@ public record LoopView(
         String url,
         String page,
         Instant createdAt,
-        Instant updatedAt) {}
+        Instant updatedAt) {
+
+    public LoopView withWarning(String warning) {
+        List<String> all = Stream.concat(Stream.of(warning), warnings.stream()).toList();
+        return new LoopView(
+                id,
+                pullRequest,
+                repository,
+                title,
+                author,
+                mode,
+                state,
+                phase,
+                cause,
+                reason,
+                round,
+                worker,
+                needsYou,
+                proposalId,
+                proof,
+                spend,
+                singleIteration,
+                effort,
+                follow,
+                allowConfidential,
+                all,
+                url,
+                page,
+                createdAt,
+                updatedAt);
+    }
+}

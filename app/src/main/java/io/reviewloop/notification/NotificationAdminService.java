@@ -19,6 +19,15 @@ public record NotificationAdminService(LoopDatabase database, OutboxStore outbox
         return outbox.channels();
     }
 
+    public record FailingChannel(String name, String error) {}
+
+    /** Lists the channels whose last message was given up. They stay silent until a person repairs them. */
+    public List<FailingChannel> failingChannels(Requester requester) {
+        return channels(requester).stream()
+                .flatMap(name -> outbox.findLastFailure(name).map(error -> new FailingChannel(name, error)).stream())
+                .toList();
+    }
+
     /** Lists deliveries, newest first. A {@code beforeId} of 0 starts from the newest. */
     public List<NotificationDelivery> deliveries(Requester requester, long beforeId, int limit) {
         return outbox.listDeliveries(requester.readable(), beforeId == 0 ? Long.MAX_VALUE : beforeId, limit);

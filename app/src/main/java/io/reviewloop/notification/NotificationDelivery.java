@@ -13,6 +13,7 @@ public record NotificationDelivery(
         long id,
         String type,
         @Nullable Long loopId,
+        @Schema(description = "As owner/repo#12") @Nullable String pullRequest,
         String channel,
         State state,
         int attempts,

@@ -22,6 +22,9 @@ import org.springframework.stereotype.Component;
 @Component
 record OutboxStore(SqlClient sql, NotificationDestinations destinations) implements NotificationQueue {
 
+    /** A person is waiting for a test message, so its first attempt goes before others and ignores a channel's pause. */
+    private static final String NEW_TEST = "(type = '%s' AND attempts = 0)".formatted(Notification.TEST);
+
     /** {@code attempts} includes the attempt that is about to be made. */
     record Delivery(long id, UUID notificationId, String body, int attempts) {}
 
@@ -84,15 +87,18 @@ record OutboxStore(SqlClient sql, NotificationDestinations destinations) impleme
                 .list();
     }
 
-    /** Claims the channel's oldest due delivery. No other node can claim it before {@code leaseExpiry}. */
+    /** Claims the channel's next due delivery. No other node can claim it before {@code leaseExpiry}. */
     Optional<Delivery> claimNextDelivery(String channel, Instant now, Instant leaseExpiry) {
         return sql.prepare("""
                 UPDATE delivery SET due_at = ?, attempts = attempts + 1
                 FROM notification
                 WHERE notification.id = notification_id
-                  AND NOT EXISTS (SELECT FROM channel_hold WHERE channel = ? AND held_until > ?)
-                  AND delivery.id = (SELECT id FROM delivery WHERE channel = ? AND due_at <= ? ORDER BY id LIMIT 1 FOR UPDATE SKIP LOCKED)
-                RETURNING delivery.id, notification_id, body, attempts""", leaseExpiry, channel, now, channel, now)
+                  AND delivery.id = (
+                    SELECT delivery.id FROM delivery JOIN notification ON notification.id = notification_id
+                    WHERE channel = ? AND due_at <= ?
+                      AND (%1$s OR NOT EXISTS (SELECT FROM channel_hold WHERE channel = ? AND held_until > ?))
+                    ORDER BY %1$s DESC, delivery.id LIMIT 1 FOR UPDATE OF delivery SKIP LOCKED)
+                RETURNING delivery.id, notification_id, body, attempts""".formatted(NEW_TEST), leaseExpiry, channel, now, channel, now)
                 .query(new SimplePropertyRowMapper<>(Delivery.class))
                 .optional();
     }
@@ -123,14 +129,23 @@ record OutboxStore(SqlClient sql, NotificationDestinations destinations) impleme
         sql.prepare(statement, error, channel, dueBy).update();
     }
 
+    /** Returns the error of the channel's last finished delivery, if that was given up. */
+    Optional<String> findLastFailure(String channel) {
+        return sql.prepare("""
+                SELECT last_error FROM (SELECT * FROM delivery WHERE channel = ? AND due_at IS NULL ORDER BY id DESC LIMIT 1) AS latest
+                WHERE delivered_at IS NULL""", channel).query(String.class).optional();
+    }
+
     /** Lists deliveries, newest first. */
     List<NotificationDelivery> listDeliveries(VisibleRepositories visible, long beforeId, int limit) {
         return sql.prepare("""
-                SELECT delivery.id, type, loop_id, channel, attempts, last_error, created_at,
-                       CASE WHEN delivered_at IS NOT NULL THEN 'DELIVERED' WHEN due_at IS NULL THEN 'FAILED' ELSE 'PENDING' END AS state,
-                       CASE WHEN due_at IS NOT NULL THEN GREATEST(due_at, held_until) END AS next_attempt_at
+                SELECT delivery.id, type, loop_id, channel, attempts, last_error, notification.created_at,
+                       loop.owner || '/' || loop.name || '#' || loop.number AS pull_request,
+                       CASE WHEN delivered_at IS NOT NULL THEN 'DELIVERED' WHEN delivery.due_at IS NULL THEN 'FAILED' ELSE 'PENDING' END AS state,
+                       CASE WHEN %s THEN delivery.due_at WHEN delivery.due_at IS NOT NULL THEN GREATEST(delivery.due_at, held_until) END AS next_attempt_at
                 FROM delivery JOIN notification ON notification.id = notification_id LEFT JOIN channel_hold USING (channel)
-                WHERE %s AND delivery.id < ? ORDER BY delivery.id DESC LIMIT ?""".formatted(VisibilitySql.LOOP_ID), visible, beforeId, limit)
+                    LEFT JOIN loop ON loop.id = loop_id
+                WHERE %s AND delivery.id < ? ORDER BY delivery.id DESC LIMIT ?""".formatted(NEW_TEST, VisibilitySql.LOOP_ID), visible, beforeId, limit)
                 .query(new SimplePropertyRowMapper<>(NotificationDelivery.class))
                 .list();
     }

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.reviewloop.access.Requester;
-import io.reviewloop.loop.Loop;
+import io.reviewloop.loop.LoopRequest;
 import io.reviewloop.loop.LoopState;
 import io.reviewloop.loop.LoopView;
 import io.reviewloop.loop.Mode;
@@ -173,7 +173,7 @@ class LongRunsBenchmark {
         return new LoopHandle(
                 rig::api,
                 rig.loops()
-                        .register(Requester.OPERATOR, pr.url(), Loop.Options.of(Mode.AUTO))
+                        .register(Requester.OPERATOR, pr.url(), new LoopRequest(Mode.AUTO, false, null, false, false))
                         .loop()
                         .id());
     }

@@ -26,10 +26,10 @@ class BrowserTest extends ScenarioTestBase {
         pr.copilot().will(new CopilotScript.Silence(true));
         pr.worker().judges("Redesign", "escalate.design", "Yours. " + MARKUP);
 
-        try (var browser = new HeadlessBrowser()) {
+        try (var browser = HeadlessBrowser.open()) {
             browser.driver.get(rig.api().url());
             browser.find("#token").sendKeys(TestRig.API_TOKEN, Keys.ENTER);
-            browser.find("#pull-request").sendKeys(pr.url(), Keys.TAB, "I approve");
+            browser.find("#pull-request").sendKeys(pr.url(), Keys.TAB, "Approval");
             browser.press("Start");
             browser.assertShows("#standing", "Waiting for review");
             browser.driver.executeScript("""

@@ -60,7 +60,7 @@ class CommandLineTest extends ScenarioTestBase {
                         .out())
                 .contains("active");
         terminal.run("stop", " " + pr.url() + "/files?w=1#diff ").exits(0);
-        assertThat(terminal.run("stop", id).exits(1).err()).contains("has ended as STOPPED");
+        assertThat(terminal.run("stop", id).exits(1).err()).contains("has ended as stopped");
         terminal.run("wait", id).exits(5);
         assertThat(terminal.run("status", pr.repository().name() + "#2")
                         .exits(1)

@@ -163,9 +163,9 @@ class DashboardTest extends ScenarioTestBase {
         assertThat(textAt(
                         dashboardClient.submit("/loops", "mode=DRY_RUN&pullRequest=" + running.url()),
                         "#flash .failure"))
-                .contains("continues in AUTO mode");
+                .contains("continues in automatic mode");
         assertThat(textAt(dashboardClient.submit(restart, "mode=DRY_RUN"), "#flash .failure"))
-                .contains("continues in AUTO mode");
+                .contains("continues in automatic mode");
         assertThat(textAt(
                         dashboardClient.submit("/loops", "mode=AUTO&follow=true&pullRequest=" + running.url()),
                         "#flash .failure"))
@@ -186,6 +186,6 @@ class DashboardTest extends ScenarioTestBase {
         dashboardClient.submit("/notifications/test", "");
 
         LoopHandle.eventually(() -> assertThat(textAt(dashboardClient.open("/notifications"), "#log li"))
-                .contains("test to webhook Delivered"));
+                .contains("Test message to webhook Delivered"));
     }
 }

@@ -119,6 +119,7 @@ class EntryPointAuthorizationTest extends ScenarioTestBase {
             WRITE      POST /loops/$loop/resume
             WRITE      POST /loops/$loop/restart mode=AUTO
             WRITE      POST /loops/$loop/dismiss
+            WRITE      POST /loops/$loop/undismiss
             WRITE      POST /loops/$loop/approve proposalId=p
             WRITE      POST /loops/$loop/reject proposalId=p
             WRITE      POST /loops/$loop/recap verdict=CONTINUE

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.File;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -14,17 +15,37 @@ import org.openqa.selenium.By;
 import org.openqa.selenium.Keys;
 import org.openqa.selenium.WebDriverException;
 import org.openqa.selenium.WebElement;
+import org.openqa.selenium.WindowType;
 import org.openqa.selenium.chrome.ChromeDriver;
 import org.openqa.selenium.chrome.ChromeDriverService;
 import org.openqa.selenium.chrome.ChromeOptions;
+import org.openqa.selenium.interactions.Actions;
 import org.openqa.selenium.logging.LogEntry;
 import org.openqa.selenium.logging.LogType;
 
-/** Drives a headless Chromium that is found on the PATH. */
+/** Drives a headless Chromium that is found on the PATH. All tests share it, because its start is expensive. */
 public final class HeadlessBrowser implements AutoCloseable {
-    public final ChromeDriver driver;
+    /** Longer than the time for which the dashboard ignores a click after a change. */
+    private static final Duration SETTLE_TIME = Duration.ofMillis(700);
 
-    public HeadlessBrowser() {
+    private static HeadlessBrowser shared;
+
+    public final ChromeDriver driver;
+    private final String firstTab;
+
+    /** Returns the browser with a new tab and no cookies. Closing it closes that tab. */
+    public static synchronized HeadlessBrowser open() {
+        if (shared == null) {
+            shared = new HeadlessBrowser();
+            Runtime.getRuntime().addShutdownHook(new Thread(shared.driver::quit));
+        }
+        shared.driver.switchTo().newWindow(WindowType.TAB);
+        shared.driver.executeCdpCommand("Network.clearBrowserCookies", Map.of());
+        shared.consoleProblems();
+        return shared;
+    }
+
+    private HeadlessBrowser() {
         Optional<File> chromium = onPath("chromium", "chromium-browser", "google-chrome");
         Optional<File> chromedriver = onPath("chromedriver");
         assumeTrue(
@@ -51,6 +72,7 @@ public final class HeadlessBrowser implements AutoCloseable {
                         .usingDriverExecutable(chromedriver.orElseThrow())
                         .build(),
                 options);
+        firstTab = driver.getWindowHandle();
     }
 
     private static Optional<File> onPath(String... names) {
@@ -84,6 +106,46 @@ public final class HeadlessBrowser implements AutoCloseable {
                 .sendKeys(Keys.ENTER);
     }
 
+    /** Opens a page, by way of the sign-in page. */
+    public void signInAt(String url) {
+        driver.get(url);
+        find("#token").sendKeys(TestRig.API_TOKEN, Keys.ENTER);
+        find("body[data-live]");
+    }
+
+    public void restPointerOn(String selector) {
+        WebElement element = find(selector);
+        driver.executeScript("arguments[0].scrollIntoView({block: 'center'})", element);
+        new Actions(driver).moveToElement(element).perform();
+    }
+
+    /** Clicks wherever the pointer is. */
+    public void click() {
+        new Actions(driver).pause(SETTLE_TIME).click().perform();
+    }
+
+    public void doubleClick(String selector, int millisApart) {
+        restPointerOn(selector);
+        new Actions(driver)
+                .pause(SETTLE_TIME)
+                .click()
+                .pause(millisApart)
+                .click()
+                .perform();
+    }
+
+    public void assertValue(String selector, String value) {
+        awaitIgnoringDriverErrors()
+                .untilAsserted(() -> assertThat(
+                                driver.findElement(By.cssSelector(selector)).getDomProperty("value"))
+                        .isEqualTo(value));
+    }
+
+    public void assertCount(String selector, int expected) {
+        awaitIgnoringDriverErrors()
+                .untilAsserted(() -> assertThat(count(selector)).as(selector).isEqualTo(expected));
+    }
+
     public int count(String selector) {
         return driver.findElements(By.cssSelector(selector)).size();
     }
@@ -101,6 +163,7 @@ public final class HeadlessBrowser implements AutoCloseable {
 
     @Override
     public void close() {
-        driver.quit();
+        driver.close();
+        driver.switchTo().window(firstTab);
     }
 }

@@ -1,5 +1,6 @@
 package io.reviewloop.github.auth;
 
+import io.reviewloop.github.CommentMarkers;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
@@ -14,7 +15,6 @@ import tools.jackson.databind.node.ObjectNode;
  */
 public final class OwnCommentDetector {
     private static final String VIEWER_DID_AUTHOR = "viewerDidAuthor";
-    private static final String MARKER = "<!-- reviewloop:";
 
     private final OwnAccounts accounts;
     private final Predicate<String> isConfigured;
@@ -39,7 +39,7 @@ public final class OwnCommentDetector {
         for (JsonNode node : data.findParents(VIEWER_DID_AUTHOR)) {
             if (node instanceof ObjectNode comment
                     && !comment.path(VIEWER_DID_AUTHOR).asBoolean()
-                    && comment.path("body").asString("").contains(MARKER)
+                    && CommentMarkers.hasAny(comment.path("body").asString(""))
                     && ownByLogin.computeIfAbsent(loginOf(comment.path("author")), this::isOwnLogin)) {
                 comment.put(VIEWER_DID_AUTHOR, true);
             }

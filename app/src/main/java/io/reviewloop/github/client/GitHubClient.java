@@ -33,7 +33,7 @@ public final class GitHubClient {
     public record ProbeResult(Map<NodeId, String> fingerprints, int points) {}
 
     /** A probe returns the same {@code fingerprint} while nothing changes. {@code points} is the snapshot's cost. */
-    public record SnapshotResult(Snapshot snapshot, String fingerprint, int points) {}
+    public record SnapshotResult(Snapshot snapshot, String fingerprint, String activity, int points) {}
 
     private record CachedLogin(String token, String login) {}
 

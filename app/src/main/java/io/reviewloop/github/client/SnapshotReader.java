@@ -49,13 +49,10 @@ record SnapshotReader(GitHubGraphQlApi api) {
         JsonNode node = GitHubGraphQlApi.requireValueAt(
                 response.dataIgnoring(CheckReader::isChecksForbidden), "snapshot", "/node");
         PullRequestSizeLimits.check(node);
-        return new GitHubClient.SnapshotResult(
-                read(id, node, response.errors().isEmpty()),
-                PullRequestFingerprint.of(node),
-                PullRequestSizeLimits.snapshotCost(node));
+        return read(id, node, response.errors().isEmpty());
     }
 
-    private Snapshot read(NodeId id, JsonNode node, boolean withChecks) {
+    private GitHubClient.SnapshotResult read(NodeId id, JsonNode node, boolean withChecks) {
         var pages = new GraphQlPaginator(api, Map.of());
         List<IssueCommentNode> conversation =
                 pages.readForwards(node.path("comments"), "more-issue-comments", id, IssueCommentNode.class);
@@ -73,6 +70,7 @@ record SnapshotReader(GitHubGraphQlApi api) {
                 .filter(review -> review.isBy(api.reviewer()))
                 .forEach(review -> severities.putAll(api.reviewer().threadSeverities(review.body())));
 
+        List<IssueCommentNode> allComments = new ArrayList<>(conversation);
         Map<NodeId, ReviewThread> threads = new LinkedHashMap<>();
         for (ThreadNode thread : pages.readForwards(node.path("reviewThreads"), "more-threads", id, ThreadNode.class)) {
             List<CommentNode> comments =
@@ -80,6 +78,7 @@ record SnapshotReader(GitHubGraphQlApi api) {
             ownDraft |= comments.stream().anyMatch(comment -> comment.draft() && comment.viewerDidAuthor());
             List<CommentNode> visible =
                     comments.stream().filter(comment -> !comment.draft()).toList();
+            visible.forEach(comment -> allComments.add(comment.asIssueComment()));
             if (!visible.isEmpty()) {
                 threads.put(thread.id(), thread(thread, visible, reviewIdsByWriters, severities));
                 commands.addAll(VerdictAndCommandReader.commandsInThread(thread.id(), visible));
@@ -87,7 +86,7 @@ record SnapshotReader(GitHubGraphQlApi api) {
         }
         List<CheckRun> runs = withChecks ? new CheckReader(api).readHeadChecks(node) : List.of();
         Optional<String> baseTip = node.at("/baseRef/target/oid").stringValueOpt();
-        return new Snapshot(
+        var snapshot = new Snapshot(
                 GitHubJson.pullRequest(node),
                 baseTip.map(CommitId::new).orElse(null),
                 api.reviewer(),
@@ -105,6 +104,11 @@ record SnapshotReader(GitHubGraphQlApi api) {
                 withChecks ? Checks.of(runs) : Checks.UNKNOWN,
                 runs,
                 new PullRequestTimeline(lastEvent(node, "lastForcePush"), lastEvent(node, "lastBaseChange")));
+        return new GitHubClient.SnapshotResult(
+                snapshot,
+                PullRequestFingerprint.of(node),
+                ActivityDigest.of(snapshot.head(), allComments, reviews),
+                PullRequestSizeLimits.snapshotCost(node));
     }
 
     private static @Nullable Instant lastEvent(JsonNode pullRequest, String alias) {

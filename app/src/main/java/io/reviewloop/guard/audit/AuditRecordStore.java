@@ -213,6 +213,10 @@ public class AuditRecordStore {
         return list("chain = ? ORDER BY number DESC", chain, limit);
     }
 
+    public List<AuditRecordEntry> listBefore(String chain, long number, int limit) {
+        return list("chain = ? AND number < ? ORDER BY number DESC", chain, number, limit);
+    }
+
     /** Lists the actions of people and their agents, newest first. */
     public List<AuditRecordEntry> listLatestActions(String chain, int limit) {
         return list("chain = ? AND kind IN ('PERSON', 'AGENT') ORDER BY number DESC", chain, limit);

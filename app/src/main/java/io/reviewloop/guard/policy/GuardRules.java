@@ -42,13 +42,17 @@ public final class GuardRules {
 
     /** A quarantine comes first, and a denial comes before a hold, so that a grant can override neither. */
     public static Optional<Objection> decide(GuardPolicy policy, ToolCall call, @Nullable Quarantine quarantine) {
-        if (quarantine != null && !matchesAny(policy.readOnlyTools(), call.tool())) {
+        if (quarantine != null && !isReadOnly(policy, call.tool())) {
             return Optional.of(new Objection(Effect.DENY, GuardPolicy.QUARANTINE, quarantine.explanation()));
         }
         return policy.rules().stream()
                 .filter(rule -> applies(rule, policy, call))
                 .min(Comparator.comparing(rule -> rule.effect() == Effect.HOLD))
                 .map(rule -> new Objection(rule.effect(), rule.id(), rule.reason()));
+    }
+
+    public static boolean isReadOnly(GuardPolicy policy, String tool) {
+        return matchesAny(policy.readOnlyTools(), tool);
     }
 
     private static boolean applies(Rule rule, GuardPolicy policy, ToolCall call) {

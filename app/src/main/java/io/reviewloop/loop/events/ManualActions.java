@@ -93,8 +93,9 @@ public final class ManualActions {
             StoredLoop stored, Recap.Verdict verdict, List<Integer> revertRounds, Actor actor) {
         LoopState state = stored.loop().status().state();
         if (stored.recaps().isEmpty() || !(state.isRunning() || state.canResume())) {
-            throw Problem.conflict("Loop %d has no recap that a verdict could change. Pause, stop or resume it instead."
-                    .formatted(stored.loop().id()));
+            throw Problem.conflict(
+                    "The loop of %s has no recap that a verdict could change. Pause, stop or resume it instead."
+                            .formatted(stored.loop().ref()));
         }
         List<Integer> pushedRounds =
                 stored.unrevertedFixes().stream().map(Change::round).distinct().toList();
@@ -116,8 +117,8 @@ public final class ManualActions {
         Loop loop = stored.loop();
         if (loop.status().state() == LoopState.CLOSED || loop.options().mode() == Mode.DRY_RUN) {
             throw Problem.conflict(
-                    "Loop %d is closed or a dry run, and so writes nothing. Revert by hand, or register the pull request again."
-                            .formatted(loop.id()));
+                    "The loop of %s is closed or a dry run, and so writes nothing. Revert by hand, or register the pull request again."
+                            .formatted(loop.ref()));
         }
         Predicate<Change> matchesCommit = change -> commit == null
                 || (commit.length() >= 7
@@ -127,8 +128,8 @@ public final class ManualActions {
                 : stored.unrevertedFixes().stream().filter(matchesCommit).toList();
         if (changes.isEmpty()) {
             throw Problem.conflict(
-                    "Loop %d has no such commit to revert. Its rounds list the commits that it pushed; each can be reverted once."
-                            .formatted(loop.id()));
+                    "The loop of %s has no such commit to revert. Its rounds list the commits that it pushed; each can be reverted once."
+                            .formatted(loop.ref()));
         }
         return changes;
     }

@@ -69,6 +69,7 @@ record Reconciler(
             Instant taken = clock.instant();
             SnapshotResult snapshotResult = githubs.clientFor(loop.ref()).takeSnapshot(loop.nodeId());
             database.scheduleStore().recordSnapshot(loop.id(), snapshotResult.fingerprint(), snapshotResult.points());
+            database.loops().recordActivity(loop.id(), snapshotResult.activity(), taken);
             Snapshot snapshot = snapshotResult.snapshot();
             // The base branch of a closed pull request may be deleted, and its settings no longer matter.
             PullRequest pullRequest = snapshot.pullRequest();

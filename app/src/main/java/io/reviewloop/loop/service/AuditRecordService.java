@@ -25,6 +25,13 @@ public record AuditRecordService(AuditRecordStore auditRecords, AuditRecordSeale
         return auditRecords.listLatest(AuditRecordEntry.chainOf(loopId), limit);
     }
 
+    /** Lists the entries that belong to no loop, newest first. A {@code beforeNumber} of 0 starts from the newest. */
+    public List<AuditRecordEntry> outsideLoops(Requester requester, long beforeNumber, int limit) {
+        requireRead(requester, null);
+        return auditRecords.listBefore(
+                AuditRecordEntry.chainOf(null), beforeNumber == 0 ? Long.MAX_VALUE : beforeNumber, limit);
+    }
+
     /** Lists what people and their agents have done with a loop, newest first. */
     public List<AuditRecordEntry> actions(Requester requester, long loopId, int limit) {
         requireRead(requester, loopId);

@@ -2,9 +2,11 @@ package io.reviewloop.loop.service;
 
 import io.reviewloop.access.Requester;
 import io.reviewloop.github.Permission;
+import io.reviewloop.github.PullRequestRef;
 import io.reviewloop.guard.AuditedToolCallGuard;
 import io.reviewloop.guard.GuardDenial;
 import io.reviewloop.guard.GuardDenialStore;
+import io.reviewloop.guard.Quarantine;
 import io.reviewloop.guard.ToolCall;
 import io.reviewloop.guard.ToolCaller;
 import io.reviewloop.guard.audit.AuditEvent;
@@ -60,6 +62,25 @@ public record GuardService(
         return denials.listActiveGrants(requester.writable(), clock.instant());
     }
 
+    /** {@code pullRequest} is null outside a loop. A grant has no effect while {@code deniedBy} is in force. */
+    public record CallView(
+            GuardDenial call,
+            @Nullable PullRequestRef pullRequest,
+            @Nullable Quarantine deniedBy) {}
+
+    public List<CallView> describe(Requester requester, List<GuardDenial> calls) {
+        return calls.stream()
+                .map(call -> new CallView(
+                        call,
+                        call.loopId() == null
+                                ? null
+                                : authorizer
+                                        .requireRead(requester, call.loopId())
+                                        .ref(),
+                        guard.findQuarantineDenying(call).orElse(null)))
+                .toList();
+    }
+
     public int countHeld(Requester requester) {
         return denials.countHeld(requester.writable());
     }
@@ -92,6 +113,15 @@ public record GuardService(
         if (minutes < 1 || minutes > MAX_GRANT_MINUTES) {
             throw Problem.invalid("A grant lasts from 1 to %d minutes, not %d.".formatted(MAX_GRANT_MINUTES, minutes));
         }
+        GuardDenial call = find(requester, Permission.WRITE, id);
+        Optional<Quarantine> quarantine = guard.findQuarantineDenying(call);
+        if (call.state() == GuardDenial.State.HELD && quarantine.isPresent()) {
+            throw Problem.conflict(
+                    "The %s %s is in quarantine, which denies this call even with a grant. Release it first, then grant the call."
+                            .formatted(
+                                    quarantine.get().kind().word(),
+                                    quarantine.get().name()));
+        }
         Instant until = clock.instant().truncatedTo(ChronoUnit.SECONDS).plus(Duration.ofMinutes(minutes));
         return answer(requester, id, GuardDenial.State.GRANTED, until, "Granted");
     }
@@ -106,7 +136,7 @@ public record GuardService(
         return database.inTransaction(() -> {
             GuardDenial withdrawn = denials.withdrawGrant(granted.id(), clock.instant())
                     .orElseThrow(() -> Problem.conflict(
-                            "%s has no grant in force, so there is none to withdraw. `reviewloop guard list` shows those that are."
+                            "%s has no grant in force, so there is none to withdraw. It has expired, was withdrawn, or was never given."
                                     .formatted(granted.id())));
             audit(requester, "Withdrew the grant for", withdrawn);
             return withdrawn;

@@ -7,6 +7,7 @@ import io.reviewloop.github.client.GitHubClientRegistry;
 import io.reviewloop.guard.audit.Actor;
 import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.Loop;
+import io.reviewloop.loop.LoopRequest;
 import io.reviewloop.loop.LoopState;
 import io.reviewloop.loop.LoopView;
 import io.reviewloop.loop.Mode;
@@ -40,44 +41,53 @@ public record LoopService(
     /** {@code created} is false if the pull request already had a loop. */
     public record Registration(LoopView loop, boolean created) {}
 
-    /** If the pull request's loop has ended, it restarts with these options. Any other existing loop is unchanged. */
-    public Registration register(Requester requester, String pullRequestText, Loop.Options options) {
+    /**
+     * If the pull request's loop has ended, it restarts with the requested options. Any other existing loop is
+     * unchanged. An existing loop that was given no mode has a warning that says which one it kept.
+     */
+    public Registration register(Requester requester, String pullRequestText, LoopRequest request) {
         requester.require(
                 Permission.WRITE,
                 PullRequestRef.parse(pullRequestText, githubs.host().web()).repository());
-        return registrar.register(
+        Registration registration = registrar.register(
                 lookups.lookUp(pullRequestText),
-                options,
+                request.forNewLoop(),
                 requester.asActor(),
                 clock.instant(),
-                ended -> lifecycle.start(ended, options, "Registered again."));
+                ended -> lifecycle.start(ended, request.forRestartOf(ended), "Registered again."));
+        if (registration.created() || request.mode() != null) {
+            return registration;
+        }
+        String keptMode =
+                "The loop stays in %s. To change that, stop it and register the pull request again with another `mode`, or with `--mode` on the command line."
+                        .formatted(registration.loop().mode().words());
+        return new Registration(registration.loop().withWarning(keptMode), false);
     }
 
     /**
      * Like {@link #register}, for a form, but fails if an existing loop has a different mode or does not follow as
      * requested. Someone who asked for a dry run must not mistake a loop that pushes for one.
      */
-    public LoopView start(Requester requester, String pullRequestText, Loop.Options options) {
-        LoopView loop = register(requester, pullRequestText, options).loop();
-        if (loop.mode() != options.mode()) {
+    public Registration start(Requester requester, String pullRequestText, LoopRequest request) {
+        Registration registration = register(requester, pullRequestText, request);
+        LoopView loop = registration.loop();
+        if (request.mode() != null && loop.mode() != request.mode()) {
             throw Problem.conflict(
-                    "That pull request has a loop already, which continues in %s mode. To change the mode, stop the loop and run it again."
-                            .formatted(loop.mode()));
+                    "That pull request has a loop already, which continues in %s. To change the mode, stop the loop and start it again."
+                            .formatted(loop.mode().words()));
         }
-        if (options.follow() && !loop.follow()) {
+        if (request.follow() && !loop.follow()) {
             throw Problem.conflict(
                     "That pull request has a loop already, which does not follow it. To change that, stop the loop and start it here again.");
         }
-        return loop;
+        return registration;
     }
 
     public LoopView restart(Requester requester, long id, Mode mode) {
         Loop loop = authorizer.requireWrite(requester, id);
         Loop.Options old = loop.options();
-        return start(
-                requester,
-                loop.url(),
-                new Loop.Options(mode, old.singleIteration(), old.effort(), old.follow(), old.allowConfidential()));
+        var request = new LoopRequest(mode, old.singleIteration(), old.effort(), old.follow(), old.allowConfidential());
+        return start(requester, loop.url(), request).loop();
     }
 
     /** Every start of the service names the pull request again, so its loop keeps its options, or stays stopped. */

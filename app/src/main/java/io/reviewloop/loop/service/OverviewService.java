@@ -2,11 +2,15 @@ package io.reviewloop.loop.service;
 
 import io.reviewloop.access.Requester;
 import io.reviewloop.github.Permission;
+import io.reviewloop.github.auth.OwnAccounts;
 import io.reviewloop.github.client.GitHubClientRegistry;
 import io.reviewloop.github.ratelimit.ApiQuota;
+import io.reviewloop.guard.QuarantineStore;
+import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.Change;
 import io.reviewloop.loop.Loop;
 import io.reviewloop.loop.LoopAttentionView;
+import io.reviewloop.loop.LoopFilter;
 import io.reviewloop.loop.LoopState;
 import io.reviewloop.loop.LoopStatus;
 import io.reviewloop.loop.LoopView;
@@ -15,13 +19,13 @@ import io.reviewloop.loop.steps.LoopViewFactory;
 import io.reviewloop.loop.store.LoopDatabase;
 import io.reviewloop.loop.store.LoopSearchStore;
 import io.reviewloop.platform.Lists;
-import io.reviewloop.platform.messages.TextFormat;
 import io.reviewloop.review.Finding;
 import io.reviewloop.review.FindingView;
 import io.reviewloop.worker.Recap;
+import io.reviewloop.worker.Worker;
 import java.util.List;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Collectors;
 import org.springframework.stereotype.Service;
 
 /** Finds loops, and reports what each one needs from a person. */
@@ -31,6 +35,9 @@ public record OverviewService(
         LoopSearchStore search,
         LoopViewFactory views,
         GitHubClientRegistry githubs,
+        Worker worker,
+        QuarantineStore quarantines,
+        OwnAccounts ownAccounts,
         LoopAuthorizer authorizer) {
     public record Listing<T>(List<T> items, int total) {}
 
@@ -49,9 +56,21 @@ public record OverviewService(
         return new Listing<>(result.loops().stream().map(views::of).toList(), result.total());
     }
 
-    public Listing<LoopView> search(
-            Requester requester, String text, @Nullable LoopState state, int offset, int limit) {
-        return listing(search.search(requester.readable(), TextFormat.replaceNul(text.strip()), state, offset, limit));
+    public Listing<LoopView> search(Requester requester, LoopFilter filter, int offset, int limit) {
+        // Only a person who may write to a repository is needed by its loops.
+        var visible = filter.attention() == null ? requester.readable() : requester.writable();
+        return listing(search.search(visible, filter, ownLogins(requester), offset, limit));
+    }
+
+    /** The logins that "mine" stands for. The API token has no person, so it stands for the service's own accounts. */
+    public List<String> ownLogins(Requester requester) {
+        return requester
+                .person()
+                .map(person -> List.of(person.login()))
+                .orElseGet(() -> ownAccounts.all().stream()
+                        .filter(login -> !login.endsWith("[bot]"))
+                        .sorted()
+                        .toList());
     }
 
     public LoopAttentionView attention(Requester requester, long id) {
@@ -64,25 +83,42 @@ public record OverviewService(
         boolean writes = status.state() != LoopState.CLOSED && loop.options().mode() != Mode.DRY_RUN;
         List<Change> revertible =
                 writes ? changes.stream().filter(Change::isUnrevertedFix).toList() : List.of();
+        List<Finding> escalations = escalations(loop);
         return new LoopAttentionView(
                 views.of(loop),
-                escalations(loop),
+                escalations.stream().map(FindingView::of).toList(),
                 status.proposalId() == null ? null : database.proposals().getView(status.proposalId()),
                 recapThatStopped(loop).orElse(null),
-                Lists.last(revertible).map(Change::commit).orElse(null),
+                Lists.last(revertible)
+                        .filter(change -> change.revertState() != Change.RevertState.TO_REVERT)
+                        .map(Change::commit)
+                        .orElse(null),
                 revertible.stream().map(Change::round).distinct().toList(),
                 status.state().hasEnded()
                         && Lists.last(changes).filter(Change::isUnpushed).isPresent(),
-                loop.isLive());
+                loop.isLive(),
+                isResumable(loop),
+                escalations.stream()
+                        .filter(finding -> !worker.canFix(finding))
+                        .map(Finding::id)
+                        .collect(Collectors.toSet()));
     }
 
-    private List<FindingView> escalations(Loop loop) {
+    private boolean isResumable(Loop loop) {
+        Cause cause = loop.status().cause();
+        boolean stillQuarantined = cause instanceof Cause.ServiceProblem
+                && quarantines
+                        .findForWorkerOrRepository(worker.name(), loop.ref().repository())
+                        .isPresent();
+        return loop.status().state().canResume() && !(cause instanceof Cause.NotResumable) && !stillQuarantined;
+    }
+
+    private List<Finding> escalations(Loop loop) {
         if (loop.status().needsYou() == 0 || loop.status().state() == LoopState.CLOSED) {
             return List.of();
         }
         return database.findings().findByLoop(loop.id()).stream()
                 .filter(Finding::needsYou)
-                .map(FindingView::of)
                 .toList();
     }
 
@@ -95,12 +131,20 @@ public record OverviewService(
                 .findFirst();
     }
 
-    /** Removes a loop from "needs you" until its status changes. */
+    /** Removes a loop from "needs you" until its status changes, someone pushes, or a person comments. */
     public void dismiss(Requester requester, long id) {
         authorizer.requireWrite(requester, id);
         database.runInTransaction(() -> {
             database.loops().dismiss(id);
             database.audit(id, requester.auditEvent("Dismissed the loop from \"needs you\"."));
+        });
+    }
+
+    public void undismiss(Requester requester, long id) {
+        authorizer.requireWrite(requester, id);
+        database.runInTransaction(() -> {
+            database.loops().undismiss(id);
+            database.audit(id, requester.auditEvent("Brought the loop back to \"needs you\"."));
         });
     }
 

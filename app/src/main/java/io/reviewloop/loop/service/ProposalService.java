@@ -77,8 +77,8 @@ public record ProposalService(
     private static Loop requirePendingProposal(Loop loop, String proposalId) {
         if (loop.status().state() != LoopState.AWAITING_APPROVAL) {
             throw Problem.conflict(
-                    "Loop %d is %s, so that proposal has expired or was dealt with. Wait until the loop awaits approval again."
-                            .formatted(loop.id(), loop.status().state()));
+                    "The loop of %s is %s, so that proposal has expired or was dealt with. Wait until the loop awaits approval again."
+                            .formatted(loop.ref(), loop.status().state().words()));
         }
         if (!proposalId.equals(loop.status().proposalId())) {
             throw Problem.conflict(

@@ -8,6 +8,7 @@ import io.reviewloop.guard.Quarantine;
 import io.reviewloop.guard.QuarantineStore;
 import io.reviewloop.guard.ToolCaller;
 import io.reviewloop.loop.store.LoopDatabase;
+import io.reviewloop.loop.store.LoopSearchStore;
 import io.reviewloop.platform.Problem;
 import io.reviewloop.platform.messages.TextFormat;
 import io.reviewloop.worker.Worker;
@@ -24,6 +25,7 @@ public record QuarantineService(
         AuditedToolCallGuard guard,
         Worker worker,
         LoopDatabase database,
+        LoopSearchStore loops,
         Clock clock,
         LoopAuthorizer authorizer) {
     private static final int MAX_REASON_LENGTH = 200;
@@ -55,7 +57,8 @@ public record QuarantineService(
         }
     }
 
-    public void impose(Requester requester, Quarantine.Kind kind, String rawName, String reason) {
+    /** Returns warnings for the person. A second quarantine of the same name adds its reason to the first. */
+    public List<String> impose(Requester requester, Quarantine.Kind kind, String rawName, String reason) {
         String name = normalise(rawName);
         checkName(kind, name);
         requireWrite(requester, kind, name);
@@ -70,8 +73,20 @@ public record QuarantineService(
             if (quarantines.add(new Quarantine(kind, name, storedReason, clock.instant()))) {
                 String summary = "Quarantined the %s %s. %s".formatted(kind.word(), name, storedReason);
                 database.audit(null, requester.auditEvent(summary));
+            } else if (!reason.isBlank() && quarantines.addReason(kind, name, storedReason)) {
+                String summary =
+                        "Added a reason to the quarantine of the %s %s. %s".formatted(kind.word(), name, storedReason);
+                database.audit(null, requester.auditEvent(summary));
             }
         });
+        boolean known = kind == Quarantine.Kind.REPOSITORY
+                ? loops.repositories().contains(name)
+                : worker.names().contains(name);
+        return known
+                ? List.of()
+                : List.of(
+                        "No loop has the %s %s, so check the spelling. The quarantine applies to later calls under exactly that name."
+                                .formatted(kind.word(), name));
     }
 
     /** Rejects an invalid name, which would leave a person believing that something is quarantined when it is not. */
@@ -93,8 +108,9 @@ public record QuarantineService(
         requireWrite(requester, kind, name);
         database.runInTransaction(() -> {
             if (!quarantines.remove(kind, name)) {
-                throw Problem.notFound("The %s \"%s\" is not in quarantine. `reviewloop guard list` shows what is."
-                        .formatted(kind.word(), TextFormat.truncate(name, 60)));
+                throw Problem.notFound(
+                        "The %s \"%s\" is not in quarantine. Check the name; someone may have released it already."
+                                .formatted(kind.word(), TextFormat.truncate(name, 60)));
             }
             denials.resetDenialCount(kind, name);
             String summary = "Released the %s %s from quarantine.".formatted(kind.word(), name);

@@ -33,8 +33,8 @@ public record LoopLifecycle(LoopDatabase database, WorkSlotLimiter slots, Servic
 
     public Loop pauseOrStop(Loop loop, LoopState state, Cause cause, Actor actor) {
         if (!loop.isLive()) {
-            throw Problem.conflict("Loop %d has ended as %s, so there is nothing to pause or stop. %s"
-                    .formatted(loop.id(), loop.status().state(), nextActionHint(loop)));
+            throw Problem.conflict("The loop of %s has ended as %s, so there is nothing to pause or stop. %s"
+                    .formatted(loop.ref(), loop.status().state().words(), nextActionHint(loop)));
         }
         database.audit(
                 loop.id(), actor.auditEvent(state == LoopState.PAUSED ? "Paused the loop." : "Stopped the loop."));
@@ -44,8 +44,8 @@ public record LoopLifecycle(LoopDatabase database, WorkSlotLimiter slots, Servic
     /** Slash commands given after {@code requestedAt} still apply to the new run. */
     public Loop resume(Loop loop, String activity, Actor actor, Instant requestedAt) {
         if (!loop.status().state().canResume()) {
-            throw Problem.conflict("Loop %d is %s, so it cannot be resumed. %s"
-                    .formatted(loop.id(), loop.status().state(), nextActionHint(loop)));
+            throw Problem.conflict("The loop of %s is %s, so it cannot be resumed. %s"
+                    .formatted(loop.ref(), loop.status().state().words(), nextActionHint(loop)));
         }
         if (pauses.isPaused()) {
             throw Problem.conflict(

@@ -2,17 +2,20 @@ package io.reviewloop.loop.store;
 
 import io.reviewloop.access.RepositoriesWithLoops;
 import io.reviewloop.github.PullRequestRef;
+import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.Loop;
+import io.reviewloop.loop.LoopFilter;
 import io.reviewloop.loop.LoopState;
 import io.reviewloop.platform.database.ResultRow;
 import io.reviewloop.platform.database.SqlClient;
 import io.reviewloop.platform.database.VisibilitySql;
 import io.reviewloop.platform.database.VisibleRepositories;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Pattern;
+import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
@@ -22,10 +25,18 @@ public record LoopSearchStore(SqlClient sql) implements RepositoriesWithLoops {
     /** One page of loops, and the total number of matches. */
     public record SearchResult(List<Loop> loops, int total) {}
 
-    private static final String NEEDS_A_PERSON =
-            "(state = 'AWAITING_APPROVAL' OR (NOT dismissed AND (state = 'HANDED_OFF' OR (needs_you > 0 AND state NOT IN ('STOPPED', 'CLOSED')))))";
-    private static final String MATCHES =
-            "state = coalesce(?, state) AND lower(owner || '/' || name || '#' || number || ' ' || title || ' ' || author || ' ' || url || ' ') LIKE ALL (?)";
+    private static final String COULD_NEED_A_PERSON =
+            """
+            (state IN ('AWAITING_APPROVAL', 'HANDED_OFF') OR (needs_you > 0 AND state NOT IN ('STOPPED', 'CLOSED'))
+                OR (state IN ('BLOCKED', 'PAUSED', 'STOPPED') AND cause ->> 'type' IN ('%s')))""".formatted(String.join("', '", Cause.wireNamesOf(Cause.WaitsForPerson.class)));
+
+    /** A loop that is running or paused cannot be hidden. */
+    private static final String DISMISSED =
+            "(dismissed AND %s)".formatted(LoopScheduleStore.stateIs(LoopState::hasEnded));
+
+    private static final String NEEDS_A_PERSON = COULD_NEED_A_PERSON + " AND NOT " + DISMISSED;
+    private static final String SEARCHED_TEXT =
+            "normalize(owner || '/' || name || '#' || number || ' ' || title || ' ' || author)";
 
     @Override
     public Set<String> repositories() {
@@ -62,31 +73,46 @@ public record LoopSearchStore(SqlClient sql) implements RepositoriesWithLoops {
     }
 
     public SearchResult findNeedingAttention(VisibleRepositories visible, int offset, int limit) {
-        return find(NEEDS_A_PERSON + " AND " + VisibilitySql.LOOP, offset, limit, visible);
+        return search(
+                visible, new LoopFilter("", null, LoopFilter.Attention.NEEDS_YOU, false), List.of(), offset, limit);
     }
 
-    /** Finds the loops that match every word. In a pasted URL, anything after the pull request number is ignored. */
+    /** Finds the loops that match every word and filter. {@code ownLogins} are the authors that "mine" selects. */
     public SearchResult search(
-            VisibleRepositories visible, String text, @Nullable LoopState state, int offset, int limit) {
-        String[] patterns = Pattern.compile("\\s+")
-                .splitAsStream(text.toLowerCase(Locale.ROOT))
-                .map(word -> "%" + word.replaceFirst("(/pull/\\d+).*", "$1 ").replaceAll("[\\\\%_]", "\\\\$0") + "%")
-                .toArray(String[]::new);
-        return find(VisibilitySql.LOOP + " AND " + MATCHES, offset, limit, visible, state, patterns);
-    }
-
-    private SearchResult find(String condition, int offset, int limit, @Nullable Object... parameters) {
-        return new SearchResult(
-                sql.prepare(
-                                "SELECT * FROM loop WHERE " + condition
-                                        + " ORDER BY updated_at DESC, id DESC OFFSET ? LIMIT ?",
-                                parameters)
-                        .param(offset)
-                        .param(limit)
-                        .query(LoopStore.ROW_MAPPER)
-                        .list(),
-                sql.prepare("SELECT count(*) FROM loop WHERE " + condition, parameters)
-                        .query(Integer.class)
-                        .single());
+            VisibleRepositories visible, LoopFilter filter, List<String> ownLogins, int offset, int limit) {
+        var patterns = SearchPatterns.of(filter.text());
+        var conditions = new StringJoiner(" AND ").add(VisibilitySql.LOOP).add("state = coalesce(?, state)");
+        List<@Nullable Object> parameters = new ArrayList<>(Arrays.asList(visible, filter.state()));
+        if (filter.attention() != null) {
+            conditions.add(
+                    switch (filter.attention()) {
+                        case NEEDS_YOU -> NEEDS_A_PERSON;
+                        case DISMISSED -> COULD_NEED_A_PERSON + " AND " + DISMISSED;
+                    });
+        }
+        if (filter.mine()) {
+            conditions.add("lower(author) IN (SELECT lower(unnest(?::text[])))");
+            parameters.add(ownLogins.toArray(String[]::new));
+        }
+        if (!patterns.words().isEmpty()) {
+            conditions.add(SEARCHED_TEXT + " ~ ALL (?)");
+            parameters.add(patterns.words().toArray(String[]::new));
+        }
+        int total = sql.prepare("SELECT count(*) FROM loop WHERE " + conditions, parameters.toArray())
+                .query(Integer.class)
+                .single();
+        String order = "updated_at DESC, id DESC";
+        if (!patterns.exactNames().isEmpty()) {
+            order = SEARCHED_TEXT + " ~ ANY (?) DESC, " + order;
+            parameters.add(patterns.exactNames().toArray(String[]::new));
+        }
+        List<Loop> loops = sql.prepare(
+                        "SELECT * FROM loop WHERE %s ORDER BY %s OFFSET ? LIMIT ?".formatted(conditions, order),
+                        parameters.toArray())
+                .param(offset)
+                .param(limit)
+                .query(LoopStore.ROW_MAPPER)
+                .list();
+        return new SearchResult(loops, total);
     }
 }

@@ -215,6 +215,18 @@ public record LoopStore(SqlClient sql) {
         sql.prepare("UPDATE loop SET dismissed = true WHERE id = ?", id).update();
     }
 
+    public void undismiss(long id) {
+        sql.prepare("UPDATE loop SET dismissed = false WHERE id = ?", id).update();
+    }
+
+    /** Stores the digest of pushes and people's comments. If it has changed, a dismissed loop comes back. */
+    public void recordActivity(long id, String digest, Instant now) {
+        sql.prepare("""
+                UPDATE loop SET activity = ?, dismissed = dismissed AND activity IS NULL,
+                    updated_at = CASE WHEN dismissed AND activity IS NOT NULL THEN ? ELSE updated_at END
+                WHERE id = ? AND activity IS DISTINCT FROM ?""", digest, now, id, digest).update();
+    }
+
     public void setFailures(long id, int failures) {
         sql.prepare("UPDATE loop SET failures = ?, faults = LEAST(faults, ?) WHERE id = ?", failures, failures, id)
                 .update();

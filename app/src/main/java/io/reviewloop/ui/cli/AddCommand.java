@@ -24,7 +24,7 @@ final class AddCommand extends ClientCommand {
             names = "--mode",
             paramLabel = "MODE",
             description =
-                    "auto (the default) pushes and replies without asking; approve waits for your approval of each round; dry-run writes nothing to GitHub.")
+                    "auto (the default for a new loop) pushes and replies without asking; approve waits for your approval of each round; dry-run writes nothing to GitHub. Without this, a loop that restarts keeps its mode.")
     private @Nullable Mode mode;
 
     @Option(names = "--single-iteration", description = "Answer the existing findings, and request no review.")

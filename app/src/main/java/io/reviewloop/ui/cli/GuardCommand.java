@@ -40,6 +40,7 @@ final class GuardCommand {
                 String subject = text(each, "kind").toLowerCase(Locale.ROOT) + " " + text(each, "name");
                 out.line(Style.RED, "The %s is in quarantine. %s".formatted(subject, text(each, "reason")));
             }
+            LoopPrinter.printWarnings(out, guard);
             if (guard.path("held").isEmpty() && guard.path("quarantines").isEmpty()) {
                 out.line("No call is held, and nothing is in quarantine.");
             }

@@ -2,6 +2,7 @@ package io.reviewloop.ui.cli;
 
 import static io.reviewloop.ui.cli.JsonTrees.text;
 
+import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.LoopState;
 import java.util.Arrays;
 import java.util.List;
@@ -70,7 +71,7 @@ final class ListCommand extends ClientCommand {
         return switch (text(loop, "state")) {
             case "HANDED_OFF" -> "hand-off";
             case "AWAITING_APPROVAL" -> "approval";
-            default -> "-";
+            default -> Cause.wireNamesOf(Cause.WaitsForPerson.class).contains(text(loop, "cause")) ? "yes" : "-";
         };
     }
 

@@ -23,13 +23,13 @@ class DashboardSecurityConfiguration implements WebMvcConfigurer {
     private static final String CONTENT_SECURITY_POLICY =
             "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
 
-    /** Remembers the requested page, so that a link in a notification still leads to its loop after signing in. */
+    /** Remembers the requested page with its filters, so that signing in leads back to it. */
     @Bean
     RequestCache savedRequests() {
         var cache = new HttpSessionRequestCache();
 
-        cache.setRequestMatcher(request -> request.getMethod().equals("GET")
-                && request.getRequestURI().matches("/loops/\\d+|/notifications|/guard|/precedents|/tokens"));
+        cache.setRequestMatcher(request ->
+                request.getMethod().equals("GET") && request.getRequestURI().matches(PageAddress.PATH_PATTERN));
         return cache;
     }
 

@@ -2,9 +2,11 @@ package io.reviewloop.ui.dashboard;
 
 import io.reviewloop.access.Requester;
 import io.reviewloop.guard.Quarantine;
+import io.reviewloop.guard.audit.AuditRecordEntry;
 import io.reviewloop.loop.service.AuditRecordService;
 import io.reviewloop.loop.service.GuardService;
 import io.reviewloop.loop.service.QuarantineService;
+import java.util.List;
 import org.springframework.stereotype.Controller;
 import org.springframework.ui.Model;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -15,12 +17,21 @@ import org.springframework.web.bind.annotation.RequestParam;
 @Controller
 record GuardPageController(
         PageLayout layout, GuardService guard, QuarantineService quarantines, AuditRecordService record) {
-    private static final int MAX_ENTRIES = 25;
+    private static final int PAGE_SIZE = 25;
 
     @GetMapping("/guard")
-    String show(Requester requester, Model model) {
-        model.addAttribute("entries", requester.isOperator() ? record.latest(requester, null, MAX_ENTRIES) : null);
-        model.addAttribute("granted", guard.granted(requester));
+    String show(Requester requester, @RequestParam(defaultValue = "") List<Long> before, Model model) {
+        if (requester.isOperator()) {
+            model.addAttribute(
+                    "entries",
+                    CursorPage.load(
+                            "before",
+                            before,
+                            PAGE_SIZE,
+                            AuditRecordEntry::number,
+                            (number, limit) -> record.outsideLoops(requester, number, limit)));
+        }
+        model.addAttribute("granted", guard.describe(requester, guard.granted(requester)));
         return layout.render(requester, "guard", model);
     }
 
@@ -36,7 +47,7 @@ record GuardPageController(
     @PostMapping("/guard/decisions/{decision}/dismiss")
     RedirectBackView dismiss(Requester requester, @PathVariable String decision) {
         guard.dismiss(requester, decision);
-        return RedirectBackView.success("Dismissed. The call stays denied.");
+        return RedirectBackView.success("The call stays denied.");
     }
 
     @PostMapping("/guard/decisions/{decision}/withdraw")
@@ -51,8 +62,10 @@ record GuardPageController(
             @RequestParam Quarantine.Kind kind,
             @RequestParam String name,
             @RequestParam String reason) {
-        quarantines.impose(requester, kind, name, reason);
-        return RedirectBackView.success("In quarantine.");
+        List<String> warnings = quarantines.impose(requester, kind, name, reason);
+        return RedirectBackView.success("The %s %s is in quarantine. %s"
+                .formatted(kind.word(), name.strip(), String.join(" ", warnings))
+                .strip());
     }
 
     @PostMapping("/guard/release")

@@ -1,6 +1,7 @@
 package io.reviewloop.ui.dashboard;
 
 import io.reviewloop.access.Requester;
+import io.reviewloop.loop.LoopFilter;
 import io.reviewloop.loop.LoopState;
 import io.reviewloop.loop.service.OverviewService;
 import io.reviewloop.loop.service.WorkerService;
@@ -22,18 +23,21 @@ record HomePageController(
             Requester requester,
             @RequestParam(defaultValue = "") String q,
             @RequestParam @Nullable LoopState state,
+            @RequestParam LoopFilter.@Nullable Attention attention,
+            @RequestParam(defaultValue = "false") boolean mine,
             @RequestParam(defaultValue = "1") int page,
             @RequestParam(defaultValue = "1") int inbox,
             Model model) {
         var needsYou = PagedList.load(
                 "inbox", inbox, CARDS_PER_PAGE, offset -> overview.needsYou(requester, offset, CARDS_PER_PAGE));
+        var filter = new LoopFilter(q, state, attention, mine);
         var all = PagedList.load(
-                "page", page, ROWS_PER_PAGE, offset -> overview.search(requester, q, state, offset, ROWS_PER_PAGE));
+                "page", page, ROWS_PER_PAGE, offset -> overview.search(requester, filter, offset, ROWS_PER_PAGE));
         model.addAttribute("needsYou", needsYou)
                 .addAttribute("loops", all)
                 .addAttribute("worker", workers.get(requester))
-                .addAttribute("q", q)
-                .addAttribute("state", state)
+                .addAttribute("filter", filter)
+                .addAttribute("ownLogins", overview.ownLogins(requester))
                 .addAttribute("states", LoopState.values());
         model.addAttribute(
                 "silent",

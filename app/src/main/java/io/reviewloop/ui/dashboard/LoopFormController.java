@@ -1,7 +1,7 @@
 package io.reviewloop.ui.dashboard;
 
 import io.reviewloop.access.Requester;
-import io.reviewloop.loop.Loop;
+import io.reviewloop.loop.LoopRequest;
 import io.reviewloop.loop.LoopView;
 import io.reviewloop.loop.Mode;
 import io.reviewloop.loop.service.DecisionService;
@@ -12,6 +12,7 @@ import io.reviewloop.platform.Problem;
 import io.reviewloop.review.Action;
 import io.reviewloop.worker.Recap;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Controller;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
@@ -26,11 +27,15 @@ record LoopFormController(
     String register(
             Requester requester,
             @RequestParam String pullRequest,
-            @RequestParam Mode mode,
+            @RequestParam @Nullable Mode mode,
             @RequestParam(defaultValue = "false") boolean follow,
             RedirectAttributes redirect) {
-        LoopView loop = loops.start(requester, pullRequest, new Loop.Options(mode, false, null, follow, false));
-        redirect.addFlashAttribute("success", "Started.");
+        var registration = loops.start(requester, pullRequest, new LoopRequest(mode, false, null, follow, false));
+        LoopView loop = registration.loop();
+        String message = registration.created() || mode != null
+                ? "The loop runs in %s."
+                : "This pull request had a loop already, which stays in %s. To change that, press Stop, choose another mode, and press Resume.";
+        redirect.addFlashAttribute("success", message.formatted(loop.mode().words()));
         return "redirect:/loops/" + loop.id();
     }
 
@@ -55,14 +60,20 @@ record LoopFormController(
     @PostMapping("/loops/{id}/restart")
     RedirectBackView restart(Requester requester, @PathVariable long id, @RequestParam Mode mode) {
         loops.restart(requester, id, mode);
-        return RedirectBackView.success("Started again.");
+        return RedirectBackView.success("The loop runs again, in %s.".formatted(mode.words()));
     }
 
     @PostMapping("/loops/{id}/dismiss")
     RedirectBackView dismiss(Requester requester, @PathVariable long id) {
         overview.dismiss(requester, id);
         return RedirectBackView.success(
-                "Dismissed. It stays in the list of all loops, and comes back if its status changes.");
+                "Dismissed. It comes back if someone comments or pushes. The filter \"Dismissed\" lists it.");
+    }
+
+    @PostMapping("/loops/{id}/undismiss")
+    RedirectBackView undismiss(Requester requester, @PathVariable long id) {
+        overview.undismiss(requester, id);
+        return RedirectBackView.success("It is back under \"Needs you\".");
     }
 
     @PostMapping("/loops/{id}/approve")
@@ -107,6 +118,10 @@ record LoopFormController(
     @PostMapping("/findings/{id}/decision")
     RedirectBackView decide(
             Requester requester, @PathVariable long id, @RequestParam Action action, @RequestParam String rationale) {
+        if (action == Action.DECLINE && rationale.isBlank()) {
+            throw Problem.invalid(
+                    "A decline needs a reason, which is posted as the reply. Type it in the box, and press Decline again.");
+        }
         decisions.decide(requester, id, action, rationale);
         return RedirectBackView.success(
                 action == Action.FIX ? "Decided: fix it." : "Decided: decline it, with your reason.");

@@ -15,18 +15,23 @@ record NotificationsPageController(PageLayout layout, NotificationAdminService n
     private static final int PAGE_SIZE = 50;
 
     @GetMapping("/notifications")
-    String show(Requester requester, @RequestParam(defaultValue = "0") long before, Model model) {
-        List<NotificationDelivery> deliveries = notifications.deliveries(requester, before, PAGE_SIZE);
+    String show(Requester requester, @RequestParam(defaultValue = "") List<Long> before, Model model) {
         model.addAttribute("channels", requester.isOperator() ? notifications.channels(requester) : null);
-        model.addAttribute("deliveries", deliveries);
-        boolean last = deliveries.size() < PAGE_SIZE;
-        model.addAttribute("older", last ? null : deliveries.get(PAGE_SIZE - 1).id());
+        model.addAttribute(
+                "deliveries",
+                CursorPage.load(
+                        "before",
+                        before,
+                        PAGE_SIZE,
+                        NotificationDelivery::id,
+                        (id, limit) -> notifications.deliveries(requester, id, limit)));
         return layout.render(requester, "notifications", model);
     }
 
     @PostMapping("/notifications/test")
     RedirectBackView sendTest(Requester requester) {
         notifications.sendTest(requester);
-        return RedirectBackView.success("A test message is on its way to every channel.");
+        return RedirectBackView.success(
+                "A test message is on its way to every channel. The delivery log shows whether it arrives.");
     }
 }

@@ -4,7 +4,6 @@ import io.reviewloop.loop.service.OverviewService.Listing;
 import java.util.List;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
-import org.springframework.web.servlet.support.ServletUriComponentsBuilder;
 
 /** One page of a list, with links to its neighbours. The query parameter {@code parameter} numbers pages from 1. */
 public record PagedList<T>(String parameter, int page, int pages, List<T> items, int total) {
@@ -20,6 +19,10 @@ public record PagedList<T>(String parameter, int page, int pages, List<T> items,
                 : new PagedList<>(parameter, page, pages, listing.items(), listing.total());
     }
 
+    public String position() {
+        return "Page %d of %d".formatted(page, pages);
+    }
+
     public @Nullable String previous() {
         return page > 1 ? link(page - 1) : null;
     }
@@ -29,7 +32,6 @@ public record PagedList<T>(String parameter, int page, int pages, List<T> items,
     }
 
     private String link(int targetPage) {
-        var current = ServletUriComponentsBuilder.fromCurrentRequest();
-        return "/?" + current.replaceQueryParam(parameter, targetPage).build().getQuery();
+        return PageAddress.with(parameter, targetPage);
     }
 }

@@ -19,14 +19,17 @@ record PrecedentsPageController(PageLayout layout, PrecedentService precedents) 
     String show(
             Requester requester,
             @RequestParam(defaultValue = "") String repository,
-            @RequestParam(defaultValue = "0") long before,
+            @RequestParam(defaultValue = "") List<Long> before,
             Model model) {
-        List<PrecedentView> found = precedents.list(requester, repository, before, PAGE_SIZE + 1);
         model.addAttribute("repository", repository)
-                .addAttribute("precedents", found.stream().limit(PAGE_SIZE).toList())
                 .addAttribute(
-                        "older",
-                        found.size() > PAGE_SIZE ? found.get(PAGE_SIZE - 1).id() : null);
+                        "precedents",
+                        CursorPage.load(
+                                "before",
+                                before,
+                                PAGE_SIZE,
+                                PrecedentView::id,
+                                (id, limit) -> precedents.list(requester, repository, id, limit)));
         return layout.render(requester, "precedents", model);
     }
 

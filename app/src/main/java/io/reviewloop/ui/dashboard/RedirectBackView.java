@@ -17,8 +17,8 @@ import org.springframework.web.util.UriComponentsBuilder;
 
 /** The response to a form: redirects to the page that the form was on, with a success or failure message. */
 record RedirectBackView(String kind, String message) implements View {
-    private static final Pattern DASHBOARD_URL = Pattern.compile(
-            "https?://[^/]+(/(?:loops/\\d+|notifications|guard|precedents|tokens)?(?:\\?[\\w%&=+.*-]*)?)");
+    private static final Pattern DASHBOARD_URL =
+            Pattern.compile("https?://[^/]+(" + PageAddress.PATH_PATTERN + "(?:\\?[\\w%&=+.,*-]*)?)");
 
     static RedirectBackView success(String message) {
         return new RedirectBackView("success", message);
@@ -34,7 +34,7 @@ record RedirectBackView(String kind, String message) implements View {
         Matcher page = DASHBOARD_URL.matcher(requireNonNullElse(request.getHeader(HttpHeaders.REFERER), ""));
         // The flash message goes to the first request for this URL, which must not be another open page's refresh.
         String target = UriComponentsBuilder.fromUriString(page.matches() ? page.group(1) : "/")
-                .replaceQueryParam("after", UUID.randomUUID())
+                .replaceQueryParam(PageAddress.AFTER_FORM, UUID.randomUUID())
                 .build()
                 .toUriString();
         RequestContextUtils.getOutputFlashMap(request).put(kind, message);

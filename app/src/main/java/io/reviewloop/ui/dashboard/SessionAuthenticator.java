@@ -7,12 +7,12 @@ import io.reviewloop.github.Person;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import jakarta.servlet.http.HttpSession;
-import java.net.URI;
 import java.util.Collections;
 import java.util.Optional;
 import org.springframework.security.web.savedrequest.RequestCache;
 import org.springframework.security.web.savedrequest.SavedRequest;
 import org.springframework.stereotype.Component;
+import org.springframework.web.util.UriComponentsBuilder;
 import org.springframework.web.util.WebUtils;
 
 /** Keeps a session's owner as text, which any release can read. Permissions are decided anew on each request. */
@@ -54,8 +54,10 @@ record SessionAuthenticator(Authenticator authenticator, RequestCache savedReque
         Collections.list(session.getAttributeNames()).forEach(session::removeAttribute);
         request.changeSessionId();
         session.setAttribute(OWNER_ATTRIBUTE, owner);
+        // Spring adds the parameter "continue" to a saved address.
         return saved == null
                 ? "/"
-                : URI.create(saved.getRedirectUrl().replaceFirst("\\?.*", "")).getPath();
+                : PageAddress.withoutHost(UriComponentsBuilder.fromUriString(saved.getRedirectUrl())
+                        .replaceQueryParam("continue"));
     }
 }

@@ -17,12 +17,11 @@ record TokensPageController(PageLayout layout, TokenService tokens) {
     private static final int PAGE_SIZE = 50;
 
     @GetMapping("/tokens")
-    String show(Requester requester, @RequestParam(defaultValue = "0") long from, Model model) {
-        List<NamedToken> found = tokens.list(requester, from, PAGE_SIZE);
-        model.addAttribute("tokens", found);
+    String show(Requester requester, @RequestParam(defaultValue = "") List<Long> from, Model model) {
         model.addAttribute(
-                "newer",
-                found.size() < PAGE_SIZE ? null : found.get(PAGE_SIZE - 1).id());
+                "tokens",
+                CursorPage.load(
+                        "from", from, PAGE_SIZE, NamedToken::id, (id, limit) -> tokens.list(requester, id, limit)));
         return layout.render(requester, "tokens", model);
     }
 

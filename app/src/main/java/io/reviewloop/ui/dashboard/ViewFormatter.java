@@ -59,17 +59,6 @@ public final class ViewFormatter {
                 : state + ", " + TextFormat.needYou(loop.needsYou());
     }
 
-    public String headline(int loops, int guardItems) {
-        if (loops == 0) {
-            return guardItems == 0 ? "Nothing needs you" : "The guard needs you";
-        }
-        String pullRequests = TextFormat.count(loops, "pull request");
-        if (guardItems > 0) {
-            return pullRequests + " and the guard need you";
-        }
-        return pullRequests + (loops == 1 ? " needs you" : " need you");
-    }
-
     public String tone(LoopView loop) {
         return switch (loop.state()) {
             case ACTIVE -> "busy";

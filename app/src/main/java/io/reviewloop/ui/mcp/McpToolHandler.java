@@ -1,9 +1,7 @@
 package io.reviewloop.ui.mcp;
 
-import static java.util.Objects.requireNonNullElse;
-
 import io.reviewloop.access.Requester;
-import io.reviewloop.loop.Loop;
+import io.reviewloop.loop.LoopRequest;
 import io.reviewloop.loop.LoopState;
 import io.reviewloop.loop.LoopView;
 import io.reviewloop.loop.Mode;
@@ -91,9 +89,9 @@ record McpToolHandler(
         };
     }
 
-    private static Loop.Options options(McpToolArguments arguments) {
-        return new Loop.Options(
-                requireNonNullElse(arguments.enumValue("mode", Mode.class), Mode.AUTO),
+    private static LoopRequest options(McpToolArguments arguments) {
+        return new LoopRequest(
+                arguments.enumValue("mode", Mode.class),
                 arguments.flag("singleIteration"),
                 arguments.enumValue("effort", Effort.class),
                 arguments.flag("follow"),

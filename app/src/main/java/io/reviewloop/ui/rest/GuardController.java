@@ -37,7 +37,11 @@ record GuardController(GuardService guard, QuarantineService quarantines) {
             @Nullable GuardDenial refusal, @Nullable String message) {}
 
     record GuardStanding(
-            List<GuardDenial> held, int heldInAll, List<GuardDenial> granted, List<Quarantine> quarantines) {}
+            List<GuardDenial> held,
+            int heldInAll,
+            List<GuardDenial> granted,
+            List<Quarantine> quarantines,
+            List<String> warnings) {}
 
     record Grant(@Nullable Integer minutes) {}
 
@@ -60,11 +64,16 @@ record GuardController(GuardService guard, QuarantineService quarantines) {
     @GetMapping
     @Operation(summary = "List the newest held calls, the grants in force, and quarantines")
     GuardStanding standing(Requester requester) {
+        return standingWith(requester, List.of());
+    }
+
+    private GuardStanding standingWith(Requester requester, List<String> warnings) {
         return new GuardStanding(
                 guard.held(requester, MAX_HELD_CALLS),
                 guard.countHeld(requester),
                 guard.granted(requester),
-                quarantines.list(requester));
+                quarantines.list(requester),
+                warnings);
     }
 
     @PostMapping("/calls")
@@ -112,8 +121,10 @@ record GuardController(GuardService guard, QuarantineService quarantines) {
     @PostMapping("/quarantine")
     @Operation(summary = "Restrict a repository or a worker to read-only tools")
     GuardStanding quarantine(Requester requester, @RequestBody QuarantineSubject request) {
-        quarantines.impose(requester, request.kind(), request.name(), requireNonNullElse(request.reason(), ""));
-        return standing(requester);
+        return standingWith(
+                requester,
+                quarantines.impose(
+                        requester, request.kind(), request.name(), requireNonNullElse(request.reason(), "")));
     }
 
     @PostMapping("/release")

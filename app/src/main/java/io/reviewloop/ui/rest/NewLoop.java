@@ -1,8 +1,6 @@
 package io.reviewloop.ui.rest;
 
-import static java.util.Objects.requireNonNullElse;
-
-import io.reviewloop.loop.Loop;
+import io.reviewloop.loop.LoopRequest;
 import io.reviewloop.loop.Mode;
 import io.reviewloop.platform.Problem;
 import io.reviewloop.review.Effort;
@@ -15,7 +13,8 @@ record NewLoop(
         @Nullable
         String pullRequest,
 
-        @Nullable Mode mode,
+        @Schema(description = "By default AUTO, but a loop that restarts keeps its mode") @Nullable
+        Mode mode,
 
         @Schema(description = "Answer what is there, and request no review") @Nullable
         Boolean singleIteration,
@@ -36,9 +35,9 @@ record NewLoop(
         return pullRequest;
     }
 
-    Loop.Options options() {
-        return new Loop.Options(
-                requireNonNullElse(mode, Mode.AUTO),
+    LoopRequest options() {
+        return new LoopRequest(
+                mode,
                 Boolean.TRUE.equals(singleIteration),
                 effort,
                 Boolean.TRUE.equals(follow),

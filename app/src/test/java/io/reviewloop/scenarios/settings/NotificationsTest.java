@@ -147,7 +147,7 @@ class NotificationsTest extends ScenarioTestBase {
 
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
-    void retryAfterHoldsTheWholeChannel(boolean asDate) {
+    void retryAfterHoldsTheWholeChannelExceptForATestMessage(boolean asDate) {
         var inTenMinutes = rig.clock.instant().plusSeconds(600).atOffset(ZoneOffset.UTC);
         String header = asDate ? DateTimeFormatter.RFC_1123_DATE_TIME.format(inTenMinutes) : "600";
         slack.failOnce(429, Map.of("Retry-After", header), "rate_limited");
@@ -156,8 +156,13 @@ class NotificationsTest extends ScenarioTestBase {
 
         sendTest();
 
-        eventually(() -> assertThat(latest(EMAIL).state()).isEqualTo(DELIVERED));
-        assertThat(slack.all()).hasSize(1);
+        eventually(() -> assertThat(latest("slack").state()).isEqualTo(DELIVERED));
+
+        register(pullRequest()).converges();
+
+        eventually(() ->
+                assertThat(latest("webhook")).matches(each -> each.loopId() != null && each.state() == DELIVERED));
+        assertThat(slack.all()).hasSize(2);
         assertThat(latest("slack").nextAttemptAt())
                 .isAfter(inTenMinutes.toInstant().minusSeconds(2));
         rig.clock.advance(Duration.ofSeconds(601));
@@ -189,7 +194,7 @@ class NotificationsTest extends ScenarioTestBase {
         smtp.stop();
         try {
             sendTest();
-            eventually(() -> assertThat(latest(EMAIL).lastError()).startsWith("No answer"));
+            eventually(() -> assertThat(latest(EMAIL).lastError()).startsWith("No answer: the connection was refused"));
             assertThat(rig.api().get("/actuator/health").status()).isEqualTo(200);
         } finally {
             startMailServer();
