@@ -39,6 +39,14 @@
       <artifactId>springdoc-openapi-starter-webmvc-api</artifactId>
       <version>3.2.0</version>
     </dependency>
+    <!-- The API reference. This is springdoc's UI without its starter, whose page would be outside the dashboard's
+         frame and sign-in. -->
+    <dependency>
+      <groupId>org.webjars</groupId>
+      <artifactId>swagger-ui</artifactId>
+      <version>5.35.1</version>
+      <scope>runtime</scope>
+    </dependency>
 
     <!-- Sign-in with GitHub: state, PKCE and the exchange of the code. -->
     <dependency>
@@ -259,6 +267,19 @@
       <groupId>org.seleniumhq.selenium</groupId>
       <artifactId>selenium-chrome-driver</artifactId>
       <scope>test</scope>
+    </dependency>
+    <!-- Checks the dashboard's accessibility. Only its axe.min.js is used, so it needs no other library. -->
+    <dependency>
+      <groupId>com.deque.html.axe-core</groupId>
+      <artifactId>selenium</artifactId>
+      <version>4.11.0</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <!-- Property tests. -->
     <dependency>

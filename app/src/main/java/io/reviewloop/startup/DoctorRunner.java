@@ -52,16 +52,25 @@ public final class DoctorRunner {
     /** A placeholder repository that matches no verify profile. */
     private static final BuildTarget LOCAL_CHECKOUT = new BuildTarget("-/checkout", "", 0, false);
 
+    private static final DoctorResult VALID_SETTINGS = DoctorResult.ok("settings", "Every setting is known and valid.");
+
     private record CheckedPullRequest(PullRequest pullRequest, GitMirror mirror) {}
 
     private final ConfigurableEnvironment environment;
     private final Settings settings;
+    private final Clock clock;
     private final Path scratch;
     private final Consumer<DoctorResult> report;
 
-    private DoctorRunner(List<String> arguments, Path scratch, Consumer<DoctorResult> report) {
-        this.environment = SettingSources.loadEnvironment(arguments);
-        this.settings = SettingsReader.read(environment);
+    DoctorRunner(
+            ConfigurableEnvironment environment,
+            Settings settings,
+            Clock clock,
+            Path scratch,
+            Consumer<DoctorResult> report) {
+        this.environment = environment;
+        this.settings = settings;
+        this.clock = clock;
         this.scratch = scratch;
         this.report = report;
     }
@@ -72,7 +81,9 @@ public final class DoctorRunner {
             throws IOException {
         DoctorRunner doctor;
         try {
-            doctor = new DoctorRunner(arguments, scratch, report);
+            ConfigurableEnvironment environment = SettingSources.loadEnvironment(arguments);
+            doctor =
+                    new DoctorRunner(environment, SettingsReader.read(environment), Clock.systemUTC(), scratch, report);
         } catch (Problem e) {
             report.accept(DoctorResult.failure("settings", e));
             return Optional.empty();
@@ -86,8 +97,31 @@ public final class DoctorRunner {
     }
 
     private void setUp(@Nullable String pullRequestText) throws IOException {
-        report.accept(DoctorResult.ok("settings", "Every setting is known and valid."));
+        report.accept(VALID_SETTINGS);
         report.accept(DatabaseCheck.run(environment, settings.dataFolder(), scratch));
+        checkWorker(checkAccessAndBuilds(pullRequestText).orElse(null));
+        reportOtherWorkers();
+    }
+
+    /** A service that is running has valid settings and an open database. */
+    void checkRunningService(@Nullable String pullRequestText, Worker worker, boolean tryWorker) throws IOException {
+        report.accept(VALID_SETTINGS);
+        report.accept(DoctorResult.ok("database", "The service has opened its database."));
+        Optional<PullRequest> pullRequest = checkAccessAndBuilds(pullRequestText);
+        if (tryWorker) {
+            checkWorker(pullRequest.orElse(null));
+        } else {
+            report.accept(WorkerCheck.withoutTrial(worker));
+        }
+        reportOtherWorkers();
+    }
+
+    private void reportOtherWorkers() {
+        InstalledCli.findUnused(settings.worker())
+                .forEach(cli -> report.accept(DoctorResult.ok("other worker", cli.describeHowToEnable())));
+    }
+
+    private Optional<PullRequest> checkAccessAndBuilds(@Nullable String pullRequestText) throws IOException {
         Optional<CheckedPullRequest> found = checkGitAndGitHub(pullRequestText);
         if (found.isPresent() && !settings.verify().profiles().isEmpty()) {
             // The names that each id has had are in the service's database, which may not be running.
@@ -101,9 +135,7 @@ public final class DoctorRunner {
         if (found.isPresent() && verifier.isPresent()) {
             checkBaseBranch(found.get(), verifier.get());
         }
-        checkWorker(found.map(CheckedPullRequest::pullRequest).orElse(null));
-        InstalledCli.findUnused(settings.worker())
-                .forEach(cli -> report.accept(DoctorResult.ok("other worker", cli.describeHowToEnable())));
+        return found.map(CheckedPullRequest::pullRequest);
     }
 
     private void checkBaseBranch(CheckedPullRequest checked, BuildVerifier verifier) {
@@ -145,11 +177,7 @@ public final class DoctorRunner {
         try {
             githubs = new GitHubConfiguration()
                     .gitHubs(
-                            settings.github(),
-                            credential,
-                            new InMemoryRateLimitStore(),
-                            OwnAccounts.inMemory(),
-                            Clock.systemUTC());
+                            settings.github(), credential, new InMemoryRateLimitStore(), OwnAccounts.inMemory(), clock);
         } catch (Problem e) {
             report.accept(DoctorResult.failure("app", e));
             return Optional.empty();
@@ -264,7 +292,7 @@ public final class DoctorRunner {
                         policy,
                         CoreConfiguration.createMachine(
                                 scratch.resolve(folder).resolve(kind.label()), settings, environment),
-                        Clock.systemUTC())
+                        clock)
                 .create(kind);
     }
 }

@@ -21,7 +21,9 @@ class DashboardTest extends ScenarioTestBase {
         String link = rig.signInLink().substring(rig.api().url().length());
 
         assertThat(dashboardClient().open("/sign-in?code=guess").statusCode()).isEqualTo(401);
-        assertThat(dashboardClient().open(link).uri().getPath()).isEqualTo("/");
+        assertThat(dashboardClient().open(link).uri().getPath())
+                .as("a service with no loops")
+                .isEqualTo("/setup");
         assertThat(textAt(dashboardClient().open(link), "[role=alert]")).contains("has been used");
     }
 

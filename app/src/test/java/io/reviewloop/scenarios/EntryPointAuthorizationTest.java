@@ -67,6 +67,7 @@ class EntryPointAuthorizationTest extends ScenarioTestBase {
             OPERATOR   POST /api/v1/loops/resume-all
             READ       GET  /api/v1/loops/$loop/model-usage
             OPERATOR   GET  /api/v1/spend
+            LIST       GET  /api/v1/insights from=2000-01-01&to=2999-01-01
             WRITE      POST /api/v1/loops/$loop/approve {"proposalId": "p"}
             WRITE      POST /api/v1/loops/$loop/reject {"proposalId": "p"}
             WRITE      POST /api/v1/loops/$loop/recap {"verdict": "CONTINUE"}
@@ -134,6 +135,10 @@ class EntryPointAuthorizationTest extends ScenarioTestBase {
             WRITE      POST /guard/decisions/$decision/dismiss
             WRITE      POST /guard/quarantine kind=REPOSITORY&name=$repository&reason=
             WRITE      POST /guard/release kind=REPOSITORY&name=$repository
+            LIST       GET  /insights from=2000-01-01&to=2999-01-01
+            NOTHING    GET  /api-reference
+            OPERATOR   GET  /setup
+            OPERATOR   POST /setup
             NOTHING    GET  /tokens
             NOTHING    POST /tokens name=one-more&scope=READ
             NOTHING    POST /tokens/0/revoke
@@ -353,6 +358,7 @@ class EntryPointAuthorizationTest extends ScenarioTestBase {
         for (String statement : List.of(
                 "UPDATE loop SET title = 'A stowaway', url = '%s/%s/pull/1' WHERE id = $loop"
                         .formatted(github.url(), repository),
+                "UPDATE finding SET author = 'stowaway' WHERE loop_id = $loop",
                 "INSERT INTO build_log OVERRIDING SYSTEM VALUE VALUES (%s, $loop, 1, 'CHANGE', 'abcdef0', NULL, 'stowaway', now())"
                         .formatted(task),
                 "INSERT INTO precedent (id, finding_id, kind, person, reason, created_at) OVERRIDING SYSTEM VALUE SELECT %s + line - 1, id, 'DECLINED', '@bo', 'stowaway', now() FROM finding WHERE loop_id = $loop"

@@ -232,6 +232,11 @@ public final class TestRig {
                 .update();
     }
 
+    /** Gives the loops of {@link #addLoops} three paid reviews, six model runs and findings with every outcome. */
+    public void addHistoryToLoops() {
+        LoopHistoryRows.STATEMENTS.forEach(this::sql);
+    }
+
     public String signInLink() {
         return service.getBean(SignInLink.class).url();
     }

@@ -26,6 +26,11 @@ public record FindingStore(SqlClient sql) {
             action, rule, rationale, log, offer, fix_details, change_id, fix_complete, fix_summary, commit_oid, rewording,
             answered_at, answer_url, resolved_at, adopted, grounds, severity, decided_by, fixed_by""";
 
+    /** Whether a manual decision replaces a fix or a decline of ours with the opposite. The row then forgets ours. */
+    private static final String DECISION_CHANGED = """
+            excluded.ruled AND NOT finding.ruled
+            AND coalesce((finding.action, excluded.action) IN (('FIX', 'DECLINE'), ('DECLINE', 'FIX')), false)""";
+
     /** A new revision has to be announced again, unless its answer was found on GitHub. */
     void save(long loopId, Finding finding) {
         Finding.Remark remark = finding.remark();
@@ -41,7 +46,11 @@ public record FindingStore(SqlClient sql) {
                             ?, ?::jsonb, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?::jsonb, ?::jsonb, ?, ?, ?, ?, ?::jsonb, ?, ?, ?, ?,
                             ?::jsonb, ?, ?::jsonb, ?::jsonb)
                         ON CONFLICT (id) DO UPDATE SET %s,
-                            announced = finding.announced AND (finding.revision = excluded.revision OR excluded.adopted)""".formatted(MUTABLE_COLUMNS, MUTABLE_COLUMNS.replaceAll("\\w+", "$0 = excluded.$0")),
+                            announced = finding.announced AND (finding.revision = excluded.revision OR excluded.adopted),
+                            decision_changed = finding.decision_changed OR (%s)""".formatted(
+                                        MUTABLE_COLUMNS,
+                                        MUTABLE_COLUMNS.replaceAll("\\w+", "$0 = excluded.$0"),
+                                        DECISION_CHANGED),
                         finding.id(),
                         loopId,
                         remark.source(),

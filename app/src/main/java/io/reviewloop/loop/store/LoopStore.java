@@ -133,6 +133,9 @@ public record LoopStore(SqlClient sql) {
     }
 
     public Loop updateStatus(long id, LoopStatus status, Instant now) {
+        if (status.state() == LoopState.CONVERGED) {
+            recordFirstConvergence(id, status.round(), now);
+        }
         return sql.prepare(
                         "UPDATE loop SET state = ?, phase = ?, reason = ?, cause = ?::jsonb, round = ?, needs_you = ?, proof = ?::jsonb,"
                                 + " proposal_id = ?, watch = ?, dismissed = false, updated_at = ? WHERE id = ? RETURNING *",
@@ -149,6 +152,13 @@ public record LoopStore(SqlClient sql) {
                         id)
                 .query(ROW_MAPPER)
                 .single();
+    }
+
+    /** A single iteration and a dry run request no review, so their endings say nothing about converging. */
+    private void recordFirstConvergence(long id, int round, Instant now) {
+        sql.prepare("""
+                        UPDATE loop SET converged_at = ?, converged_round = ?
+                        WHERE id = ? AND converged_at IS NULL AND NOT single_iteration AND mode <> 'DRY_RUN'""", now, round, id).update();
     }
 
     /** Makes the running pass fail at its next attempt to store anything or to write to GitHub. */

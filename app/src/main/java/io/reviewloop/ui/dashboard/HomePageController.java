@@ -6,6 +6,7 @@ import io.reviewloop.loop.LoopState;
 import io.reviewloop.loop.service.OverviewService;
 import io.reviewloop.loop.service.WorkerService;
 import io.reviewloop.notification.NotificationAdminService;
+import io.reviewloop.ui.doctor.SetUpService;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Controller;
 import org.springframework.ui.Model;
@@ -14,7 +15,11 @@ import org.springframework.web.bind.annotation.RequestParam;
 
 @Controller
 record HomePageController(
-        PageLayout layout, OverviewService overview, NotificationAdminService notifications, WorkerService workers) {
+        PageLayout layout,
+        OverviewService overview,
+        NotificationAdminService notifications,
+        WorkerService workers,
+        SetUpService setUp) {
     private static final int CARDS_PER_PAGE = 10;
     private static final int ROWS_PER_PAGE = 25;
 
@@ -42,6 +47,7 @@ record HomePageController(
         model.addAttribute(
                 "silent",
                 requester.isOperator() && notifications.channels(requester).isEmpty());
+        model.addAttribute("firstRun", all.total() == 0 && setUp.isFirstRun(requester));
         return layout.render(requester, "home", model);
     }
 }

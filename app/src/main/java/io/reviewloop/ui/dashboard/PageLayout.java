@@ -43,4 +43,9 @@ record PageLayout(
                 .addAttribute("news", overview.listNeedingAttention(requester, MAX_NEWS_ITEMS));
         return page;
     }
+
+    /** For a page that must not refresh itself. */
+    String renderWithoutUpdates(Requester requester, String page, Model model) {
+        return render(requester, page, model.addAttribute("noUpdates", true));
+    }
 }

@@ -2,7 +2,9 @@ package io.reviewloop.ui.dashboard;
 
 import io.reviewloop.access.GitHubOAuthClient;
 import io.reviewloop.access.OperatorToken;
+import io.reviewloop.access.Requester;
 import io.reviewloop.platform.Problem;
+import io.reviewloop.ui.doctor.SetUpService;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
@@ -19,7 +21,12 @@ import org.springframework.web.util.WebUtils;
 
 @Controller
 @RequestMapping("/sign-in")
-record SignInController(SignInLink link, OperatorToken token, SessionAuthenticator sessions, GitHubOAuthClient github) {
+record SignInController(
+        SignInLink link,
+        OperatorToken token,
+        SessionAuthenticator sessions,
+        GitHubOAuthClient github,
+        SetUpService setUp) {
     private static final String ERROR_ATTRIBUTE = "reviewloop.refusal";
 
     /** Redirects to the sign-in page, which shows the message once. */
@@ -43,7 +50,7 @@ record SignInController(SignInLink link, OperatorToken token, SessionAuthenticat
             return form("", HttpStatus.OK);
         }
         return link.redeem(code)
-                ? signIn(request, response)
+                ? signInWithLink(request, response)
                 : form(
                         "That link has been used, or is from an earlier start or another node. Sign in with the API token instead.",
                         HttpStatus.UNAUTHORIZED);
@@ -73,6 +80,13 @@ record SignInController(SignInLink link, OperatorToken token, SessionAuthenticat
                 "sign-in",
                 Map.of("error", error, "whereToFind", token.whereToFind(), "github", github.isConfigured()),
                 status);
+    }
+
+    private ModelAndView signInWithLink(HttpServletRequest request, HttpServletResponse response) {
+        ModelAndView redirect = signIn(request, response);
+        return setUp.isFirstRun(Requester.OPERATOR)
+                ? new ModelAndView("redirect:" + SetUpPageController.PATH)
+                : redirect;
     }
 
     private ModelAndView signIn(HttpServletRequest request, HttpServletResponse response) {

@@ -3,7 +3,9 @@ package io.reviewloop.ui.dashboard;
 import io.reviewloop.access.NamedToken;
 import io.reviewloop.access.Requester;
 import io.reviewloop.access.TokenService;
+import io.reviewloop.platform.PublicUrl;
 import java.util.List;
+import java.util.Map;
 import org.springframework.stereotype.Controller;
 import org.springframework.ui.Model;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -11,9 +13,10 @@ import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.servlet.ModelAndView;
+import org.springframework.web.servlet.support.ServletUriComponentsBuilder;
 
 @Controller
-record TokensPageController(PageLayout layout, TokenService tokens) {
+record TokensPageController(PageLayout layout, TokenService tokens, PublicUrl publicUrl) {
     private static final int PAGE_SIZE = 50;
 
     @GetMapping("/tokens")
@@ -28,7 +31,12 @@ record TokensPageController(PageLayout layout, TokenService tokens) {
     /** Renders the page without a redirect, because a flash message would store the secret in the session table. */
     @PostMapping("/tokens")
     ModelAndView make(Requester requester, @RequestParam String name, @RequestParam NamedToken.Scope scope) {
-        return new ModelAndView("token-made", "made", tokens.create(requester, name.strip(), scope));
+        String address = publicUrl
+                .value()
+                .orElseGet(() ->
+                        ServletUriComponentsBuilder.fromCurrentContextPath().toUriString());
+        return new ModelAndView(
+                "token-made", Map.of("made", tokens.create(requester, name.strip(), scope), "address", address));
     }
 
     @PostMapping("/tokens/{tokenId}/revoke")

@@ -8,6 +8,7 @@ import io.reviewloop.loop.LoopState;
 import io.reviewloop.loop.LoopView;
 import io.reviewloop.loop.Mode;
 import io.reviewloop.notification.NotificationDelivery;
+import io.reviewloop.platform.DoctorResult;
 import io.reviewloop.platform.ids.CommitId;
 import io.reviewloop.platform.messages.TextFormat;
 import io.reviewloop.review.BuiltInRule;
@@ -112,6 +113,24 @@ public final class ViewFormatter {
             case DELIVERED -> "good";
             case FAILED -> "bad";
             case PENDING -> "busy";
+        };
+    }
+
+    public String tone(DoctorResult result) {
+        return switch (result.level()) {
+            case OK -> "good";
+            case SKIPPED -> "plain";
+            case WARNING -> "yours";
+            case FAILURE -> "bad";
+        };
+    }
+
+    public String outcome(DoctorResult result) {
+        return switch (result.level()) {
+            case OK -> "Passed";
+            case SKIPPED -> "Skipped";
+            case WARNING -> "Warning";
+            case FAILURE -> "Failed";
         };
     }
 

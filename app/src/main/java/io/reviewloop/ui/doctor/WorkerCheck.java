@@ -45,6 +45,16 @@ public final class WorkerCheck {
                                 "This check needs a Copilot CLI, Claude Code or Codex that passes its smoke test."));
     }
 
+    /** Reports what a running service already knows about its worker, at no cost. */
+    public static DoctorResult withoutTrial(Worker worker) {
+        return worker.warnings().isEmpty()
+                ? DoctorResult.skipped(
+                        NAME,
+                        "The %s worker judges and fixes findings. It was given no test task, because that may cost model calls."
+                                .formatted(worker.name()))
+                : DoctorResult.warning(NAME, String.join(" ", worker.warnings()), "");
+    }
+
     private static String describe(CliRunner cli) {
         String passed = cli.description().title() + " passed its smoke test with each model.";
         if (!cli.description().confined()) {

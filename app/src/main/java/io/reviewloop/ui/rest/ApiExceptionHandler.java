@@ -6,6 +6,7 @@ import io.reviewloop.platform.Problem;
 import io.reviewloop.platform.database.DatabaseOutage;
 import io.reviewloop.platform.messages.TextFormat;
 import jakarta.servlet.http.HttpServletRequest;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -35,6 +36,7 @@ class ApiExceptionHandler {
             Map.entry(Integer.class, "a whole number"),
             Map.entry(Long.class, "a whole number"),
             Map.entry(long.class, "a whole number"),
+            Map.entry(LocalDate.class, "a date, such as 2026-01-31"),
             Map.entry(LinkedHashMap.class, "an object"),
             Map.entry(ArrayList.class, "a list"),
             Map.entry(List.class, "a list of whole numbers, such as 3,4"));

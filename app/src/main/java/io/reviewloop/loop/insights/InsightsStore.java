@@ -1,0 +1,99 @@
+package io.reviewloop.loop.insights;
+
+import io.reviewloop.platform.database.ResultRow;
+import io.reviewloop.platform.database.SqlClient;
+import io.reviewloop.platform.database.VisibilitySql;
+import io.reviewloop.platform.database.VisibleRepositories;
+import java.sql.SQLException;
+import java.util.List;
+import org.springframework.stereotype.Component;
+
+/** Reads the insights. Findings are counted in SQL, because there are too many to load. */
+@Component
+public record InsightsStore(SqlClient sql) {
+    private static final String SELECTED_LOOPS = """
+            WITH selected AS (
+                SELECT id, owner || '/' || name AS repository, number, mode, created_at, converged_at, converged_round
+                FROM loop
+                WHERE created_at >= ? AND created_at < ? AND %s
+                  AND coalesce(lower(owner || '/' || name) = lower(?), true))
+            """.formatted(VisibilitySql.LOOP);
+
+    private static final String LOOPS = """
+            SELECT id, repository, number, converged_round, review_dollars, model_dollars, unpriced,
+                date_part('epoch', converged_at - created_at)::bigint AS converged_seconds
+            FROM selected
+            LEFT JOIN (SELECT loop_id AS id, sum(dollars) AS review_dollars
+                       FROM spend WHERE NOT reserved GROUP BY loop_id) AS reviews USING (id)
+            LEFT JOIN (SELECT loop_id AS id, sum(dollars) AS model_dollars,
+                           bool_or(unpriced_tokens > 0 OR dollars IS NULL) AS unpriced
+                       FROM model_usage GROUP BY loop_id) AS model USING (id)""";
+
+    /**
+     * The outcome follows {@code Finding.isFixed} and {@code Finding.effectiveDecision}. As in a round's counts, doubts
+     * and failed checks are left out. So is what a dry run has only proposed.
+     */
+    private static final String FINDINGS = """
+            SELECT repository, author,
+                CASE WHEN fix_summary IS NOT NULL AND (change_id IS NULL OR commit_oid IS NOT NULL)
+                          AND (rewording IS NULL OR rewording -> 'applied' = 'true')
+                         THEN CASE WHEN fix_complete THEN 'FIXED' ELSE 'ESCALATED' END
+                     WHEN grounds -> 'secondOpinionDue' = 'true' AND standing ->> 'claim' IS NULL THEN 'OPEN'
+                     ELSE CASE coalesce(standing -> 'claim' ->> 'action', action)
+                         WHEN 'DECLINE' THEN 'DECLINED' WHEN 'ESCALATE' THEN 'ESCALATED' ELSE 'OPEN' END
+                     END AS outcome,
+                ruled,
+                CASE WHEN decision_changed THEN 'CHANGED'
+                     WHEN undone_change IS NOT NULL
+                          AND finding.id IN (SELECT finding_id FROM precedent WHERE kind = 'REVERTED') THEN 'REVERTED'
+                     WHEN reopened
+                          OR finding.id IN (SELECT finding_id FROM precedent WHERE kind = 'REOPENED') THEN 'REOPENED'
+                     END AS overruling,
+                action = 'FIX' AND (rule = 'fix.defect' OR rule LIKE 'fix.defect.%' OR grounds -> 'defect' = 'true') AS defect,
+                fix_details -> 'reproduction' ->> 'outcome' = 'REPRODUCED' AS reproduced,
+                count(*) AS findings
+            FROM finding JOIN selected ON selected.id = loop_id
+            WHERE source NOT IN ('CHECK', 'DOUBT')
+              AND (mode <> 'DRY_RUN' OR answered_at IS NOT NULL OR commit_oid IS NOT NULL)
+            GROUP BY repository, author, outcome, ruled, overruling, defect, reproduced""";
+
+    public Insights get(VisibleRepositories visible, InsightsFilter filter) {
+        return InsightsCalculator.calculate(
+                filter,
+                query(LOOPS, visible, filter, InsightsStore::loop),
+                query(FINDINGS, visible, filter, InsightsStore::findingGroup));
+    }
+
+    private <T> List<T> query(
+            String select, VisibleRepositories visible, InsightsFilter filter, ResultRow.Reader<T> reader) {
+        return sql.prepare(SELECTED_LOOPS + select, filter.start(), filter.end(), visible, filter.repository())
+                .query(ResultRow.mapper(reader))
+                .list();
+    }
+
+    private static LoopFigures loop(ResultRow row) throws SQLException {
+        Integer rounds = row.objectOrNull("converged_round", Integer.class);
+        return new LoopFigures(
+                new Insights.PullRequestSpend(
+                        row.id("id"),
+                        row.text("repository"),
+                        row.intValue("number"),
+                        row.doubleValue("review_dollars"),
+                        row.doubleValue("model_dollars")),
+                row.booleanValue("unpriced"),
+                rounds == null ? null : new LoopFigures.Converged(rounds, row.longValue("converged_seconds")));
+    }
+
+    private static FindingGroup findingGroup(ResultRow row) throws SQLException {
+        String overruling = row.textOrNull("overruling");
+        return new FindingGroup(
+                row.text("repository"),
+                row.text("author"),
+                row.enumValue("outcome", FindingGroup.Outcome.class),
+                row.booleanValue("ruled"),
+                overruling == null ? null : FindingGroup.Overruling.valueOf(overruling),
+                row.booleanValue("defect"),
+                row.booleanValue("reproduced"),
+                row.intValue("findings"));
+    }
+}
