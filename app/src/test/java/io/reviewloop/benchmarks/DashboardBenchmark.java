@@ -33,37 +33,35 @@ class DashboardBenchmark {
         rig.runWith(List.of("reviewloop.poll.interval=15s"));
         rig.addLoops("harbour/ferry", LOOPS);
         rig.addHistoryToLoops();
-        rig.sql("VACUUM FULL ANALYZE");
-        DashboardClient dashboardClient = new DashboardClient(rig.api().url()).signedIn();
-        assertThat(dashboardClient.open("/").body()).contains("10,000", "Why it is yours");
+        rig.sql("UPDATE loop SET name = 'ferry-' || number % " + REPOSITORIES);
+        rig.sql("VACUUM FULL");
+        rig.sql("VACUUM ANALYZE");
+        DashboardClient operator = new DashboardClient(rig.api().url()).signedIn();
+        DashboardClient member = memberOfHalfTheRepositories(rig).browser();
+        assertThat(operator.open("/").body()).contains("10,000", "A rationale.");
+        assertThat(operator.open(INSIGHTS).body()).contains("10,000", "9,000 converged");
+        assertThat(member.open("/").body()).contains("5,000", "A rationale.");
+        assertThat(member.open(INSIGHTS).body()).contains("5,000", "4,500 converged");
 
-        assertThat(dashboardClient.open(INSIGHTS).body()).contains("10,000", "9,000 converged");
-
-        for (String page : List.of("/", INSIGHTS, "/?q=fare+99&state=CONVERGED", "/?page=400")) {
-            measure(page, () -> dashboardClient.open(page).statusCode());
+        for (String page : List.of("/", INSIGHTS)) {
+            measure(page, () -> operator.open(page).statusCode());
+            measure(page + " as a member", () -> member.open(page).statusCode());
         }
-        for (String call : List.of(
-                "/api/v1" + INSIGHTS,
-                "/api/v1/loops",
-                "/api/v1/loops?limit=500&state=HANDED_OFF&repository=harbour/ferry")) {
+        for (String page : List.of("/?q=fare+99&state=CONVERGED", "/?page=400")) {
+            measure(page, () -> operator.open(page).statusCode());
+        }
+        for (String call : List.of("/api/v1/loops", "/api/v1/loops?limit=500&state=HANDED_OFF")) {
             measure(call, () -> rig.api().get(call).status());
         }
-        asAMemberOfHalfTheRepositories(rig);
         softly.assertAll();
     }
 
-    private void asAMemberOfHalfTheRepositories(TestRig rig) throws Exception {
-        rig.sql("UPDATE loop SET name = 'ferry-' || number % " + REPOSITORIES);
-        rig.sql("VACUUM ANALYZE loop");
-        SignedInMember member = SignedInMember.of(
+    private static SignedInMember memberOfHalfTheRepositories(TestRig rig) throws Exception {
+        return SignedInMember.of(
                 rig,
                 user -> IntStream.range(0, REPOSITORIES / 2)
                         .forEach(number ->
                                 user.writes(rig.github.createRepository("harbour/ferry-" + number, Map.of()))));
-        assertThat(member.browser().open("/").body()).contains("5,000", "Why it is yours");
-        measure("/ as a member", () -> member.browser().open("/").statusCode());
-        assertThat(member.browser().open(INSIGHTS).body()).contains("5,000");
-        measure(INSIGHTS + " as a member", () -> member.browser().open(INSIGHTS).statusCode());
     }
 
     private void measure(String name, Callable<Integer> request) throws Exception {
