@@ -12,7 +12,7 @@ import org.springframework.stereotype.Component;
 @Component
 public record InsightsStore(SqlClient sql) {
     private static final String SELECTED_LOOPS = """
-            WITH selected AS (
+            WITH selected AS MATERIALIZED (
                 SELECT id, owner || '/' || name AS repository, number, mode, created_at, converged_at, converged_round
                 FROM loop
                 WHERE created_at >= ? AND created_at < ? AND %s
@@ -30,32 +30,20 @@ public record InsightsStore(SqlClient sql) {
                        FROM model_usage GROUP BY loop_id) AS model USING (id)""";
 
     /**
-     * The outcome follows {@code Finding.isFixed} and {@code Finding.effectiveDecision}. As in a round's counts, doubts
-     * and failed checks are left out. So is what a dry run has only proposed.
+     * As in a round's counts, doubts and failed checks are left out. So is what a dry run has only proposed. The index
+     * {@code finding_insights} has every column that this reads.
      */
     private static final String FINDINGS = """
-            SELECT repository, author,
-                CASE WHEN fix_summary IS NOT NULL AND (change_id IS NULL OR commit_oid IS NOT NULL)
-                          AND (rewording IS NULL OR rewording -> 'applied' = 'true')
-                         THEN CASE WHEN fix_complete THEN 'FIXED' ELSE 'ESCALATED' END
-                     WHEN grounds -> 'secondOpinionDue' = 'true' AND standing ->> 'claim' IS NULL THEN 'OPEN'
-                     ELSE CASE coalesce(standing -> 'claim' ->> 'action', action)
-                         WHEN 'DECLINE' THEN 'DECLINED' WHEN 'ESCALATE' THEN 'ESCALATED' ELSE 'OPEN' END
-                     END AS outcome,
-                ruled,
+            SELECT repository, author, outcome, ruled, claims_defect, reproduced, count(*) AS findings,
                 CASE WHEN decision_changed THEN 'CHANGED'
                      WHEN undone_change IS NOT NULL
                           AND finding.id IN (SELECT finding_id FROM precedent WHERE kind = 'REVERTED') THEN 'REVERTED'
                      WHEN reopened
                           OR finding.id IN (SELECT finding_id FROM precedent WHERE kind = 'REOPENED') THEN 'REOPENED'
-                     END AS overruling,
-                action = 'FIX' AND (rule = 'fix.defect' OR rule LIKE 'fix.defect.%' OR grounds -> 'defect' = 'true') AS defect,
-                fix_details -> 'reproduction' ->> 'outcome' = 'REPRODUCED' AS reproduced,
-                count(*) AS findings
+                     END AS overruling
             FROM finding JOIN selected ON selected.id = loop_id
-            WHERE source NOT IN ('CHECK', 'DOUBT')
-              AND (mode <> 'DRY_RUN' OR answered_at IS NOT NULL OR commit_oid IS NOT NULL)
-            GROUP BY repository, author, outcome, ruled, overruling, defect, reproduced""";
+            WHERE source NOT IN ('CHECK', 'DOUBT') AND (mode <> 'DRY_RUN' OR answered_at IS NOT NULL OR outcome = 'FIXED')
+            GROUP BY repository, author, outcome, ruled, claims_defect, reproduced, overruling""";
 
     public Insights get(VisibleRepositories visible, InsightsFilter filter) {
         return InsightsCalculator.calculate(
@@ -92,7 +80,7 @@ public record InsightsStore(SqlClient sql) {
                 row.enumValue("outcome", FindingGroup.Outcome.class),
                 row.booleanValue("ruled"),
                 overruling == null ? null : FindingGroup.Overruling.valueOf(overruling),
-                row.booleanValue("defect"),
+                row.booleanValue("claims_defect"),
                 row.booleanValue("reproduced"),
                 row.intValue("findings"));
     }
