@@ -1,7 +1,8 @@
 # The sentence for each cause of a loop's status, as a Mustache template, by the cause's wire name.
 #
 # A template has two readers. `operator` is true for the API, the dashboard, logs and notifications, and false for the
-# status comment on GitHub. Only the operator is shown REST paths, settings and a `detail`.
+# status comment on GitHub. Only the operator is shown settings and a `detail`. `api` is like `operator`, but false on the
+# dashboard, which shows no REST paths, ids or exception names.
 #
 # The values are the components of the cause. A number or list `x` also has `x_count`, `x_any` and the plural ending
 # `x_s`, and a list has `x_csv` and a number `x_grouped`. An enum has one flag for each constant.
@@ -31,7 +32,7 @@ causes:
     Waiting for a second run of {{checks}}, which failed after our push.
   task_unclaimed: >-
     Waiting for an external agent to claim {{kind}} task {{task}}.
-    {{#operator}}Have yours call claim_task over MCP or POST /api/v1/tasks/claim, or choose another reviewloop.worker.kind.{{/operator}}
+    {{#operator}}Have yours call claim_task over MCP{{#api}} or POST /api/v1/tasks/claim{{/api}}, or choose another reviewloop.worker.kind.{{/operator}}
   task_claimed: >-
     An external agent has claimed {{kind}} task {{task}}. If it has not answered by {{until}}, the task can be claimed again.
   coding_agent_working: >-
@@ -114,7 +115,7 @@ causes:
   open_doubt: >-
     {{#judgement}}{{reviewer}}'s review asks for a closer look:{{/judgement}} {{text}} {{judgement}}
     Read it at {{url}}. The loop cannot converge with {{doubts}} doubt{{doubts_s}} open.
-    To accept, comment `/reviewloop accept`{{#operator}}, use the dashboard, or run `reviewloop decide {{finding}} decline REASON`{{/operator}}.
+    To accept, comment `/reviewloop accept`{{#api}}, use the dashboard, or run `reviewloop decide {{finding}} decline REASON`{{/api}}{{#operator}}{{^api}}, or press Accept{{/api}}{{/operator}}.
     That needs no new review.
   pending_own_review: >-
     The account that ReviewLoop uses has a pending review on this pull request, and GitHub hides replies inside that draft.
@@ -143,8 +144,8 @@ causes:
     The recap at round {{round}} stopped the loop:
     {{#overruledBy}}{{overruledBy}} gave the verdict.{{/overruledBy}}{{^overruledBy}}{{rationale}}{{/overruledBy}}
     {{revert}}
-    {{#splitOffRounds}}The commits that deserve a pull request of their own are on ReviewLoop's dashboard as a patch{{#operator}},
-    and at GET {{loopPath}}/patch?rounds={{splitOffRounds_csv}}{{/operator}}.{{/splitOffRounds}}
+    {{#splitOffRounds}}The commits that deserve a pull request of their own are on ReviewLoop's dashboard as a patch{{#api}},
+    and at GET {{loopPath}}/patch?rounds={{splitOffRounds_csv}}{{/api}}.{{/splitOffRounds}}
     Take over from here, or {{resume}} to overrule the recap.
   no_recap_at_limit: >-
     The loop has reached its limit of rounds or spending, which resuming renews, and there is no recap. {{failure}}
@@ -152,7 +153,7 @@ causes:
   # Hand-offs about the checks after our push.
   checks_fail_after_repair: >-
     Checks fail after our push, {{head}}, and one try at fixing them did not help: {{checks}}.
-    Revert our work (on the dashboard{{#operator}}, or POST {{loopPath}}/revert{{/operator}}), fix the build, or {{resume}} to go on with them failing.
+    Revert our work (on the dashboard{{#api}}, or POST {{loopPath}}/revert{{/api}}), fix the build, or {{resume}} to go on with them failing.
     {{ifChecksPass}}
   checks_fail_after_revert: >-
     Checks fail after our revert, {{head}}: {{checks}}. Fix the build, or {{resume}} to go on with them failing.
@@ -194,8 +195,8 @@ causes:
     {{^operator}}Ask whoever runs ReviewLoop to sign its commits and {{resume}},{{/operator}}{{/needsSignature}}
     {{^needsSignature}}Lift the rule and {{resume}},{{/needsSignature}}
     or apply the verified fixes yourself:
-    {{#operator}}GET {{loopPath}}/patch has them.{{/operator}}
-    {{^operator}}ReviewLoop's dashboard has them.{{/operator}}
+    {{#api}}GET {{loopPath}}/patch has them.{{/api}}
+    {{^api}}ReviewLoop's dashboard has them.{{/api}}
   revert_conflicts: >-
     Reverting {{commit}}, of round {{round}}, conflicts with later commits. {{revertByHand}}
   nothing_to_revert: >-
@@ -310,11 +311,11 @@ parts:
     {{^operator}}{{askOperator}}{{/operator}}
   Fault: >-
     {{#operator}}{{#mirrorDiscarded}}This node's git mirror of the repository was damaged, so it is fetched again.{{/mirrorDiscarded}}
-    {{#unexpected}}ReviewLoop hit an unexpected {{detail}}; the service's log has the details.{{/unexpected}}
+    {{#unexpected}}ReviewLoop hit an unexpected {{#api}}{{detail}}{{/api}}{{^api}}error{{/api}}; the service's log has the details.{{/unexpected}}
     {{^unexpected}}{{detail}}{{/unexpected}}{{/operator}}
     {{^operator}}ReviewLoop hit an error. {{askOperator}}{{/operator}}
   RevertAdvice: >-
-    The verdict is to revert the rounds that drifted ({{rounds}}{{^rounds}}it names none{{/rounds}}) and ship the rest.
+    The verdict is to revert the rounds that drifted ({{rounds}}{{^rounds}}it names none{{/rounds}}) and keep the rest.
     {{#hasOwnCommits}}Give that verdict yourself to have it carried out.{{/hasOwnCommits}}
     {{^hasOwnCommits}}ReviewLoop reverts only its own commits, and has none there.{{/hasOwnCommits}}
   RoundContent: >-

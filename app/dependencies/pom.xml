@@ -16,6 +16,7 @@
   <description>The service's libraries. The app and lint modules both inherit them.</description>
 
   <properties>
+    <commonmark.version>0.33.0</commonmark.version>
     <langchain4j.version>1.24.0</langchain4j.version>
     <postgres.platform>linux-amd64</postgres.platform>
   </properties>
@@ -82,6 +83,34 @@
       <artifactId>jsoup</artifactId>
       <version>1.24.1</version>
     </dependency>
+    <!-- GitHub's additions to Markdown, so that the dashboard shows a comment as GitHub does. -->
+    <dependency>
+      <groupId>org.commonmark</groupId>
+      <artifactId>commonmark-ext-gfm-tables</artifactId>
+      <version>${commonmark.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.commonmark</groupId>
+      <artifactId>commonmark-ext-gfm-strikethrough</artifactId>
+      <version>${commonmark.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.commonmark</groupId>
+      <artifactId>commonmark-ext-autolink</artifactId>
+      <version>${commonmark.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.commonmark</groupId>
+      <artifactId>commonmark-ext-task-list-items</artifactId>
+      <version>${commonmark.version}</version>
+    </dependency>
+    <!-- Syntax colours in the dashboard's diffs, served from the jar. -->
+    <dependency>
+      <groupId>org.webjars</groupId>
+      <artifactId>highlightjs</artifactId>
+      <version>11.11.1</version>
+      <scope>runtime</scope>
+    </dependency>
 
     <!-- The database, its migrations, and one job per loop across nodes. -->
     <dependency>
@@ -139,7 +168,7 @@
     <dependency>
       <groupId>org.commonmark</groupId>
       <artifactId>commonmark</artifactId>
-      <version>0.33.0</version>
+      <version>${commonmark.version}</version>
     </dependency>
     <!-- Signs the JSON Web Tokens with which a GitHub App asks for its installations' tokens. -->
     <dependency>

@@ -59,6 +59,23 @@ public record Change(
         public static final ScopeExcess UNKNOWN = new ScopeExcess(List.of(), 0);
     }
 
+    /** What a change does for one finding. */
+    public record Fix(long findingId, boolean complete, String summary) {
+        public static Fix of(Finding finding) {
+            Finding.Fix fix = Objects.requireNonNull(finding.fix());
+            return new Fix(finding.id(), fix.complete(), fix.summary());
+        }
+    }
+
+    /**
+     * The parts of a stored change that only its history needs.
+     *
+     * @param verifyLog an excerpt of the log of the build that verified it
+     * @param fixes empty for a revert, and for a change of an earlier release
+     * @param lastBuildId the loop's last build before the change was stored; 0 if there was none
+     */
+    public record Details(Patch patch, String verifyLog, List<Fix> fixes, long lastBuildId) {}
+
     /** The content of a change that has not been stored yet. */
     public record Draft(
             CommitId baseOid, Patch patch, List<FileStat> files, Verification verification, String verifyLog) {}

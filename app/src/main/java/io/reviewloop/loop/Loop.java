@@ -46,6 +46,16 @@ public record Loop(
                 || (options.follow() && (state == LoopState.CONVERGED || state == LoopState.HANDED_OFF));
     }
 
+    /** Whether polling or a webhook can start a pass over this inactive loop. */
+    public boolean isMonitored() {
+        return status.watch() != MonitoringMode.NONE && options.mode() != Mode.DRY_RUN;
+    }
+
+    /** A loop that a person stopped keeps its state when its pull request is closed, and is no longer monitored. */
+    public boolean hasClosedPullRequest() {
+        return status.state() == LoopState.CLOSED || (status.state() == LoopState.STOPPED && options.mode() != Mode.DRY_RUN && !isMonitored());
+    }
+
     /**
      * The options given at registration.
      *

@@ -1,5 +1,6 @@
 package io.reviewloop.loop;
 
+import java.util.Map;
 import io.reviewloop.platform.ids.CommitId;
 import io.reviewloop.review.FindingView;
 import io.reviewloop.worker.Recap;
@@ -10,7 +11,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Everything in one loop that waits for a person's action.
  *
+ * @param reason the loop's reason, worded for the dashboard
  * @param proposal the proposal that waits for approval, or what a dry run would have written
+ * @param proposalFindings the findings that the proposal answers, by id
  * @param recap the recap that stopped the loop
  * @param revertible our latest commit, if it can be reverted
  * @param revertibleRounds the rounds that have a commit that can be reverted
@@ -21,8 +24,10 @@ import org.jspecify.annotations.Nullable;
  */
 public record LoopAttentionView(
         LoopView loop,
+        String reason,
         List<FindingView> escalations,
         @Nullable ProposalView proposal,
+        Map<Long, FindingView> proposalFindings,
         @Nullable Recap recap,
         @Nullable CommitId revertible,
         List<Integer> revertibleRounds,

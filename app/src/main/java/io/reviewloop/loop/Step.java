@@ -578,7 +578,8 @@ public sealed interface Step {
         }
     }
 
-    record Close(MonitoringMode watch, Cause cause) implements EndOfPass {
+    /** A loop that had converged or shipped keeps its proof. */
+    record Close(MonitoringMode watch, @Nullable Proof proof, Cause cause) implements EndOfPass {
         @Override
         public LoopState state() {
             return LoopState.CLOSED;

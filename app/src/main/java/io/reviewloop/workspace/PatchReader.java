@@ -37,7 +37,7 @@ public final class PatchReader {
         return name.lookingAt() ? Optional.of(name.group(2)) : Optional.empty();
     }
 
-    static FileDiff file(String part) {
+    public static FileDiff file(String part) {
         Optional<String> name = escapedName(part);
         Matcher rename = RENAME.matcher(part);
         Matcher index = INDEX.matcher(part);

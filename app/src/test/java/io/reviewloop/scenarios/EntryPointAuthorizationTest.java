@@ -59,6 +59,7 @@ class EntryPointAuthorizationTest extends ScenarioTestBase {
             READ       GET  /api/v1/loops/$loop/verification
             READ       GET  /api/v1/loops/$loop/verifications
             READ       GET  /api/v1/loops/$loop/verifications/$task/log
+            READ       GET  /loops/$loop/verifications/$task
             READ       GET  /loops/$loop/verifications/$task/log
             WRITE      POST /api/v1/loops/$loop/pause
             WRITE      POST /api/v1/loops/$loop/stop

@@ -27,12 +27,13 @@ import org.yaml.snakeyaml.Yaml;
 public final class CauseText {
     private static final Map<String, Map<String, String>> TEMPLATES =
             new Yaml().load(BundledResources.read("templates/causes.yml"));
-    private static final Map<String, Object> FOR_OPERATOR = phrases(true);
-    private static final Map<String, Object> FOR_AUTHOR = phrases(false);
+    private static final Map<String, Object> FOR_OPERATOR = phrases(true, true);
+    private static final Map<String, Object> FOR_DASHBOARD = phrases(true, false);
+    private static final Map<String, Object> FOR_AUTHOR = phrases(false, false);
 
     private CauseText() {}
 
-    /** The text for the API, the dashboard, logs and notifications. */
+    /** The text for the API, logs and notifications. */
     public static String forOperator(long loopId, LoopStatus status) {
         var shared = new HashMap<>(FOR_OPERATOR);
         shared.put("loopPath", "/api/v1/loops/" + loopId);
@@ -42,6 +43,11 @@ public final class CauseText {
     /** The text of a cause that keeps a pull request from getting a loop. */
     public static String forOperator(Cause cause) {
         return render(cause, FOR_OPERATOR);
+    }
+
+    /** The operator's text without REST paths and exception names. The page itself shows how many findings need you. */
+    public static String forDashboard(Cause cause) {
+        return render(cause, FOR_DASHBOARD);
     }
 
     /** The text for the status comment. The caller must sanitize it. */
@@ -54,8 +60,8 @@ public final class CauseText {
         return status.proof() == null || status.needsYou() == 0 ? "" : TextFormat.needYou(status.needsYou()) + ". ";
     }
 
-    private static Map<String, Object> phrases(boolean operator) {
-        Map<String, Object> values = new HashMap<>(Map.of("operator", operator, "reviewer", Reviewers.DEFAULT.name()));
+    private static Map<String, Object> phrases(boolean operator, boolean api) {
+        Map<String, Object> values = new HashMap<>(Map.of("operator", operator, "api", api, "reviewer", Reviewers.DEFAULT.name()));
         requireNonNull(TEMPLATES.get("phrases"))
                 .forEach((name, phrase) -> values.put(name, TemplateRenderer.renderSource(phrase, values)));
         return values;

@@ -51,7 +51,7 @@ public final class ReplyRenderer {
                         fix.changeId(),
                         fix.complete(),
                         fix.summary(),
-                        fix.awaitsPush() ? new CommitId("(the new commit)") : fix.commit(),
+                        fix.awaitsPush() ? CommitId.PLACEHOLDER : fix.commit(),
                         fix.rewording() == null ? null : fix.rewording().asApplied(),
                         fix.madeBy(),
                         fix.details()));

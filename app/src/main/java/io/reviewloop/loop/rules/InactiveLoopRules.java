@@ -1,5 +1,6 @@
 package io.reviewloop.loop.rules;
 
+import io.reviewloop.loop.Proof;
 import static java.util.Objects.requireNonNull;
 
 import io.reviewloop.github.PullRequest;
@@ -15,21 +16,17 @@ import java.util.List;
 import java.util.Optional;
 
 /** Rules for a paused or ended loop. They keep "needs you" up to date, and decide when it becomes active again. */
-final class InactiveLoopRules {
+public final class InactiveLoopRules {
 
     private InactiveLoopRules() {}
 
     static Step decide(RuleInput input) {
         LoopStatus status = input.loop().status();
         if (!input.pullRequest().isOpen()) {
-            // A converged loop keeps its proof, and a loop that a person stopped stays stopped.
-            boolean unfinished = status.state() == LoopState.PAUSED || status.state() == LoopState.HANDED_OFF;
             boolean wouldWake = status.watch() == MonitoringMode.REOPENING
                     || status.watch() == MonitoringMode.READY
                     || isFollowing(input);
-            return unfinished || wouldWake
-                    ? close(input, wouldWake)
-                    : new Step.StayInactive(status.state(), status.proof(), MonitoringMode.NONE, status.cause());
+            return staysStopped(status, input.pullRequest()) ? new Step.StayInactive(status.state(), status.proof(), MonitoringMode.NONE, status.cause()) : close(input, wouldWake);
         }
         return wakeReason(input, status)
                 .<Step>map(Step.Reactivate::new)
@@ -38,11 +35,23 @@ final class InactiveLoopRules {
 
     /** A loop may continue on reopening, because people close and reopen a pull request to re-run its checks. */
     static Step close(RuleInput input, boolean continuesIfReopened) {
-        if (input.pullRequest().state() == PullRequest.State.MERGED) {
-            return new Step.Close(MonitoringMode.NONE, new Cause.Merged());
-        }
-        boolean continues = continuesIfReopened && input.mode() != Mode.DRY_RUN;
-        return new Step.Close(continues ? MonitoringMode.REOPENING : MonitoringMode.NONE, new Cause.Closed(continues));
+        return close(input.loop().status(), input.pullRequest(), continuesIfReopened && input.mode() != Mode.DRY_RUN);
+    }
+
+    /** Returns the step that closes a loop which is not monitored, and so gets no pass. Empty if it keeps its state. */
+    public static Optional<Step> closeUnmonitored(LoopStatus status, PullRequest pullRequest) {
+        return pullRequest.isOpen() || staysStopped(status, pullRequest) ? Optional.empty() : Optional.of(close(status, pullRequest, false));
+    }
+
+    private static Step close(LoopStatus status, PullRequest pullRequest, boolean continues) {
+        return pullRequest.state() == PullRequest.State.MERGED
+                ? new Step.Close(MonitoringMode.NONE, status.proof(), new Cause.Merged())
+                : new Step.Close(continues ? MonitoringMode.REOPENING : MonitoringMode.NONE, status.proof(), new Cause.Closed(continues));
+    }
+
+    /** A loop that a person stopped stays stopped, for as long as its pull request could be reopened. */
+    private static boolean staysStopped(LoopStatus status, PullRequest pullRequest) {
+        return status.state() == LoopState.STOPPED && pullRequest.state() != PullRequest.State.MERGED;
     }
 
     private static boolean isFollowing(RuleInput input) {

@@ -1,5 +1,6 @@
 package io.reviewloop.loop.rules;
 
+import io.reviewloop.github.Snapshot;
 import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.Mode;
 import io.reviewloop.loop.Step;
@@ -11,7 +12,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** Rules for replying to findings and resolving their threads. */
-final class ReplyRules {
+public final class ReplyRules {
     private static final int BATCH_SIZE = 10;
 
     private ReplyRules() {}
@@ -127,15 +128,15 @@ final class ReplyRules {
     }
 
     private static boolean isAnsweredButOpen(RuleInput input, Finding finding) {
-        return finding.answer() != null
-                && finding.answer().resolvedAt() == null
-                && finding.isOpen()
+        return finding.answer() != null && finding.answer().resolvedAt() == null && resolvesOnceAnswered(input.snapshot(), finding);
+    }
+
+    /** Whether the finding has a thread that is ours to resolve. */
+    public static boolean resolvesOnceAnswered(Snapshot snapshot, Finding finding) {
+        return finding.isOpen()
                 && !finding.needsYou()
                 && !finding.priorState().reopened()
-                && input.snapshot()
-                        .threadOf(finding)
-                        .filter(thread -> thread.byOthers().isEmpty())
-                        .isPresent();
+                && snapshot.threadOf(finding).filter(thread -> thread.byOthers().isEmpty()).isPresent();
     }
 
     /** A snapshot follows each batch, so a larger pull request gets larger batches, not more of them. */

@@ -1,5 +1,7 @@
 package io.reviewloop.loop.runtime;
 
+import io.reviewloop.loop.steps.ProposalRecorder;
+import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNull;
 
 import io.reviewloop.github.PullRequest;
@@ -51,6 +53,7 @@ record Reconciler(
         ServicePauseStore pauses,
         LoopStatusRecorder statusRecorder,
         StatusCommentUpdater statusComment,
+        ProposalRecorder proposals,
         PrecedentRecorder precedents,
         WorkSlotLimiter slots,
         LoopPolicy.Limits limits,
@@ -117,7 +120,7 @@ record Reconciler(
             }
             if (wait.isEmpty()) {
                 wait = step instanceof Step.EndOfPass end
-                        ? endPass(end, snapshot, stored, policy)
+                        ? endPass(end, snapshot, stored, base)
                         : execute((Step.Executable) step, new StepContext(snapshot, stored, requireNonNull(base)));
             }
             wait.ifPresent(found -> statusRecorder.recordEndOfPass(database.reload(loop), found));
@@ -143,20 +146,14 @@ record Reconciler(
     }
 
     /** The pass ends with this step only once the status comment shows it. */
-    private Optional<Step.Wait> endPass(Step.EndOfPass step, Snapshot snapshot, StoredLoop stored, LoopPolicy policy) {
+    private Optional<Step.Wait> endPass(Step.EndOfPass step, Snapshot snapshot, StoredLoop stored, BaseBranchLoader.@Nullable BaseBranch base) {
         if (step instanceof Step.HandOff handOff) {
             return statusRecorder.handOff(handOff, stored.loop(), stored, snapshot);
         }
         Optional<Step.Wait> wait = statusComment.update(snapshot, stored, step);
         if (wait.isEmpty()) {
             if (step instanceof Step.Propose propose) {
-                List<ProposalView.Reply> previews = propose.findings().stream()
-                        .map(finding -> new ProposalView.Reply(
-                                finding.id(),
-                                finding.remark().location(),
-                                ReplyRenderer.preview(finding, stored, policy.repository())))
-                        .toList();
-                database.proposals().add(stored.loop().id(), propose.proposal(), previews);
+                proposals.record(new StepContext(snapshot, stored, requireNonNull(base)), propose);
             }
             statusRecorder.recordEndOfPass(stored, step);
         }

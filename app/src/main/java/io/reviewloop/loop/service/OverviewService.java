@@ -1,5 +1,9 @@
 package io.reviewloop.loop.service;
 
+import java.util.Map;
+import java.util.stream.Collectors;
+import io.reviewloop.loop.ProposalView;
+import io.reviewloop.loop.messages.CauseText;
 import io.reviewloop.access.Requester;
 import io.reviewloop.github.Permission;
 import io.reviewloop.github.auth.OwnAccounts;
@@ -80,14 +84,15 @@ public record OverviewService(
     private LoopAttentionView attention(Loop loop) {
         LoopStatus status = loop.status();
         List<Change> changes = database.changes().findByLoop(loop.id());
-        boolean writes = status.state() != LoopState.CLOSED && loop.options().mode() != Mode.DRY_RUN;
+        boolean writes = !loop.hasClosedPullRequest() && loop.options().mode() != Mode.DRY_RUN;
         List<Change> revertible =
                 writes ? changes.stream().filter(Change::isUnrevertedFix).toList() : List.of();
-        List<Finding> escalations = escalations(loop);
+List<Finding> escalations = escalations(loop);
+        ProposalView proposal = status.proposalId() == null ? null : database.proposals().getView(status.proposalId());
         return new LoopAttentionView(
-                views.of(loop),
-                escalations.stream().map(FindingView::of).toList(),
-                status.proposalId() == null ? null : database.proposals().getView(status.proposalId()),
+                views.of(loop), CauseText.forDashboard(status.cause()),
+escalations.stream().map(FindingView::of).toList(),
+proposal, proposal == null ? Map.of() : findingsOf(loop, proposal),
                 recapThatStopped(loop).orElse(null),
                 Lists.last(revertible)
                         .filter(change -> change.revertState() != Change.RevertState.TO_REVERT)
@@ -113,8 +118,13 @@ public record OverviewService(
         return loop.status().state().canResume() && !(cause instanceof Cause.NotResumable) && !stillQuarantined;
     }
 
+    private Map<Long, FindingView> findingsOf(Loop loop, ProposalView proposal) {
+        long[] ids = proposal.replies().stream().mapToLong(ProposalView.Reply::findingId).toArray();
+        return database.findings().findByIds(loop.id(), ids).stream().collect(Collectors.toMap(Finding::id, FindingView::of));
+    }
+
     private List<Finding> escalations(Loop loop) {
-        if (loop.status().needsYou() == 0 || loop.status().state() == LoopState.CLOSED) {
+        if (loop.status().needsYou() == 0 || loop.hasClosedPullRequest()) {
             return List.of();
         }
         return database.findings().findByLoop(loop.id()).stream()

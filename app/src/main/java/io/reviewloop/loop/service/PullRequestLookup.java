@@ -39,11 +39,15 @@ record PullRequestLookup(GitHubClientRegistry githubs) {
     }
 
     /** Returns empty if the pull request cannot be read from GitHub at the moment. */
-    Optional<CommitId> findHead(Loop loop) {
+    Optional<PullRequest> find(Loop loop) {
         try {
-            return githubs.clientFor(loop.ref()).find(loop.ref()).map(PullRequest::headOid);
+            return githubs.clientFor(loop.ref()).find(loop.ref());
         } catch (GitHubException e) {
             return Optional.empty();
         }
+    }
+
+    Optional<CommitId> findHead(Loop loop) {
+        return find(loop).map(PullRequest::headOid);
     }
 }

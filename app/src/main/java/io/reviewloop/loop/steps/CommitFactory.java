@@ -1,5 +1,8 @@
 package io.reviewloop.loop.steps;
 
+import io.reviewloop.loop.Change;
+import io.reviewloop.workspace.FileStat;
+import java.util.List;
 import io.reviewloop.loop.commit.CommitConventions;
 import io.reviewloop.loop.commit.CommitMessage;
 import io.reviewloop.loop.commit.CommitStyle;
@@ -29,14 +32,24 @@ record CommitFactory(Committer committer, CommitStyle style) {
     /** Creates a commit that is on no branch. It is built from the patch alone, so any node can create it. */
     CommitId createCommit(StepContext context, CommitId parent, Patch patch, String message) {
         GitMirror mirror = context.mirror();
-        CommitId base = context.base().commit();
         TreeId tree = committer.tree(mirror, parent, patch);
-        var subjects = new CommitSubjectReader(mirror, CommitMessage.CHANGE_TRAILER);
+        return committer.commit(mirror, parent, tree, styled(context, parent, mirror.stats(parent, tree), message));
+    }
+
+    /** Returns the message that the change's commit would have if it were created now. */
+    String previewMessage(StepContext context, Change change) {
+        context.branch().requireCommit(change.baseOid());
+        return committer.finalMessage(context.mirror(), styled(context, change.baseOid(), change.files(), change.message()));
+    }
+
+    private String styled(StepContext context, CommitId parent, List<FileStat> files, String message) {
+        CommitId base = context.base().commit();
+        var subjects = new CommitSubjectReader(context.mirror(), CommitMessage.CHANGE_TRAILER);
         var commitDetails = new CommitStyle.CommitDetails(
                 context.pullRequest().ref().number(),
                 context.snapshot().round(),
-                mirror.stats(parent, tree),
+                files,
                 new CommitConventions(subjects.upTo(base), subjects.between(base, parent), context.pullRequest()));
-        return committer.commit(mirror, parent, tree, style.apply(message, commitDetails));
+        return style.apply(message, commitDetails);
     }
 }

@@ -129,7 +129,7 @@ public record StatusCommentUpdater(
     }
 
     /** A line is suggested on the pull request that set the newest of its precedents. */
-    private List<String> instructions(Snapshot snapshot, StoredLoop stored) {
+    List<String> instructions(Snapshot snapshot, StoredLoop stored) {
         long loopId = stored.loop().id();
         return !precedents.hasAnyFrom(loopId)
                 ? List.of()

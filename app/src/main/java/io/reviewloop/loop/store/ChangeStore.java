@@ -1,5 +1,6 @@
 package io.reviewloop.loop.store;
 
+import io.reviewloop.review.Finding;
 import static java.util.Objects.requireNonNullElse;
 
 import io.reviewloop.github.Checks;
@@ -16,11 +17,12 @@ import org.springframework.stereotype.Component;
 @Component
 public record ChangeStore(SqlClient sql) {
 
-    void add(long loopId, Change change, Change.Draft draft) {
+    void add(long loopId, Change change, Change.Draft draft, List<Finding> fixed) {
         sql.prepare(
                         """
-                        INSERT INTO change (id, loop_id, key, run, round, state, base_oid, patch, message, files, verification, verify_log, reverts, reach, is_full)
-                        OVERRIDING SYSTEM VALUE VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?::jsonb, ?::jsonb, ?, ?::jsonb, ?::jsonb, ?)""",
+                        INSERT INTO change (id, loop_id, key, run, round, state, base_oid, patch, message, files, verification, verify_log, reverts, reach, is_full, fixes, last_build_id)
+                        OVERRIDING SYSTEM VALUE VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?::jsonb, ?::jsonb, ?, ?::jsonb, ?::jsonb, ?, ?::jsonb,
+                            (SELECT max(id) FROM build_log WHERE loop_id = ?))""",
                         change.id(),
                         loopId,
                         change.key(),
@@ -35,7 +37,7 @@ public record ChangeStore(SqlClient sql) {
                         draft.verifyLog(),
                         ResultRow.toJson(change.reverts()),
                         ResultRow.toJson(change.reach()),
-                        change.full())
+                        change.full(), ResultRow.toJson(fixed.stream().map(Change.Fix::of).toList()), loopId)
                 .update();
     }
 
@@ -53,9 +55,9 @@ public record ChangeStore(SqlClient sql) {
                 .update();
     }
 
-    public String getVerifyLog(Change change) {
-        return sql.prepare("SELECT verify_log FROM change WHERE id = ?", change.id())
-                .query(String.class)
+    public Change.Details getDetails(Change change) {
+        return sql.prepare("SELECT patch, verify_log, coalesce(fixes, '[]') AS fixes, coalesce(last_build_id, 0) AS last_build_id FROM change WHERE id = ?", change.id())
+                .query(ResultRow.mapper(row -> new Change.Details(new Patch(row.bytes("patch")), row.text("verify_log"), row.jsonList("fixes", Change.Fix.class), row.longValue("last_build_id"))))
                 .single();
     }
 

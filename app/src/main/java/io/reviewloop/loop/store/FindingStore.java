@@ -110,7 +110,7 @@ public record FindingStore(SqlClient sql) {
                 .update();
     }
 
-    List<Finding> findByIds(long loopId, long[] ids) {
+    public List<Finding> findByIds(long loopId, long[] ids) {
         return sql.prepare("SELECT * FROM finding WHERE loop_id = ? AND id = ANY (?)", loopId, ids)
                 .query(ResultRow.mapper(FindingStore::finding))
                 .list();

@@ -144,7 +144,7 @@ public record LoopDatabase(
             loops.save(after.loop());
         }
         for (Change change : missingFrom(before.changes(), after.changes())) {
-            Optional.ofNullable(result.drafts().get(change.id())).ifPresent(draft -> changes.add(id, change, draft));
+            Optional.ofNullable(result.drafts().get(change.id())).ifPresent(draft -> changes.add(id, change, draft, after.findings(change::includes)));
             changes.update(change);
         }
         missingFrom(before.findings(), after.findings()).forEach(finding -> findings.save(id, finding));

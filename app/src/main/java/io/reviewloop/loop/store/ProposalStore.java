@@ -1,5 +1,6 @@
 package io.reviewloop.loop.store;
 
+import io.reviewloop.platform.messages.TextFormat;
 import io.reviewloop.loop.Proposal;
 import io.reviewloop.loop.ProposalView;
 import io.reviewloop.platform.database.ResultRow;
@@ -13,16 +14,20 @@ import org.springframework.stereotype.Component;
 @Component
 public record ProposalStore(SqlClient sql) {
 
-    public void add(long loopId, Proposal proposal, List<ProposalView.Reply> replies) {
+    public void add(long loopId, Proposal proposal, ProposalView.Writes writes) {
         sql.prepare(
-                        "INSERT INTO proposal (id, loop_id, head_oid, change_id, items, replies) VALUES (?, ?, ?, ?, ?::jsonb, ?::jsonb) ON CONFLICT DO NOTHING",
+                        "INSERT INTO proposal (id, loop_id, head_oid, change_id, items, replies, commit_message, threads_to_resolve, status_comment) VALUES (?, ?, ?, ?, ?::jsonb, ?::jsonb, ?, ?::jsonb, ?) ON CONFLICT DO NOTHING",
                         proposal.id(),
                         loopId,
                         proposal.headOid(),
                         proposal.changeId(),
                         ResultRow.toJson(proposal.items()),
-                        ResultRow.toJson(replies))
+                        ResultRow.toJson(writes.replies()), writes.commitMessage(), ResultRow.toJson(writes.threadsToResolve()), TextFormat.replaceNul(writes.statusComment()))
                 .update();
+    }
+
+    public boolean exists(String id) {
+        return sql.prepare("SELECT EXISTS (SELECT FROM proposal WHERE id = ?)", id).query(Boolean.class).single();
     }
 
     public void approve(String id) {
@@ -48,7 +53,7 @@ public record ProposalStore(SqlClient sql) {
                         row.commitId("head_oid"),
                         new Patch(row.bytes("patch")).text(),
                         row.jsonList("replies", ProposalView.Reply.class),
-                        row.jsonList("logs", BuildLog.Excerpt.class))))
+                        row.jsonList("logs", BuildLog.Excerpt.class), row.objectOrNull("change_id", Long.class), row.textOrNull("commit_message"), row.textOrNull("threads_to_resolve") == null ? null : row.jsonList("threads_to_resolve", Long.class), row.textOrNull("status_comment"))))
                 .single();
     }
 }

@@ -8,13 +8,16 @@ import java.util.Objects;
 public record CommitId(@JsonValue String value) implements TreeIsh {
     private static final int ABBREVIATED_LENGTH = 7;
 
+    /** Stands for a commit that does not exist yet, in the preview of a comment. */
+    public static final CommitId PLACEHOLDER = new CommitId("(the new commit)");
+
     @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
     public CommitId {
         Objects.requireNonNull(value);
     }
 
     public String abbreviated() {
-        return value.substring(0, Math.min(ABBREVIATED_LENGTH, value.length()));
+        return equals(PLACEHOLDER) ? value : value.substring(0, Math.min(ABBREVIATED_LENGTH, value.length()));
     }
 
     /** A name that git resolves to the first parent. It is not equal to the parent's own id, so pass it only to git. */

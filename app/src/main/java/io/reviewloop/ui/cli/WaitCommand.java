@@ -81,12 +81,19 @@ final class WaitCommand extends LoopCommand {
         }
     }
 
+    /** Auto-merge can close a converged loop between two polls. */
+    private static boolean wasMergedAfterConverging(JsonNode loop) {
+        JsonNode proof = loop.path("proof");
+        return text(loop, "cause").equals("merged") && proof.isObject() && proof.path("revertedRounds").isEmpty() && proof.path("escalated").isEmpty();
+    }
+
     /** Returns empty while the loop runs. A state that this release does not know counts as running. */
     private static OptionalInt exitStatus(JsonNode loop) {
         return switch (text(loop, "state")) {
             case "CONVERGED" -> OptionalInt.of(loop.path("needsYou").asInt(0) > 0 ? ESCALATED : CLEAN);
             case "HANDED_OFF" -> OptionalInt.of(HANDED_OFF);
-            case "STOPPED", "CLOSED", "SHIPPED" -> OptionalInt.of(OTHER_ENDING);
+            case "CLOSED" -> OptionalInt.of(wasMergedAfterConverging(loop) ? CLEAN : OTHER_ENDING);
+            case "STOPPED", "SHIPPED" -> OptionalInt.of(OTHER_ENDING);
             default -> OptionalInt.empty();
         };
     }

@@ -37,6 +37,9 @@ class DashboardExceptionHandler {
 
     /** Replaces the problem's own message, which refers the reader to the API. */
     private static String notFoundMessage(String path) {
+        if (path.contains("/verifications/")) {
+            return "There is no such build log, or none that you may see. The loop's page links to each of its logs.";
+        }
         return path.endsWith("/patch")
                 ? "There are no such fixes waiting to be pushed. They may have been pushed or replaced since; the loop's page has the latest."
                 : "There is no such loop on this service, or none that you may see.";

@@ -1,5 +1,8 @@
 package io.reviewloop.ui.dashboard;
 
+import java.util.Optional;
+import io.reviewloop.platform.ids.CommitId;
+import io.reviewloop.loop.service.InactiveLoopService;
 import io.reviewloop.access.Requester;
 import io.reviewloop.loop.LoopAttentionView;
 import io.reviewloop.loop.LoopHistory;
@@ -21,6 +24,7 @@ record LoopPageController(
         PageLayout layout,
         OverviewService overview,
         HistoryService histories,
+        InactiveLoopService inactiveLoops,
         SpendService spend,
         VerificationService verification,
         GuardService guard,
@@ -30,7 +34,6 @@ record LoopPageController(
     private static final int ENTRIES_SHOWN = 25;
     private static final int MAX_ENTRIES = 1000;
     private static final int ACTIONS_SHOWN = 5;
-    private static final int BUILDS_SHOWN = 10;
 
     @GetMapping("/loops/{id}")
     String show(
@@ -38,6 +41,7 @@ record LoopPageController(
             @PathVariable long id,
             @RequestParam(defaultValue = "false") boolean all,
             Model model) {
+        Optional<CommitId> headNow = inactiveLoops.refresh(requester, id);
         LoopHistory history = histories.get(requester, id, all ? Integer.MAX_VALUE : ROUNDS_SHOWN);
         LoopAttentionView attention = overview.attention(requester, id);
         model.addAttribute("it", attention)
@@ -46,13 +50,11 @@ record LoopPageController(
                 .addAttribute("actions", record.actions(requester, id, ACTIONS_SHOWN))
                 .addAttribute("entries", record.latest(requester, id, all ? MAX_ENTRIES : ENTRIES_SHOWN))
                 .addAttribute("plan", verification.find(requester, id).orElse(null))
-                .addAttribute("builds", verification.latestBuilds(requester, id, all ? MAX_ENTRIES : BUILDS_SHOWN))
                 .addAttribute("history", history)
                 .addAttribute("modelUsage", spend.listModelUsage(requester, id))
                 .addAttribute("chart", RoundChart.of(history))
-                .addAttribute("shortened", !all && history.rounds().size() >= ROUNDS_SHOWN)
-                .addAttribute(
-                        "headNow", histories.findCurrentHead(requester, id).orElse(null));
+                .addAttribute("shortened", !all && attention.loop().round() >= ROUNDS_SHOWN)
+.addAttribute("headNow", headNow.orElse(null));
         return layout.render(requester, "loop", model);
     }
 }

@@ -31,20 +31,18 @@ import org.springframework.util.StringUtils;
 
 /** Formats values for the HTML templates, which access it as {@code show}. */
 public final class ViewFormatter {
-    private static final Parser MARKDOWN = Parser.builder().build();
-    /** Escapes HTML in a comment, so that it is shown as text. */
-    private static final HtmlRenderer HTML =
-            HtmlRenderer.builder().escapeHtml(true).build();
-    /** Allows no images, which would tell their host who is reading. */
-    private static final Safelist ALLOWED_HTML =
-            Safelist.basic().addEnforcedAttribute("a", "rel", "nofollow noreferrer");
+    public final HistoryFormatter history = new HistoryFormatter();
 
     private static final DateTimeFormatter TIME =
             DateTimeFormatter.ofPattern("d MMM, HH:mm 'UTC'", Locale.ENGLISH).withZone(ZoneOffset.UTC);
 
-    /** Renders Markdown as sanitized HTML. This is the only HTML that a template may insert unescaped. */
     public String markdown(String text) {
-        return Jsoup.clean(HTML.render(MARKDOWN.parse(TextFormat.truncate(text, 10_000))), ALLOWED_HTML);
+        return CommentHtml.ofMarkdown(text);
+    }
+
+    /** Renders a rationale or a summary, which is not Markdown, as HTML. */
+    public String text(String text) {
+        return CommentHtml.ofText(text);
     }
 
     /** Formats "HANDED_OFF" as "Handed off". */
@@ -54,7 +52,7 @@ public final class ViewFormatter {
 
     /** A converged loop with escalated findings also shows their number, so that it does not look finished. */
     public String state(LoopView loop) {
-        String state = label(loop.state() == LoopState.ACTIVE ? loop.phase() : loop.state());
+        String state = loop.state() == LoopState.SHIPPED ? "Ended with reverts" : label(loop.state() == LoopState.ACTIVE ? loop.phase() : loop.state());
         return loop.needsYou() == 0 || loop.proof() == null
                 ? state
                 : state + ", " + TextFormat.needYou(loop.needsYou());
@@ -68,36 +66,6 @@ public final class ViewFormatter {
             case BLOCKED -> "bad";
             case PAUSED, STOPPED, CLOSED -> "plain";
         };
-    }
-
-    public String outcome(FindingView finding) {
-        if (finding.action() == null) {
-            return "Not triaged";
-        }
-        return switch (finding.action()) {
-            case FIX -> fixOutcome(finding);
-            case DECLINE ->
-                finding.aboutWholeReview()
-                                && Set.of(BuiltInRule.PERSON.id(), Decision.AGENT_RULE)
-                                        .contains(finding.rule())
-                        ? "Accepted"
-                        : "Declined";
-            case ESCALATE -> finding.needsYou() ? "Needs you" : "Escalated";
-        };
-    }
-
-    private static String fixOutcome(FindingView finding) {
-        if (!finding.fixed()) {
-            return "To fix";
-        }
-        return finding.needsYou() ? "Partly fixed" : "Fixed";
-    }
-
-    public String tone(FindingView finding) {
-        if (finding.needsYou()) {
-            return "yours";
-        }
-        return finding.fixed() ? "good" : "plain";
     }
 
     public String tone(Checks.State check) {
@@ -161,8 +129,13 @@ public final class ViewFormatter {
         return finding.line() == null ? finding.path() : finding.path() + ":" + finding.line();
     }
 
-    public String gist(String text) {
-        return TextFormat.truncate(text.strip().lines().findFirst().orElse("").replace("`", ""), 140);
+    /** Returns a path up to its last slash, which a page may shorten. */
+    public String folder(String path) {
+        return path.substring(0, path.lastIndexOf('/') + 1);
+    }
+
+    public String gist(String markdown) {
+        return TextFormat.truncate(CommentHtml.firstLine(markdown), 140);
     }
 
     public String numbers(List<Integer> numbers) {
@@ -203,18 +176,9 @@ public final class ViewFormatter {
         return DisplayDiff.parse(patch);
     }
 
-    /** Returns the diff of the finding's own file, or the whole diff if the fix changed only other files. */
-    public List<DisplayDiff.File> diff(String patch, String path) {
-        List<DisplayDiff.File> files = DisplayDiff.parse(patch);
-        List<DisplayDiff.File> own =
-                files.stream().filter(file -> file.path().equals(path)).toList();
-        return own.isEmpty() ? files : own;
-    }
-
     public List<DisplayDiff.Line> code(String hunk) {
         return hunk.lines()
-                .map(line -> new DisplayDiff.Line(
-                        line.startsWith("-") ? "removed" : "context", line.isEmpty() ? line : line.substring(1)))
+                .map(line -> new DisplayDiff.Line(line.startsWith("-") ? "removed" : "context", null, null, "", line.isEmpty() ? line : line.substring(1)))
                 .toList();
     }
 }

@@ -68,10 +68,8 @@ public record BuildLogStore(SqlClient sql) {
         return sql.prepare(statement, loopId, afterId, limit).query(ROW_MAPPER).list();
     }
 
-    /** Lists a loop's builds, newest first. */
-    public List<BuildLog> listLatest(long loopId, int limit) {
-        String statement = "SELECT " + COLUMNS + " FROM build_log WHERE loop_id = ? ORDER BY id DESC LIMIT ?";
-        return sql.prepare(statement, loopId, limit).query(ROW_MAPPER).list();
+    public Optional<BuildLog> find(long loopId, long id) {
+        return sql.prepare("SELECT " + COLUMNS + " FROM build_log WHERE loop_id = ? AND id = ?", loopId, id).query(ROW_MAPPER).optional();
     }
 
     public Optional<String> log(long loopId, long id) {

@@ -1,5 +1,9 @@
 package io.reviewloop.workspace.build;
 
+import java.util.OptionalInt;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import java.util.function.Predicate;
 import static io.reviewloop.platform.messages.TextFormat.truncate;
 
 import io.reviewloop.platform.messages.TextFormat;
@@ -32,6 +36,9 @@ public final class LogExcerpt {
             Pattern.compile("(?i)\\b(?:0|no) (?:fail|error)\\w*|\\b(?:fail|error)\\w*[:=]? ?0\\b");
     private static final Pattern SUMMARY = Pattern.compile(
             "\\b\\d+ (?:passed|failed|passing|failing|problems?|errors?)\\b|^[#ℹ] (?:tests|pass|fail) +\\d|Tests run: \\d+(?!.*Time elapsed)|^Ran \\d+ test|^FAILED \\(");
+    /** The line with which {@link BuildRunner} ends the output of a failed command. */
+    private static final Pattern FAILED_ENDING = Pattern.compile("Exit code [1-9]\\d*\\.|Exit code 0, but the test results show a failure\\.|Stopped after .*, the time limit of a build\\.");
+
     private static final Pattern STACK_FRAME = Pattern.compile("^\\s+at \\S|\\(node:");
 
     private final List<String> lines;
@@ -61,6 +68,28 @@ public final class LogExcerpt {
         return excerpt.text();
     }
 
+    /** Returns the index of the first line that shows why the command failed, or else of the last line of its output. */
+    public static OptionalInt findFailure(List<String> lines, String failedCommand) {
+        String heading = "$ " + failedCommand.lines().findFirst().orElse("");
+        // Several jobs can run the same command, and only a failed one has a last line that says how it ended.
+        int end = IntStream.range(0, lines.size()).filter(i -> FAILED_ENDING.matcher(lines.get(i)).matches()).findFirst().orElse(lines.size() - 1);
+        int start = lines.subList(0, end + 1).lastIndexOf(heading);
+        if (start < 0) {
+            return OptionalInt.empty();
+        }
+        return OptionalInt.of(Stream.<Predicate<String>>of(FAILURE.asPredicate(), LogExcerpt::isPossibleFailure)
+                .flatMapToInt(shows -> IntStream.range(start + 1, end).filter(i -> {
+                    String line = truncate(lines.get(i), MAX_EXAMINED_CHARACTERS);
+                    return !HARMLESS.matcher(line).find() && shows.test(line);
+                }))
+                .findFirst()
+                .orElse(end));
+    }
+
+    private static boolean isPossibleFailure(String line) {
+        return POSSIBLE_FAILURE.matcher(NONE_FAILED.matcher(line).replaceAll("")).find();
+    }
+
     /** Keeps lines in order of importance, until the limit is reached. */
     private void selectLines() {
         List<Integer> marked = new ArrayList<>();
@@ -80,9 +109,7 @@ public final class LogExcerpt {
             }
             if (FAILURE.matcher(line).find()) {
                 marked.add(i);
-            } else if (POSSIBLE_FAILURE
-                    .matcher(NONE_FAILED.matcher(line).replaceAll(""))
-                    .find()) {
+            } else if (isPossibleFailure(line)) {
                 possible.add(i);
             }
         }

@@ -29,10 +29,22 @@ public record Committer(
 
     /** {@code message} must end with its trailers and a line break. */
     public CommitId commit(GitMirror mirror, CommitId parent, TreeId tree, String message) {
+        return asAuthor(mirror, git -> commitTree(git, signedOff(git, message), tree.value(), "-p", parent.value()));
+    }
+
+    /** Returns the message as {@link #commit} would write it. */
+    public String finalMessage(GitMirror mirror, String message) {
+        return asAuthor(mirror, git -> signedOff(git, message));
+    }
+
+    private String signedOff(Git git, String message) {
+        return signOff ? message + signOffLine(git) : message;
+    }
+
+    private <T> T asAuthor(GitMirror mirror, Function<Git, T> work) {
         Path config = mirror.temporaryFile();
         try {
-            Git git = withAuthor(authorForOwner.apply(mirror.remote().owner()), mirror.git(), config);
-            return commitTree(git, signOff ? message + signOffLine(git) : message, tree.value(), "-p", parent.value());
+            return work.apply(withAuthor(authorForOwner.apply(mirror.remote().owner()), mirror.git(), config));
         } finally {
             Worktree.delete(config);
         }

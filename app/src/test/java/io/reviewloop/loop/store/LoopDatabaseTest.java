@@ -181,7 +181,7 @@ class LoopDatabaseTest {
         Change moved = lastOf(record(new ChangeEvent.Reapplied(prepare(List.of(), fixes), draft("moved")))
                 .changes());
         assertThat(database.changes().getPatch(moved).text()).isEqualTo("moved");
-        assertThat(database.changes().getVerifyLog(moved)).isEqualTo("The log of moved");
+        assertThat(database.changes().getDetails(moved).verifyLog()).isEqualTo("The log of moved");
         var baseline =
                 new Checks.Baseline(List.of("build"), List.of(), List.of(), true, List.of(), List.of(), List.of());
         record(new ChangeEvent.BaselineChanged(moved.id(), baseline));
