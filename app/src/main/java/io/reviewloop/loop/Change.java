@@ -1,5 +1,6 @@
 package io.reviewloop.loop;
 
+import io.reviewloop.platform.messages.TextFormat;
 import io.reviewloop.github.Checks;
 import io.reviewloop.platform.ids.CommitId;
 import io.reviewloop.review.Finding;
@@ -63,18 +64,19 @@ public record Change(
     public record Fix(long findingId, boolean complete, String summary) {
         public static Fix of(Finding finding) {
             Finding.Fix fix = Objects.requireNonNull(finding.fix());
-            return new Fix(finding.id(), fix.complete(), fix.summary());
+            return new Fix(finding.id(), fix.complete(), TextFormat.replaceNul(fix.summary()));
         }
     }
 
     /**
      * The parts of a stored change that only its history needs.
      *
+     * @param commitMessage null before the first attempt to push, and for a change of an earlier release
      * @param verifyLog an excerpt of the log of the build that verified it
      * @param fixes empty for a revert, and for a change of an earlier release
      * @param lastBuildId the loop's last build before the change was stored; 0 if there was none
      */
-    public record Details(Patch patch, String verifyLog, List<Fix> fixes, long lastBuildId) {}
+    public record Details(Patch patch, @Nullable String commitMessage, String verifyLog, List<Fix> fixes, long lastBuildId) {}
 
     /** The content of a change that has not been stored yet. */
     public record Draft(

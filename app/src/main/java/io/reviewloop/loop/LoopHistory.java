@@ -36,7 +36,7 @@ public record LoopHistory(
      * @param reverts the changes that this one reverts
      * @param revertedBy the pushed change that reverts this one
      */
-    public record Commit(Change change, String diff, String verification, String verifyLog, List<BuildLog> builds, List<Fix> fixes, List<Change> reverts, @Nullable Change revertedBy) {}
+    public record Commit(Change change, @Nullable String message, String diff, String verification, String verifyLog, List<BuildLog> builds, List<Fix> fixes, List<Change> reverts, @Nullable Change revertedBy) {}
 
     /**
      * What a commit did for a finding.

@@ -92,7 +92,7 @@ class DriftRevertTest extends ScenarioTestBase {
         DashboardClient dashboardClient = dashboardClient().signedIn();
         Document page = Jsoup.parse(dashboardClient.open("/loops/" + loop.id()).body());
         assertThat(page.select("#recap-4").text())
-                .contains("Fired: Our commits touched 3 files outside the original diff", "See rounds 2, 3, 4.");
+                .contains("Warning sign: Our commits touched 3 files outside the original diff", "See rounds 2, 3, 4.");
         assertThat(dashboardClient
                         .open(page.selectFirst("a[download]").attr("href"))
                         .body())

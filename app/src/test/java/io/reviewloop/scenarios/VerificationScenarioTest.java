@@ -124,10 +124,9 @@ class VerificationScenarioTest extends ScenarioTestBase {
         assertThat(terminalIn(folder).run("logs", loop.id(), "--id", 0).exits(1).err())
                 .contains("no build 0");
         DashboardClient dashboardClient = dashboardClient().signedIn();
-        var card =
-                Jsoup.parse(dashboardClient.open("/loops/" + loop.id()).body()).select("#verification");
-        assertThat(card.text()).contains("reviewloop.verify.env");
-        assertThat(dashboardClient.open(card.select("a").attr("href")).body()).contains("checked stop 1500\n");
+        var page = Jsoup.parse(dashboardClient.open("/loops/" + loop.id()).body());
+        assertThat(page.select("#verification").text()).contains("reviewloop.verify.env");
+        assertThat(dashboardClient.open(page.select(".builds a").attr("href")).body()).contains("checked stop 1500\n");
 
         assertThat(loop.approve().converges().proof().unverifiedCommits()).containsExactly(new CommitId(pr.head()));
         assertThat(onlyReplyTo(pr, "Off by one"))

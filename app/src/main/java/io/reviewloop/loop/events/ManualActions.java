@@ -53,13 +53,11 @@ public final class ManualActions {
         }
         if (!finding.isDecidable()) {
             throw Problem.conflict(
-                    "Finding %d is settled, or is being settled. To take it up again, reopen its thread on GitHub."
-                            .formatted(finding.id()));
+                    "That finding is settled, or is being settled. To take it up again, reopen its thread on GitHub.");
         }
         if (stored.isPushUnconfirmed() && finding.fix() != null && finding.fix().awaitsPush()) {
             throw Problem.conflict(
-                    "The fix for finding %d is being pushed, and may be on the branch already. Let the loop find that out first; resume it if it is not running."
-                            .formatted(finding.id()));
+                    "That finding's fix is being pushed, and may be on the branch already. Let the loop find that out first; resume it if it is not running.");
         }
         List<LoopEvent> events = StepOutcomes.discardPrepared(stored, change -> change.includes(finding));
         events.add(new FindingEvent.DecidedManually(finding.id(), decision, latest));
@@ -100,7 +98,10 @@ public final class ManualActions {
         List<Integer> pushedRounds =
                 stored.unrevertedFixes().stream().map(Change::round).distinct().toList();
         boolean reverts = verdict == Recap.Verdict.REVERT_AND_SHIP;
-        if (reverts == revertRounds.isEmpty() || !pushedRounds.containsAll(revertRounds)) {
+        if (reverts && !pushedRounds.containsAll(revertRounds)) {
+            throw Problem.invalid("Only rounds in which ReviewLoop pushed can be reverted, and each only once. Choose from these: %s.".formatted(pushedRounds));
+        }
+        if (reverts == revertRounds.isEmpty()) {
             throw Problem.invalid(
                     "revertRounds goes with REVERT_AND_SHIP only, and names rounds in which ReviewLoop pushed: %s."
                             .formatted(pushedRounds));

@@ -58,7 +58,7 @@ public record DecisionService(
     private void checkStillOpen(Snapshot snapshot, long loopId, long findingId) {
         if (!snapshot.pullRequest().isOpen()) {
             throw Problem.conflict(
-                    "The pull request is closed, so there is nothing to decide. Dismiss the loop, or reopen the pull request.");
+                    "The pull request is closed, so there is nothing to decide. To go on, reopen it on GitHub.");
         }
         Finding finding = database.load(lifecycle.find(loopId)).finding(findingId);
         if (finding.remark().hasThread()
@@ -110,7 +110,7 @@ public record DecisionService(
             }
             return continueUnlessStopped(
                     loop,
-                    "The verdict of %s is %s.".formatted(requester.asActor().publicName(), verdict));
+                    "Carrying out the verdict of %s on the recap.".formatted(requester.asActor().publicName()));
         }));
     }
 

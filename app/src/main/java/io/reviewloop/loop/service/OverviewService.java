@@ -1,5 +1,6 @@
 package io.reviewloop.loop.service;
 
+import java.util.stream.Stream;
 import java.util.Map;
 import java.util.stream.Collectors;
 import io.reviewloop.loop.ProposalView;
@@ -89,10 +90,11 @@ public record OverviewService(
                 writes ? changes.stream().filter(Change::isUnrevertedFix).toList() : List.of();
 List<Finding> escalations = escalations(loop);
         ProposalView proposal = status.proposalId() == null ? null : database.proposals().getView(status.proposalId());
+        List<Finding> proposed = proposal == null ? List.of() : findingsOf(loop, proposal);
         return new LoopAttentionView(
                 views.of(loop), CauseText.forDashboard(status.cause()),
 escalations.stream().map(FindingView::of).toList(),
-proposal, proposal == null ? Map.of() : findingsOf(loop, proposal),
+proposal, proposed.stream().collect(Collectors.toMap(Finding::id, FindingView::of)),
                 recapThatStopped(loop).orElse(null),
                 Lists.last(revertible)
                         .filter(change -> change.revertState() != Change.RevertState.TO_REVERT)
@@ -103,8 +105,8 @@ proposal, proposal == null ? Map.of() : findingsOf(loop, proposal),
                         && Lists.last(changes).filter(Change::isUnpushed).isPresent(),
                 loop.isLive(),
                 isResumable(loop),
-                escalations.stream()
-                        .filter(finding -> !worker.canFix(finding))
+                Stream.concat(escalations.stream(), proposed.stream())
+.filter(finding -> !worker.canFix(finding))
                         .map(Finding::id)
                         .collect(Collectors.toSet()));
     }
@@ -118,9 +120,9 @@ proposal, proposal == null ? Map.of() : findingsOf(loop, proposal),
         return loop.status().state().canResume() && !(cause instanceof Cause.NotResumable) && !stillQuarantined;
     }
 
-    private Map<Long, FindingView> findingsOf(Loop loop, ProposalView proposal) {
+    private List<Finding> findingsOf(Loop loop, ProposalView proposal) {
         long[] ids = proposal.replies().stream().mapToLong(ProposalView.Reply::findingId).toArray();
-        return database.findings().findByIds(loop.id(), ids).stream().collect(Collectors.toMap(Finding::id, FindingView::of));
+        return database.findings().findByIds(loop.id(), ids);
     }
 
     private List<Finding> escalations(Loop loop) {

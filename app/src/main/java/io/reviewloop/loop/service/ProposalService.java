@@ -82,7 +82,7 @@ public record ProposalService(
         }
         if (!proposalId.equals(loop.status().proposalId())) {
             throw Problem.conflict(
-                    "That proposal has expired, or its id is mistyped: another is pending. Look at that one, and answer it.");
+                    "That proposal has expired or does not exist: another is pending. Look at that one, and answer it.");
         }
         return loop;
     }

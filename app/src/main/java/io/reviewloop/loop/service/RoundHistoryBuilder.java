@@ -38,7 +38,7 @@ record RoundHistoryBuilder(StoredLoop stored, List<Round> rounds, List<BuildLog>
     private LoopHistory.Commit commit(Change change, Change.Details details, List<BuildLog> before) {
         return new LoopHistory.Commit(
                 change,
-                details.patch().text(),
+details.commitMessage(), details.patch().text(),
                 VerificationText.of(change),
                 details.verifyLog(),
                 before,

@@ -29,11 +29,15 @@ record CommitFactory(Committer committer, CommitStyle style) {
                 context.snapshot().reviewer(), context.snapshot().round(), key, fixes);
     }
 
+    /** A commit, and its message as git has it. */
+    record Created(CommitId id, String message) {}
+
     /** Creates a commit that is on no branch. It is built from the patch alone, so any node can create it. */
-    CommitId createCommit(StepContext context, CommitId parent, Patch patch, String message) {
+    Created createCommit(StepContext context, CommitId parent, Patch patch, String message) {
         GitMirror mirror = context.mirror();
         TreeId tree = committer.tree(mirror, parent, patch);
-        return committer.commit(mirror, parent, tree, styled(context, parent, mirror.stats(parent, tree), message));
+        String styled = styled(context, parent, mirror.stats(parent, tree), message);
+        return new Created(committer.commit(mirror, parent, tree, styled), committer.finalMessage(mirror, styled));
     }
 
     /** Returns the message that the change's commit would have if it were created now. */

@@ -91,8 +91,10 @@ record PushExecutor(
         Loop loop = context.loop();
 
         String branch = context.pullRequest().headBranch();
-        CommitId commit = commits.createCommit(
+        CommitFactory.Created created = commits.createCommit(
                 context, change.baseOid(), database.changes().getPatch(change), change.message());
+        CommitId commit = created.id();
+        database.runFenced(loop, () -> database.changes().setCommitMessage(change, created.message()));
         // If somebody else pushes first, the next step finds the new tip.
         writes.perform(
                 loop,

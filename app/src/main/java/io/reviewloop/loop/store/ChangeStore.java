@@ -55,9 +55,13 @@ public record ChangeStore(SqlClient sql) {
                 .update();
     }
 
+    public void setCommitMessage(Change change, String message) {
+        sql.prepare("UPDATE change SET commit_message = ? WHERE id = ?", message, change.id()).update();
+    }
+
     public Change.Details getDetails(Change change) {
-        return sql.prepare("SELECT patch, verify_log, coalesce(fixes, '[]') AS fixes, coalesce(last_build_id, 0) AS last_build_id FROM change WHERE id = ?", change.id())
-                .query(ResultRow.mapper(row -> new Change.Details(new Patch(row.bytes("patch")), row.text("verify_log"), row.jsonList("fixes", Change.Fix.class), row.longValue("last_build_id"))))
+        return sql.prepare("SELECT patch, commit_message, verify_log, coalesce(fixes, '[]') AS fixes, coalesce(last_build_id, 0) AS last_build_id FROM change WHERE id = ?", change.id())
+                .query(ResultRow.mapper(row -> new Change.Details(new Patch(row.bytes("patch")), row.textOrNull("commit_message"), row.text("verify_log"), row.jsonList("fixes", Change.Fix.class), row.longValue("last_build_id"))))
                 .single();
     }
 

@@ -75,14 +75,6 @@ public final class HistoryFormatter {
         };
     }
 
-    public String mode(Mode mode) {
-        return switch (mode) {
-            case AUTO -> "Automatic mode";
-            case APPROVE -> "Each round needs approval";
-            case DRY_RUN -> "Dry run";
-        };
-    }
-
     public String verdict(Recap.Verdict verdict) {
         return switch (verdict) {
             case CONTINUE -> "Continue";

@@ -6,7 +6,7 @@ import org.springframework.web.util.UriComponentsBuilder;
 /** Builds and recognises the addresses of the dashboard's pages. */
 final class PageAddress {
     /** Matches the path of a page that a person can return to, which a download or the sign-in page is not. */
-    static final String PATH_PATTERN = "/(?:loops/\\d+|(?!sign-|error|mcp)[a-z-]+)?";
+    static final String PATH_PATTERN = "/(?:loops/\\d+(?:/verifications/\\d+)?|(?!sign-|error|mcp)[a-z-]+)?";
 
     /** The query parameter that ties a form's message to the page that follows it. */
     static final String AFTER_FORM = "after";

@@ -32,6 +32,7 @@ import org.springframework.util.StringUtils;
 /** Formats values for the HTML templates, which access it as {@code show}. */
 public final class ViewFormatter {
     public final HistoryFormatter history = new HistoryFormatter();
+    public final AuditEntryFormatter audit = new AuditEntryFormatter();
 
     private static final DateTimeFormatter TIME =
             DateTimeFormatter.ofPattern("d MMM, HH:mm 'UTC'", Locale.ENGLISH).withZone(ZoneOffset.UTC);
@@ -132,6 +133,10 @@ public final class ViewFormatter {
     /** Returns a path up to its last slash, which a page may shorten. */
     public String folder(String path) {
         return path.substring(0, path.lastIndexOf('/') + 1);
+    }
+
+    public String firstLine(String text) {
+        return text.lines().findFirst().orElse("");
     }
 
     public String gist(String markdown) {

@@ -34,7 +34,7 @@ public record Committer(
 
     /** Returns the message as {@link #commit} would write it. */
     public String finalMessage(GitMirror mirror, String message) {
-        return asAuthor(mirror, git -> signedOff(git, message));
+        return signOff ? asAuthor(mirror, git -> signedOff(git, message)) : message;
     }
 
     private String signedOff(Git git, String message) {
