@@ -1,8 +1,8 @@
 package io.reviewloop.loop;
 
-import io.reviewloop.platform.messages.TextFormat;
 import io.reviewloop.github.Checks;
 import io.reviewloop.platform.ids.CommitId;
+import io.reviewloop.platform.messages.TextFormat;
 import io.reviewloop.review.Finding;
 import io.reviewloop.workspace.FileStat;
 import io.reviewloop.workspace.Patch;
@@ -76,7 +76,8 @@ public record Change(
      * @param fixes empty for a revert, and for a change of an earlier release
      * @param lastBuildId the loop's last build before the change was stored; 0 if there was none
      */
-    public record Details(Patch patch, @Nullable String commitMessage, String verifyLog, List<Fix> fixes, long lastBuildId) {}
+    public record Details(
+            Patch patch, @Nullable String commitMessage, String verifyLog, List<Fix> fixes, long lastBuildId) {}
 
     /** The content of a change that has not been stored yet. */
     public record Draft(

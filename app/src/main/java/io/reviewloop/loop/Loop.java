@@ -53,7 +53,8 @@ public record Loop(
 
     /** A loop that a person stopped keeps its state when its pull request is closed, and is no longer monitored. */
     public boolean hasClosedPullRequest() {
-        return status.state() == LoopState.CLOSED || (status.state() == LoopState.STOPPED && options.mode() != Mode.DRY_RUN && !isMonitored());
+        return status.state() == LoopState.CLOSED
+                || (status.state() == LoopState.STOPPED && options.mode() != Mode.DRY_RUN && !isMonitored());
     }
 
     /**

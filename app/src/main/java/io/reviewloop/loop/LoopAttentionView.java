@@ -1,10 +1,10 @@
 package io.reviewloop.loop;
 
-import java.util.Map;
 import io.reviewloop.platform.ids.CommitId;
 import io.reviewloop.review.FindingView;
 import io.reviewloop.worker.Recap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param hasPatch whether there are verified fixes that could not be pushed
  * @param stoppable whether the loop is running, or could start again by itself
  * @param resumable whether resuming could get the loop further
- * @param unfixable the ids of the escalations that the worker cannot fix
+ * @param unfixable the ids of the escalations and proposed findings that the worker cannot fix
  */
 public record LoopAttentionView(
         LoopView loop,

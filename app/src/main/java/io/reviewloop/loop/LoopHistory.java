@@ -1,12 +1,12 @@
 package io.reviewloop.loop;
 
-import java.util.List;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import io.reviewloop.review.FindingView;
 import io.reviewloop.worker.Recap;
 import io.reviewloop.workspace.build.BuildLog;
 import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A loop's rounds in full detail.
@@ -22,7 +22,12 @@ public record LoopHistory(
      * @param commits oldest first
      * @param laterBuilds the builds after the round's last commit, or all of them if it has none
      */
-    public record Entry(int number, @Nullable Round round, List<FindingView> findings, List<Commit> commits, List<BuildLog> laterBuilds) {
+    public record Entry(
+            int number,
+            @Nullable Round round,
+            List<FindingView> findings,
+            List<Commit> commits,
+            List<BuildLog> laterBuilds) {
         public boolean isEmpty() {
             return round == null && findings.isEmpty() && commits.isEmpty() && laterBuilds.isEmpty();
         }
@@ -36,7 +41,16 @@ public record LoopHistory(
      * @param reverts the changes that this one reverts
      * @param revertedBy the pushed change that reverts this one
      */
-    public record Commit(Change change, @Nullable String message, String diff, String verification, String verifyLog, List<BuildLog> builds, List<Fix> fixes, List<Change> reverts, @Nullable Change revertedBy) {}
+    public record Commit(
+            Change change,
+            @Nullable String message,
+            String diff,
+            String verification,
+            String verifyLog,
+            List<BuildLog> builds,
+            List<Fix> fixes,
+            List<Change> reverts,
+            @Nullable Change revertedBy) {}
 
     /**
      * What a commit did for a finding.
@@ -44,7 +58,8 @@ public record LoopHistory(
      * @param summary null if the fix was undone under a release that did not record it
      * @param undone whether it is the latest of the finding's fixes to have left the branch
      */
-    public record Fix(FindingView finding, boolean partial, @Nullable String summary, boolean undone) {}
+    public record Fix(
+            FindingView finding, boolean partial, @Nullable String summary, boolean undone) {}
 
     /** One of the commits that worked on a finding. */
     public record FixInCommit(Commit commit, Fix fix) {}
@@ -67,7 +82,9 @@ public record LoopHistory(
     /** Whether a build in these rounds failed without any change of ours. */
     public boolean hasFailedHeadBuild() {
         return entries.stream()
-                .flatMap(entry -> Stream.concat(entry.laterBuilds().stream(), entry.commits().stream().flatMap(commit -> commit.builds().stream())))
+                .flatMap(entry -> Stream.concat(
+                        entry.laterBuilds().stream(),
+                        entry.commits().stream().flatMap(commit -> commit.builds().stream())))
                 .anyMatch(build -> build.subject() == BuildLog.Subject.HEAD && build.failedCommand() != null);
     }
 }

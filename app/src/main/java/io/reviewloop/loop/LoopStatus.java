@@ -20,7 +20,9 @@ public record LoopStatus(
                 step.phase(),
                 step.cause(),
                 stored.round(),
-                step.state() == LoopState.CLOSED ? 0 : stored.findings(Finding::needsYou).size(),
+                step.state() == LoopState.CLOSED
+                        ? 0
+                        : stored.findings(Finding::needsYou).size(),
                 step.proof(),
                 step.proposal() == null ? null : step.proposal().id(),
                 step.watch());

@@ -49,7 +49,10 @@ class BrowserTest extends ScenarioTestBase {
             browser.assertShows("h1", MARKUP);
             browser.assertShows(".escalation", "Yours. " + MARKUP, "line 7");
             browser.find("#round-1 summary").sendKeys(Keys.ENTER);
-            browser.assertShows("#round-1 .finding[open]", "Off by one. <script>document.title='run'</script>[image]", "A real defect");
+            browser.assertShows(
+                    "#round-1 .finding[open]",
+                    "Off by one. <script>document.title='run'</script>[image]",
+                    "A real defect");
             assertThat(browser.count("main script, main img, main a[href^=javascript], code b"))
                     .isZero();
 

@@ -126,7 +126,8 @@ class VerificationScenarioTest extends ScenarioTestBase {
         DashboardClient dashboardClient = dashboardClient().signedIn();
         var page = Jsoup.parse(dashboardClient.open("/loops/" + loop.id()).body());
         assertThat(page.select("#verification").text()).contains("reviewloop.verify.env");
-        assertThat(dashboardClient.open(page.select(".builds a").attr("href")).body()).contains("checked stop 1500\n");
+        assertThat(dashboardClient.open(page.select(".builds a").attr("href")).body())
+                .contains("checked stop 1500\n");
 
         assertThat(loop.approve().converges().proof().unverifiedCommits()).containsExactly(new CommitId(pr.head()));
         assertThat(onlyReplyTo(pr, "Off by one"))

@@ -12,7 +12,6 @@ import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
-import org.springframework.core.NestedExceptionUtils;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpStatusCode;
 import org.springframework.http.MediaType;
@@ -119,9 +118,7 @@ public final class GitHubRestClient {
         } catch (InterruptedException e) {
             throw new CancellationException("Interrupted while calling GitHub");
         } catch (ExecutionException e) {
-            throw e.getCause() instanceof GitHubException known
-                    ? known
-                    : unavailable(NestedExceptionUtils.getMostSpecificCause(e).toString());
+            throw e.getCause() instanceof GitHubException known ? known : unavailable(GitHubApiAccess.describe(e));
         }
     }
 

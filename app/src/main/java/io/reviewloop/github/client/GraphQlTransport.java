@@ -9,7 +9,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
-import org.springframework.core.NestedExceptionUtils;
 import org.springframework.graphql.client.GraphQlClientException;
 import org.springframework.graphql.client.HttpSyncGraphQlClient;
 import org.springframework.http.HttpHeaders;
@@ -95,8 +94,8 @@ final class GraphQlTransport {
         } catch (RestClientResponseException e) {
             throw failure(e, headers);
         } catch (RestClientException | GraphQlClientException e) {
-            Throwable cause = NestedExceptionUtils.getMostSpecificCause(e);
-            throw unavailable(e instanceof ResourceAccessException ? cause.toString() : "the response is not JSON");
+            throw unavailable(
+                    e instanceof ResourceAccessException ? GitHubApiAccess.describe(e) : "the response is not JSON");
         }
         List<GraphQlError> errors = new ArrayList<>();
         json.path("errors").forEach(error -> errors.add(GitHubJson.read(error, GraphQlError.class)));

@@ -99,7 +99,9 @@ public final class ManualActions {
                 stored.unrevertedFixes().stream().map(Change::round).distinct().toList();
         boolean reverts = verdict == Recap.Verdict.REVERT_AND_SHIP;
         if (reverts && !pushedRounds.containsAll(revertRounds)) {
-            throw Problem.invalid("Only rounds in which ReviewLoop pushed can be reverted, and each only once. Choose from these: %s.".formatted(pushedRounds));
+            throw Problem.invalid(
+                    "Only rounds in which ReviewLoop pushed can be reverted, and each only once. Choose from these: %s."
+                            .formatted(pushedRounds));
         }
         if (reverts == revertRounds.isEmpty()) {
             throw Problem.invalid(

@@ -1,6 +1,5 @@
 package io.reviewloop.loop.rules;
 
-import io.reviewloop.loop.Proof;
 import static java.util.Objects.requireNonNull;
 
 import io.reviewloop.github.PullRequest;
@@ -26,7 +25,9 @@ public final class InactiveLoopRules {
             boolean wouldWake = status.watch() == MonitoringMode.REOPENING
                     || status.watch() == MonitoringMode.READY
                     || isFollowing(input);
-            return staysStopped(status, input.pullRequest()) ? new Step.StayInactive(status.state(), status.proof(), MonitoringMode.NONE, status.cause()) : close(input, wouldWake);
+            return staysStopped(status, input.pullRequest())
+                    ? new Step.StayInactive(status.state(), status.proof(), MonitoringMode.NONE, status.cause())
+                    : close(input, wouldWake);
         }
         return wakeReason(input, status)
                 .<Step>map(Step.Reactivate::new)
@@ -40,13 +41,18 @@ public final class InactiveLoopRules {
 
     /** Returns the step that closes a loop which is not monitored, and so gets no pass. Empty if it keeps its state. */
     public static Optional<Step> closeUnmonitored(LoopStatus status, PullRequest pullRequest) {
-        return pullRequest.isOpen() || staysStopped(status, pullRequest) ? Optional.empty() : Optional.of(close(status, pullRequest, false));
+        return pullRequest.isOpen() || staysStopped(status, pullRequest)
+                ? Optional.empty()
+                : Optional.of(close(status, pullRequest, false));
     }
 
     private static Step close(LoopStatus status, PullRequest pullRequest, boolean continues) {
         return pullRequest.state() == PullRequest.State.MERGED
                 ? new Step.Close(MonitoringMode.NONE, status.proof(), new Cause.Merged())
-                : new Step.Close(continues ? MonitoringMode.REOPENING : MonitoringMode.NONE, status.proof(), new Cause.Closed(continues));
+                : new Step.Close(
+                        continues ? MonitoringMode.REOPENING : MonitoringMode.NONE,
+                        status.proof(),
+                        new Cause.Closed(continues));
     }
 
     /** A loop that a person stopped stays stopped, for as long as its pull request could be reopened. */

@@ -128,7 +128,9 @@ public final class ReplyRules {
     }
 
     private static boolean isAnsweredButOpen(RuleInput input, Finding finding) {
-        return finding.answer() != null && finding.answer().resolvedAt() == null && resolvesOnceAnswered(input.snapshot(), finding);
+        return finding.answer() != null
+                && finding.answer().resolvedAt() == null
+                && resolvesOnceAnswered(input.snapshot(), finding);
     }
 
     /** Whether the finding has a thread that is ours to resolve. */
@@ -136,7 +138,9 @@ public final class ReplyRules {
         return finding.isOpen()
                 && !finding.needsYou()
                 && !finding.priorState().reopened()
-                && snapshot.threadOf(finding).filter(thread -> thread.byOthers().isEmpty()).isPresent();
+                && snapshot.threadOf(finding)
+                        .filter(thread -> thread.byOthers().isEmpty())
+                        .isPresent();
     }
 
     /** A snapshot follows each batch, so a larger pull request gets larger batches, not more of them. */

@@ -1,7 +1,5 @@
 package io.reviewloop.loop.runtime;
 
-import io.reviewloop.loop.steps.ProposalRecorder;
-import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNull;
 
 import io.reviewloop.github.PullRequest;
@@ -12,11 +10,9 @@ import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.HandOffException;
 import io.reviewloop.loop.Loop;
 import io.reviewloop.loop.LoopPolicy;
-import io.reviewloop.loop.ProposalView;
 import io.reviewloop.loop.Step;
 import io.reviewloop.loop.StoredLoop;
 import io.reviewloop.loop.events.LoopEvent;
-import io.reviewloop.loop.messages.ReplyRenderer;
 import io.reviewloop.loop.precedent.PrecedentRecorder;
 import io.reviewloop.loop.repository.BaseBranchLoader;
 import io.reviewloop.loop.rules.ReadLagRules;
@@ -24,6 +20,7 @@ import io.reviewloop.loop.rules.Rules;
 import io.reviewloop.loop.rules.SnapshotObserver;
 import io.reviewloop.loop.steps.LoopLifecycle;
 import io.reviewloop.loop.steps.LoopStatusRecorder;
+import io.reviewloop.loop.steps.ProposalRecorder;
 import io.reviewloop.loop.steps.StatusCommentUpdater;
 import io.reviewloop.loop.steps.StepContext;
 import io.reviewloop.loop.steps.StepDispatcher;
@@ -38,6 +35,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
 /** Observes, decides, acts and records, until the loop has to wait or ends. */
@@ -146,7 +144,8 @@ record Reconciler(
     }
 
     /** The pass ends with this step only once the status comment shows it. */
-    private Optional<Step.Wait> endPass(Step.EndOfPass step, Snapshot snapshot, StoredLoop stored, BaseBranchLoader.@Nullable BaseBranch base) {
+    private Optional<Step.Wait> endPass(
+            Step.EndOfPass step, Snapshot snapshot, StoredLoop stored, BaseBranchLoader.@Nullable BaseBranch base) {
         if (step instanceof Step.HandOff handOff) {
             return statusRecorder.handOff(handOff, stored.loop(), stored, snapshot);
         }

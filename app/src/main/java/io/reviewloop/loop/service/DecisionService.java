@@ -110,7 +110,8 @@ public record DecisionService(
             }
             return continueUnlessStopped(
                     loop,
-                    "Carrying out the verdict of %s on the recap.".formatted(requester.asActor().publicName()));
+                    "Carrying out the verdict of %s on the recap."
+                            .formatted(requester.asActor().publicName()));
         }));
     }
 

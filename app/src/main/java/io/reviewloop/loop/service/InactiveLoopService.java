@@ -1,21 +1,21 @@
 package io.reviewloop.loop.service;
 
-import org.springframework.stereotype.Service;
-import java.time.Duration;
-import java.time.Clock;
-import java.util.concurrent.TimeUnit;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import java.util.Optional;
-import io.reviewloop.loop.store.LoopDatabase;
-import io.reviewloop.loop.runtime.PassScheduler;
-import io.reviewloop.platform.ids.CommitId;
 import io.reviewloop.access.Requester;
+import io.reviewloop.github.PullRequest;
 import io.reviewloop.loop.Loop;
 import io.reviewloop.loop.LoopState;
 import io.reviewloop.loop.LoopStatus;
-import io.reviewloop.github.PullRequest;
 import io.reviewloop.loop.rules.InactiveLoopRules;
+import io.reviewloop.loop.runtime.PassScheduler;
+import io.reviewloop.loop.store.LoopDatabase;
+import io.reviewloop.platform.ids.CommitId;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import org.springframework.stereotype.Service;
 
 /** Reads an inactive loop's pull request when somebody looks at the loop, because polling may have ended. */
 @Service
@@ -32,7 +32,12 @@ public class InactiveLoopService {
     private final Clock clock;
     private final Cache<Key, Optional<CommitId>> heads;
 
-    InactiveLoopService(LoopDatabase database, PullRequestLookup lookups, PassScheduler scheduler, LoopAuthorizer authorizer, Clock clock) {
+    InactiveLoopService(
+            LoopDatabase database,
+            PullRequestLookup lookups,
+            PassScheduler scheduler,
+            LoopAuthorizer authorizer,
+            Clock clock) {
         this.database = database;
         this.lookups = lookups;
         this.scheduler = scheduler;
@@ -51,12 +56,15 @@ public class InactiveLoopService {
     public Optional<CommitId> refresh(Requester requester, long loopId) {
         Loop loop = authorizer.requireRead(requester, loopId);
         LoopState state = loop.status().state();
-        return state.isRunning() || state == LoopState.CLOSED ? Optional.empty() : heads.get(new Key(loopId, loop.status()), key -> read(loop));
+        return state.isRunning() || state == LoopState.CLOSED
+                ? Optional.empty()
+                : heads.get(new Key(loopId, loop.status()), key -> read(loop));
     }
 
     private Optional<CommitId> read(Loop loop) {
         // A repository that was deleted and created again reuses the numbers of its pull requests.
-        Optional<PullRequest> found = lookups.find(loop).filter(pullRequest -> pullRequest.id().equals(loop.nodeId()));
+        Optional<PullRequest> found =
+                lookups.find(loop).filter(pullRequest -> pullRequest.id().equals(loop.nodeId()));
         found.filter(pullRequest -> !pullRequest.isOpen()).ifPresent(closed -> close(loop, closed));
         return found.map(PullRequest::headOid);
     }
@@ -66,9 +74,12 @@ public class InactiveLoopService {
             scheduler.wake(loop.id());
             return;
         }
-        InactiveLoopRules.closeUnmonitored(loop.status(), pullRequest).ifPresent(step -> database.runInTransaction(() -> database.loops()
-                .lock(loop.id())
-                .filter(locked -> locked.status().equals(loop.status()))
-                .ifPresent(locked -> database.loops().updateStatus(loop.id(), LoopStatus.during(step, database.load(locked)), clock.instant()))));
+        InactiveLoopRules.closeUnmonitored(loop.status(), pullRequest)
+                .ifPresent(step -> database.runInTransaction(() -> database.loops()
+                        .lock(loop.id())
+                        .filter(locked -> locked.status().equals(loop.status()))
+                        .ifPresent(locked -> database.loops()
+                                .updateStatus(
+                                        loop.id(), LoopStatus.during(step, database.load(locked)), clock.instant()))));
     }
 }

@@ -1,10 +1,5 @@
 package io.reviewloop.loop.service;
 
-import java.util.stream.Stream;
-import java.util.Map;
-import java.util.stream.Collectors;
-import io.reviewloop.loop.ProposalView;
-import io.reviewloop.loop.messages.CauseText;
 import io.reviewloop.access.Requester;
 import io.reviewloop.github.Permission;
 import io.reviewloop.github.auth.OwnAccounts;
@@ -20,6 +15,8 @@ import io.reviewloop.loop.LoopState;
 import io.reviewloop.loop.LoopStatus;
 import io.reviewloop.loop.LoopView;
 import io.reviewloop.loop.Mode;
+import io.reviewloop.loop.ProposalView;
+import io.reviewloop.loop.messages.CauseText;
 import io.reviewloop.loop.steps.LoopViewFactory;
 import io.reviewloop.loop.store.LoopDatabase;
 import io.reviewloop.loop.store.LoopSearchStore;
@@ -31,6 +28,7 @@ import io.reviewloop.worker.Worker;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.springframework.stereotype.Service;
 
 /** Finds loops, and reports what each one needs from a person. */
@@ -88,13 +86,16 @@ public record OverviewService(
         boolean writes = !loop.hasClosedPullRequest() && loop.options().mode() != Mode.DRY_RUN;
         List<Change> revertible =
                 writes ? changes.stream().filter(Change::isUnrevertedFix).toList() : List.of();
-List<Finding> escalations = escalations(loop);
-        ProposalView proposal = status.proposalId() == null ? null : database.proposals().getView(status.proposalId());
+        List<Finding> escalations = escalations(loop);
+        ProposalView proposal =
+                status.proposalId() == null ? null : database.proposals().getView(status.proposalId());
         List<Finding> proposed = proposal == null ? List.of() : findingsOf(loop, proposal);
         return new LoopAttentionView(
-                views.of(loop), CauseText.forDashboard(status.cause()),
-escalations.stream().map(FindingView::of).toList(),
-proposal, proposed.stream().collect(Collectors.toMap(Finding::id, FindingView::of)),
+                views.of(loop),
+                CauseText.forDashboard(status.cause()),
+                escalations.stream().map(FindingView::of).toList(),
+                proposal,
+                proposed.stream().collect(Collectors.toMap(Finding::id, FindingView::of)),
                 recapThatStopped(loop).orElse(null),
                 Lists.last(revertible)
                         .filter(change -> change.revertState() != Change.RevertState.TO_REVERT)
@@ -106,7 +107,7 @@ proposal, proposed.stream().collect(Collectors.toMap(Finding::id, FindingView::o
                 loop.isLive(),
                 isResumable(loop),
                 Stream.concat(escalations.stream(), proposed.stream())
-.filter(finding -> !worker.canFix(finding))
+                        .filter(finding -> !worker.canFix(finding))
                         .map(Finding::id)
                         .collect(Collectors.toSet()));
     }
@@ -121,7 +122,9 @@ proposal, proposed.stream().collect(Collectors.toMap(Finding::id, FindingView::o
     }
 
     private List<Finding> findingsOf(Loop loop, ProposalView proposal) {
-        long[] ids = proposal.replies().stream().mapToLong(ProposalView.Reply::findingId).toArray();
+        long[] ids = proposal.replies().stream()
+                .mapToLong(ProposalView.Reply::findingId)
+                .toArray();
         return database.findings().findByIds(loop.id(), ids);
     }
 

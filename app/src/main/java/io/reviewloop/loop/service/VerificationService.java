@@ -31,14 +31,17 @@ public record VerificationService(LoopAuthorizer authorizer, VerificationPlanSto
     }
 
     public BuildLog build(Requester requester, long loopId, long buildId) {
-        return logs.find(authorizer.requireRead(requester, loopId).id(), buildId).orElseThrow(() -> noBuild(loopId, buildId));
+        return logs.find(authorizer.requireRead(requester, loopId).id(), buildId)
+                .orElseThrow(() -> noBuild(loopId, buildId));
     }
 
     public String log(Requester requester, long loopId, long buildId) {
-        return logs.log(authorizer.requireRead(requester, loopId).id(), buildId).orElseThrow(() -> noBuild(loopId, buildId));
+        return logs.log(authorizer.requireRead(requester, loopId).id(), buildId)
+                .orElseThrow(() -> noBuild(loopId, buildId));
     }
 
     private static Problem noBuild(long loopId, long buildId) {
-        return Problem.notFound("Loop %d has no build %d. GET /api/v1/loops/%1$d/verifications lists them.".formatted(loopId, buildId));
+        return Problem.notFound(
+                "Loop %d has no build %d. GET /api/v1/loops/%1$d/verifications lists them.".formatted(loopId, buildId));
     }
 }

@@ -1,8 +1,6 @@
 package io.reviewloop.loop.steps;
 
 import io.reviewloop.loop.Change;
-import io.reviewloop.workspace.FileStat;
-import java.util.List;
 import io.reviewloop.loop.commit.CommitConventions;
 import io.reviewloop.loop.commit.CommitMessage;
 import io.reviewloop.loop.commit.CommitStyle;
@@ -10,10 +8,12 @@ import io.reviewloop.platform.ids.CommitId;
 import io.reviewloop.platform.ids.TreeId;
 import io.reviewloop.review.Finding;
 import io.reviewloop.review.FindingFixResult;
+import io.reviewloop.workspace.FileStat;
 import io.reviewloop.workspace.Patch;
 import io.reviewloop.workspace.git.CommitSubjectReader;
 import io.reviewloop.workspace.git.Committer;
 import io.reviewloop.workspace.git.GitMirror;
+import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import org.springframework.stereotype.Component;
@@ -43,7 +43,8 @@ record CommitFactory(Committer committer, CommitStyle style) {
     /** Returns the message that the change's commit would have if it were created now. */
     String previewMessage(StepContext context, Change change) {
         context.branch().requireCommit(change.baseOid());
-        return committer.finalMessage(context.mirror(), styled(context, change.baseOid(), change.files(), change.message()));
+        return committer.finalMessage(
+                context.mirror(), styled(context, change.baseOid(), change.files(), change.message()));
     }
 
     private String styled(StepContext context, CommitId parent, List<FileStat> files, String message) {

@@ -1,12 +1,12 @@
 package io.reviewloop.loop.store;
 
-import io.reviewloop.review.Finding;
 import static java.util.Objects.requireNonNullElse;
 
 import io.reviewloop.github.Checks;
 import io.reviewloop.loop.Change;
 import io.reviewloop.platform.database.ResultRow;
 import io.reviewloop.platform.database.SqlClient;
+import io.reviewloop.review.Finding;
 import io.reviewloop.workspace.FileStat;
 import io.reviewloop.workspace.Patch;
 import io.reviewloop.workspace.build.Verification;
@@ -37,7 +37,9 @@ public record ChangeStore(SqlClient sql) {
                         draft.verifyLog(),
                         ResultRow.toJson(change.reverts()),
                         ResultRow.toJson(change.reach()),
-                        change.full(), ResultRow.toJson(fixed.stream().map(Change.Fix::of).toList()), loopId)
+                        change.full(),
+                        ResultRow.toJson(fixed.stream().map(Change.Fix::of).toList()),
+                        loopId)
                 .update();
     }
 
@@ -56,12 +58,20 @@ public record ChangeStore(SqlClient sql) {
     }
 
     public void setCommitMessage(Change change, String message) {
-        sql.prepare("UPDATE change SET commit_message = ? WHERE id = ?", message, change.id()).update();
+        sql.prepare("UPDATE change SET commit_message = ? WHERE id = ?", message, change.id())
+                .update();
     }
 
     public Change.Details getDetails(Change change) {
-        return sql.prepare("SELECT patch, commit_message, verify_log, coalesce(fixes, '[]') AS fixes, coalesce(last_build_id, 0) AS last_build_id FROM change WHERE id = ?", change.id())
-                .query(ResultRow.mapper(row -> new Change.Details(new Patch(row.bytes("patch")), row.textOrNull("commit_message"), row.text("verify_log"), row.jsonList("fixes", Change.Fix.class), row.longValue("last_build_id"))))
+        return sql.prepare(
+                        "SELECT patch, commit_message, verify_log, coalesce(fixes, '[]') AS fixes, coalesce(last_build_id, 0) AS last_build_id FROM change WHERE id = ?",
+                        change.id())
+                .query(ResultRow.mapper(row -> new Change.Details(
+                        new Patch(row.bytes("patch")),
+                        row.textOrNull("commit_message"),
+                        row.text("verify_log"),
+                        row.jsonList("fixes", Change.Fix.class),
+                        row.longValue("last_build_id"))))
                 .single();
     }
 

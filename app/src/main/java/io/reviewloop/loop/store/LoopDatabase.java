@@ -144,7 +144,8 @@ public record LoopDatabase(
             loops.save(after.loop());
         }
         for (Change change : missingFrom(before.changes(), after.changes())) {
-            Optional.ofNullable(result.drafts().get(change.id())).ifPresent(draft -> changes.add(id, change, draft, after.findings(change::includes)));
+            Optional.ofNullable(result.drafts().get(change.id()))
+                    .ifPresent(draft -> changes.add(id, change, draft, after.findings(change::includes)));
             changes.update(change);
         }
         missingFrom(before.findings(), after.findings()).forEach(finding -> findings.save(id, finding));

@@ -1,10 +1,10 @@
 package io.reviewloop.loop.store;
 
-import io.reviewloop.platform.messages.TextFormat;
 import io.reviewloop.loop.Proposal;
 import io.reviewloop.loop.ProposalView;
 import io.reviewloop.platform.database.ResultRow;
 import io.reviewloop.platform.database.SqlClient;
+import io.reviewloop.platform.messages.TextFormat;
 import io.reviewloop.workspace.Patch;
 import io.reviewloop.workspace.build.BuildLog;
 import java.util.List;
@@ -22,12 +22,17 @@ public record ProposalStore(SqlClient sql) {
                         proposal.headOid(),
                         proposal.changeId(),
                         ResultRow.toJson(proposal.items()),
-                        ResultRow.toJson(writes.replies()), writes.commitMessage(), ResultRow.toJson(writes.threadsToResolve()), TextFormat.replaceNul(writes.statusComment()))
+                        ResultRow.toJson(writes.replies()),
+                        writes.commitMessage(),
+                        ResultRow.toJson(writes.threadsToResolve()),
+                        TextFormat.replaceNul(writes.statusComment()))
                 .update();
     }
 
     public boolean exists(String id) {
-        return sql.prepare("SELECT EXISTS (SELECT FROM proposal WHERE id = ?)", id).query(Boolean.class).single();
+        return sql.prepare("SELECT EXISTS (SELECT FROM proposal WHERE id = ?)", id)
+                .query(Boolean.class)
+                .single();
     }
 
     public void approve(String id) {
@@ -53,7 +58,13 @@ public record ProposalStore(SqlClient sql) {
                         row.commitId("head_oid"),
                         new Patch(row.bytes("patch")).text(),
                         row.jsonList("replies", ProposalView.Reply.class),
-                        row.jsonList("logs", BuildLog.Excerpt.class), row.objectOrNull("change_id", Long.class), row.textOrNull("commit_message"), row.textOrNull("threads_to_resolve") == null ? null : row.jsonList("threads_to_resolve", Long.class), row.textOrNull("status_comment"))))
+                        row.jsonList("logs", BuildLog.Excerpt.class),
+                        row.objectOrNull("change_id", Long.class),
+                        row.textOrNull("commit_message"),
+                        row.textOrNull("threads_to_resolve") == null
+                                ? null
+                                : row.jsonList("threads_to_resolve", Long.class),
+                        row.textOrNull("status_comment"))))
                 .single();
     }
 }

@@ -84,7 +84,10 @@ final class WaitCommand extends LoopCommand {
     /** Auto-merge can close a converged loop between two polls. */
     private static boolean wasMergedAfterConverging(JsonNode loop) {
         JsonNode proof = loop.path("proof");
-        return text(loop, "cause").equals("merged") && proof.isObject() && proof.path("revertedRounds").isEmpty() && proof.path("escalated").isEmpty();
+        return text(loop, "cause").equals("merged")
+                && proof.isObject()
+                && proof.path("revertedRounds").isEmpty()
+                && proof.path("escalated").isEmpty();
     }
 
     /** Returns empty while the loop runs. A state that this release does not know counts as running. */

@@ -1,20 +1,21 @@
 package io.reviewloop.ui.dashboard;
 
-import java.util.regex.Pattern;
-import java.util.regex.Matcher;
-import java.util.List;
-import java.util.Optional;
-import java.util.Locale;
-import org.jspecify.annotations.Nullable;
 import io.reviewloop.guard.audit.AuditRecordEntry;
-import io.reviewloop.review.Action;
-import io.reviewloop.worker.Recap;
 import io.reviewloop.loop.Mode;
 import io.reviewloop.platform.messages.TextFormat;
+import io.reviewloop.review.Action;
+import io.reviewloop.worker.Recap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Words an audit event for a page. The export has it exactly as signed. Templates access it as {@code show.audit}. */
 public final class AuditEntryFormatter {
-    private static final Pattern DECISION = Pattern.compile("(?:Finding|Decided finding) (\\d+): (FIX|DECLINE|ESCALATE)\\.");
+    private static final Pattern DECISION =
+            Pattern.compile("(?:Finding|Decided finding) (\\d+): (FIX|DECLINE|ESCALATE)\\.");
     private static final Pattern VERDICT = Pattern.compile("Gave the verdict (CONTINUE|REVERT_AND_SHIP|HAND_OFF)\\.");
     private static final Pattern MODE = Pattern.compile("mode=(AUTO|APPROVE|DRY_RUN)");
 
@@ -42,7 +43,9 @@ public final class AuditEntryFormatter {
     }
 
     public List<String> details(AuditRecordEntry entry) {
-        return entry.details().entrySet().stream().flatMap(detail -> detail(entry, detail.getKey(), detail.getValue()).stream()).toList();
+        return entry.details().entrySet().stream()
+                .flatMap(detail -> detail(entry, detail.getKey(), detail.getValue()).stream())
+                .toList();
     }
 
     private Optional<String> detail(AuditRecordEntry entry, String name, String value) {
@@ -54,7 +57,11 @@ public final class AuditEntryFormatter {
             case "rationale" -> Optional.of(value);
             case "decidedBy" -> Optional.of("by " + value);
             case "secondOpinion" -> Optional.of("second opinion: " + value.toLowerCase(Locale.ROOT));
-            case "options" -> MODE.matcher(value).results().findFirst().map(mode -> Mode.valueOf(mode.group(1)).words());
+            case "options" ->
+                MODE.matcher(value)
+                        .results()
+                        .findFirst()
+                        .map(mode -> Mode.valueOf(mode.group(1)).words());
             default -> Optional.of(name + ": " + value);
         };
     }

@@ -1,13 +1,13 @@
 package io.reviewloop.ui.dashboard;
 
-import java.util.List;
-import java.util.OptionalInt;
-import org.jspecify.annotations.Nullable;
 import io.reviewloop.access.Requester;
 import io.reviewloop.loop.service.LoopService;
 import io.reviewloop.loop.service.VerificationService;
 import io.reviewloop.workspace.build.BuildLog;
 import io.reviewloop.workspace.build.LogExcerpt;
+import java.util.List;
+import java.util.OptionalInt;
+import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Controller;
 import org.springframework.ui.Model;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -20,12 +20,16 @@ record BuildLogPageController(PageLayout layout, LoopService loops, Verification
     public record SplitLog(String before, @Nullable String failure, String after) {
         static SplitLog of(String log, @Nullable String failedCommand) {
             List<String> lines = log.lines().toList();
-            OptionalInt found = failedCommand == null ? OptionalInt.empty() : LogExcerpt.findFailure(lines, failedCommand);
+            OptionalInt found =
+                    failedCommand == null ? OptionalInt.empty() : LogExcerpt.findFailure(lines, failedCommand);
             if (found.isEmpty()) {
                 return new SplitLog(log, null, "");
             }
             int index = found.getAsInt();
-            return new SplitLog(String.join("\n", lines.subList(0, index)), lines.get(index), String.join("\n", lines.subList(index + 1, lines.size())));
+            return new SplitLog(
+                    String.join("\n", lines.subList(0, index)),
+                    lines.get(index),
+                    String.join("\n", lines.subList(index + 1, lines.size())));
         }
     }
 

@@ -1,18 +1,18 @@
 package io.reviewloop.ui.dashboard;
 
-import java.util.List;
-import java.util.Set;
-import java.util.Locale;
-import java.util.regex.Pattern;
-import java.util.regex.Matcher;
 import io.reviewloop.platform.messages.TextFormat;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.commonmark.Extension;
+import org.commonmark.ext.autolink.AutolinkExtension;
+import org.commonmark.ext.gfm.strikethrough.StrikethroughExtension;
+import org.commonmark.ext.gfm.tables.TablesExtension;
+import org.commonmark.ext.task.list.items.TaskListItemsExtension;
 import org.commonmark.parser.Parser;
 import org.commonmark.renderer.html.HtmlRenderer;
-import org.commonmark.ext.gfm.tables.TablesExtension;
-import org.commonmark.ext.gfm.strikethrough.StrikethroughExtension;
-import org.commonmark.ext.autolink.AutolinkExtension;
-import org.commonmark.ext.task.list.items.TaskListItemsExtension;
 import org.jsoup.Jsoup;
 import org.jsoup.nodes.Document;
 import org.jsoup.nodes.Element;
@@ -28,10 +28,19 @@ final class CommentHtml {
     /** Deeper Markdown is shown as text, because rendering is recursive. */
     private static final int MAX_NESTING = 50;
 
-    private static final List<Extension> EXTENSIONS = List.of(TablesExtension.create(), StrikethroughExtension.create(), AutolinkExtension.create(), TaskListItemsExtension.create());
-    private static final Parser PARSER = Parser.builder().extensions(EXTENSIONS).maxOpenBlockParsers(MAX_NESTING).maxInlineNesting(MAX_NESTING).build();
+    private static final List<Extension> EXTENSIONS = List.of(
+            TablesExtension.create(),
+            StrikethroughExtension.create(),
+            AutolinkExtension.create(),
+            TaskListItemsExtension.create());
+    private static final Parser PARSER = Parser.builder()
+            .extensions(EXTENSIONS)
+            .maxOpenBlockParsers(MAX_NESTING)
+            .maxInlineNesting(MAX_NESTING)
+            .build();
     /** In a comment, unlike in a file, GitHub keeps line breaks. */
-    private static final HtmlRenderer RENDERER = HtmlRenderer.builder().extensions(EXTENSIONS).softbreak("<br>").build();
+    private static final HtmlRenderer RENDERER =
+            HtmlRenderer.builder().extensions(EXTENSIONS).softbreak("<br>").build();
 
     private static final Safelist ALLOWED = Safelist.basic()
             .addTags("h1", "h2", "h3", "h4", "h5", "h6", "hr", "del", "ins", "s", "kbd", "div", "details", "summary")
@@ -44,7 +53,8 @@ final class CommentHtml {
             .addEnforcedAttribute("a", "rel", "nofollow noreferrer");
     private static final Set<String> IMAGE_AND_CHECKBOX_TAGS = Set.of("img", "picture", "source", "input");
     private static final Pattern TAG = Pattern.compile("<(?=/?([A-Za-z][A-Za-z0-9-]*))");
-    private static final Pattern CODE_OR_LINK = Pattern.compile("(?<!`)`([^`\n]+)`(?!`)|https?://[\\w./:#?=&%-]*[\\w/]");
+    private static final Pattern CODE_OR_LINK =
+            Pattern.compile("(?<!`)`([^`\n]+)`(?!`)|https?://[\\w./:#?=&%-]*[\\w/]");
 
     private CommentHtml() {}
 
@@ -70,7 +80,10 @@ final class CommentHtml {
             if (markup.group(1) != null) {
                 body.appendElement("code").text(markup.group(1));
             } else {
-                body.appendElement("a").attr("href", markup.group()).attr("rel", "nofollow noreferrer").text(markup.group());
+                body.appendElement("a")
+                        .attr("href", markup.group())
+                        .attr("rel", "nofollow noreferrer")
+                        .text(markup.group());
             }
             end = markup.end();
         }
@@ -78,7 +91,9 @@ final class CommentHtml {
     }
 
     private static Element emptyBody() {
-        return Document.createShell("").outputSettings(new Document.OutputSettings().prettyPrint(false)).body();
+        return Document.createShell("")
+                .outputSettings(new Document.OutputSettings().prettyPrint(false))
+                .body();
     }
 
     private static Element render(String markdown) {
@@ -87,8 +102,12 @@ final class CommentHtml {
                 .replaceAll(tag -> isKnownTag(tag.group(1).toLowerCase(Locale.ROOT)) ? "<" : "&lt;");
         Document dirty = Jsoup.parseBodyFragment(html);
         dirty.select("img").forEach(CommentHtml::replaceImage);
-        dirty.select("input[type=checkbox]").forEach(box -> box.replaceWith(new TextNode(box.hasAttr("checked") ? "☑" : "☐")));
-        Element body = new Cleaner(ALLOWED).clean(dirty).outputSettings(new Document.OutputSettings().prettyPrint(false)).body();
+        dirty.select("input[type=checkbox]")
+                .forEach(box -> box.replaceWith(new TextNode(box.hasAttr("checked") ? "☑" : "☐")));
+        Element body = new Cleaner(ALLOWED)
+                .clean(dirty)
+                .outputSettings(new Document.OutputSettings().prettyPrint(false))
+                .body();
         body.select("pre:has(code.language-suggestion)").forEach(CommentHtml::labelSuggestion);
         body.select("code").removeAttr("class");
         // A comment's headings must not become part of the page's outline.
@@ -106,7 +125,10 @@ final class CommentHtml {
     /** Loading an image would tell its host who is reading. */
     private static void replaceImage(Element image) {
         String label = image.attr("alt").isBlank() ? "[image]" : "[%s]".formatted(image.attr("alt"));
-        image.replaceWith(image.closest("a") == null ? new Element("a").attr("href", image.attr("src")).text(label) : new TextNode(label));
+        image.replaceWith(
+                image.closest("a") == null
+                        ? new Element("a").attr("href", image.attr("src")).text(label)
+                        : new TextNode(label));
     }
 
     private static void labelSuggestion(Element block) {

@@ -1,14 +1,14 @@
 package io.reviewloop.ui.dashboard;
 
-import java.util.List;
-import java.util.ArrayList;
-import java.util.Optional;
-import java.util.regex.Pattern;
-import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
+import io.reviewloop.platform.messages.TextFormat;
 import io.reviewloop.workspace.FileDiff;
 import io.reviewloop.workspace.PatchReader;
-import io.reviewloop.platform.messages.TextFormat;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Splits a patch into files and numbered lines. It omits only binary content, because people approve what they see. */
 public final class DisplayDiff {
@@ -31,7 +31,12 @@ public final class DisplayDiff {
     }
 
     /** {@code kind} is a CSS class. A line has no number in a version of the file that lacks it. */
-    public record Line(String kind, @Nullable Integer oldNumber, @Nullable Integer newNumber, String sign, String text) {}
+    public record Line(
+            String kind,
+            @Nullable Integer oldNumber,
+            @Nullable Integer newNumber,
+            String sign,
+            String text) {}
 
     private DisplayDiff() {}
 
@@ -41,7 +46,8 @@ public final class DisplayDiff {
 
     private static File parseFile(String part) {
         List<String> raw = PatchReader.lines(part);
-        List<String> header = raw.stream().takeWhile(line -> !line.startsWith("@@")).toList();
+        List<String> header =
+                raw.stream().takeWhile(line -> !line.startsWith("@@")).toList();
         FileDiff file = PatchReader.file(part);
         List<String> notes = new ArrayList<>();
         if (!file.oldPath().equals(file.path())) {
@@ -62,12 +68,13 @@ public final class DisplayDiff {
             case "160000" -> "submodule";
             default -> "file";
         };
-        return Optional.of(switch (mode.group(1)) {
-            case "old" -> "was: " + type;
-            case "new" -> "now: " + type;
-            case "new file" -> "new " + type;
-            default -> "deleted " + type;
-        });
+        return Optional.of(
+                switch (mode.group(1)) {
+                    case "old" -> "was: " + type;
+                    case "new" -> "now: " + type;
+                    case "new file" -> "new " + type;
+                    default -> "deleted " + type;
+                });
     }
 
     private static List<Line> numbered(List<String> hunks) {
@@ -81,13 +88,14 @@ public final class DisplayDiff {
                 newNumber = Integer.parseInt(hunk.group(2));
             }
             String text = visible(raw.isEmpty() ? "" : raw.substring(1));
-            lines.add(switch (raw.isEmpty() ? ' ' : raw.charAt(0)) {
-                case '+' -> new Line("added", null, newNumber++, "+", text);
-                case '-' -> new Line("removed", oldNumber++, null, "-", text);
-                case ' ' -> new Line("context", oldNumber++, newNumber++, " ", text);
-                case '@' -> new Line("hunk", null, null, " ", visible(raw));
-                default -> new Line("remark", null, null, " ", text.strip());
-            });
+            lines.add(
+                    switch (raw.isEmpty() ? ' ' : raw.charAt(0)) {
+                        case '+' -> new Line("added", null, newNumber++, "+", text);
+                        case '-' -> new Line("removed", oldNumber++, null, "-", text);
+                        case ' ' -> new Line("context", oldNumber++, newNumber++, " ", text);
+                        case '@' -> new Line("hunk", null, null, " ", visible(raw));
+                        default -> new Line("remark", null, null, " ", text.strip());
+                    });
         }
         return lines;
     }

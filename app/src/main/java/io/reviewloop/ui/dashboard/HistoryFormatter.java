@@ -1,16 +1,15 @@
 package io.reviewloop.ui.dashboard;
 
-import io.reviewloop.loop.Mode;
-import java.util.Set;
-import io.reviewloop.loop.LoopView;
+import io.reviewloop.loop.Change;
+import io.reviewloop.loop.LoopHistory;
 import io.reviewloop.loop.LoopState;
-import io.reviewloop.review.FindingView;
+import io.reviewloop.loop.LoopView;
 import io.reviewloop.review.BuiltInRule;
 import io.reviewloop.review.Decision;
-import io.reviewloop.loop.LoopHistory;
-import io.reviewloop.loop.Change;
-import io.reviewloop.workspace.build.BuildLog;
+import io.reviewloop.review.FindingView;
 import io.reviewloop.worker.Recap;
+import io.reviewloop.workspace.build.BuildLog;
+import java.util.Set;
 
 /** Words the parts of a loop's history. Templates access it as {@code show.history}. */
 public final class HistoryFormatter {
@@ -29,13 +28,17 @@ public final class HistoryFormatter {
         String text = switch (finding.action()) {
             case FIX -> !finding.fixed() ? "To fix" : finding.partlyFixed() ? "Partly fixed" : "Fixed";
             case DECLINE -> isAccepted(finding) ? "Accepted" : "Declined";
-            case ESCALATE -> yours ? "Needs you" : BuiltInRule.FIX_REVERTED.id().equals(finding.rule()) ? "Reverted" : "Left to a person";
+            case ESCALATE ->
+                yours
+                        ? "Needs you"
+                        : BuiltInRule.FIX_REVERTED.id().equals(finding.rule()) ? "Reverted" : "Left to a person";
         };
         return new Pill(text, yours ? "yours" : finding.fixed() ? "good" : "plain");
     }
 
     private static boolean isAccepted(FindingView finding) {
-        return finding.aboutWholeReview() && Set.of(BuiltInRule.PERSON.id(), Decision.AGENT_RULE).contains(finding.rule());
+        return finding.aboutWholeReview()
+                && Set.of(BuiltInRule.PERSON.id(), Decision.AGENT_RULE).contains(finding.rule());
     }
 
     public Pill state(LoopHistory.Commit commit) {
@@ -54,7 +57,10 @@ public final class HistoryFormatter {
         return switch (change.verification().result()) {
             case VERIFIED -> new Pill("Verified", "good");
             case NO_CODE -> new Pill("Only documentation", "plain");
-            case INCOMPLETE, INCONCLUSIVE, NO_COMMANDS -> change.isVerifiedByChecks() ? new Pill("Left to the checks", "plain") : new Pill("Not verified", "yours");
+            case INCOMPLETE, INCONCLUSIVE, NO_COMMANDS ->
+                change.isVerifiedByChecks()
+                        ? new Pill("Left to the checks", "plain")
+                        : new Pill("Not verified", "yours");
         };
     }
 
@@ -62,7 +68,8 @@ public final class HistoryFormatter {
     public Pill result(BuildLog build) {
         boolean passed = build.failedCommand() == null;
         String tone = passed ? "good" : "bad";
-        return new Pill(passed ? "Passed" : "Failed", build.subject() == BuildLog.Subject.REPRODUCTION ? "plain" : tone);
+        return new Pill(
+                passed ? "Passed" : "Failed", build.subject() == BuildLog.Subject.REPRODUCTION ? "plain" : tone);
     }
 
     public String subject(BuildLog build) {

@@ -1,18 +1,18 @@
 package io.reviewloop.ui.dashboard;
 
-import java.util.Optional;
-import io.reviewloop.platform.ids.CommitId;
-import io.reviewloop.loop.service.InactiveLoopService;
 import io.reviewloop.access.Requester;
 import io.reviewloop.loop.LoopAttentionView;
 import io.reviewloop.loop.LoopHistory;
 import io.reviewloop.loop.service.AuditRecordService;
 import io.reviewloop.loop.service.GuardService;
 import io.reviewloop.loop.service.HistoryService;
+import io.reviewloop.loop.service.InactiveLoopService;
 import io.reviewloop.loop.service.OverviewService;
 import io.reviewloop.loop.service.QuarantineService;
 import io.reviewloop.loop.service.SpendService;
 import io.reviewloop.loop.service.VerificationService;
+import io.reviewloop.platform.ids.CommitId;
+import java.util.Optional;
 import org.springframework.stereotype.Controller;
 import org.springframework.ui.Model;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -54,7 +54,7 @@ record LoopPageController(
                 .addAttribute("modelUsage", spend.listModelUsage(requester, id))
                 .addAttribute("chart", RoundChart.of(history))
                 .addAttribute("shortened", !all && attention.loop().round() >= ROUNDS_SHOWN)
-.addAttribute("headNow", headNow.orElse(null));
+                .addAttribute("headNow", headNow.orElse(null));
         return layout.render(requester, "loop", model);
     }
 }

@@ -1,8 +1,8 @@
 package io.reviewloop.ui.dashboard;
 
-import java.util.stream.Stream;
 import io.reviewloop.review.BuiltInRule;
 import io.reviewloop.review.Decision;
+import java.util.stream.Stream;
 import org.springframework.util.StringUtils;
 
 /** Says in plain words what the id of a rubric rule or a built-in rule stands for. */
@@ -37,7 +37,9 @@ final class RuleNames {
             case "escalate.risky" -> "A risky change";
             case "escalate.unsure" -> "The judge is unsure";
             // A repository's own rule, such as decline.generated-code, has only its id to go by.
-            default -> StringUtils.capitalize(id.substring(id.indexOf('.') + 1).replace(".", ", ").replace('-', ' '));
+            default ->
+                StringUtils.capitalize(
+                        id.substring(id.indexOf('.') + 1).replace(".", ", ").replace('-', ' '));
         };
     }
 

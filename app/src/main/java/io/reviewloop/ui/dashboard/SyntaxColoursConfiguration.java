@@ -12,11 +12,13 @@ class SyntaxColoursConfiguration implements WebMvcConfigurer {
     private final String version;
 
     SyntaxColoursConfiguration() throws IOException {
-        version = PropertiesLoaderUtils.loadAllProperties("META-INF/maven/org.webjars/highlightjs/pom.properties").getProperty("version");
+        version = PropertiesLoaderUtils.loadAllProperties("META-INF/maven/org.webjars/highlightjs/pom.properties")
+                .getProperty("version");
     }
 
     @Override
     public void addResourceHandlers(ResourceHandlerRegistry registry) {
-        registry.addResourceHandler("/assets/highlightjs/**").addResourceLocations("classpath:/META-INF/resources/webjars/highlightjs/%s/".formatted(version));
+        registry.addResourceHandler("/assets/highlightjs/**")
+                .addResourceLocations("classpath:/META-INF/resources/webjars/highlightjs/%s/".formatted(version));
     }
 }

@@ -11,8 +11,6 @@ import io.reviewloop.notification.NotificationDelivery;
 import io.reviewloop.platform.DoctorResult;
 import io.reviewloop.platform.ids.CommitId;
 import io.reviewloop.platform.messages.TextFormat;
-import io.reviewloop.review.BuiltInRule;
-import io.reviewloop.review.Decision;
 import io.reviewloop.review.Finding;
 import io.reviewloop.review.FindingView;
 import java.time.Instant;
@@ -21,11 +19,6 @@ import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeParseException;
 import java.util.List;
 import java.util.Locale;
-import java.util.Set;
-import org.commonmark.parser.Parser;
-import org.commonmark.renderer.html.HtmlRenderer;
-import org.jsoup.Jsoup;
-import org.jsoup.safety.Safelist;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.StringUtils;
 
@@ -53,7 +46,9 @@ public final class ViewFormatter {
 
     /** A converged loop with escalated findings also shows their number, so that it does not look finished. */
     public String state(LoopView loop) {
-        String state = loop.state() == LoopState.SHIPPED ? "Ended with reverts" : label(loop.state() == LoopState.ACTIVE ? loop.phase() : loop.state());
+        String state = loop.state() == LoopState.SHIPPED
+                ? "Ended with reverts"
+                : label(loop.state() == LoopState.ACTIVE ? loop.phase() : loop.state());
         return loop.needsYou() == 0 || loop.proof() == null
                 ? state
                 : state + ", " + TextFormat.needYou(loop.needsYou());
@@ -183,7 +178,12 @@ public final class ViewFormatter {
 
     public List<DisplayDiff.Line> code(String hunk) {
         return hunk.lines()
-                .map(line -> new DisplayDiff.Line(line.startsWith("-") ? "removed" : "context", null, null, "", line.isEmpty() ? line : line.substring(1)))
+                .map(line -> new DisplayDiff.Line(
+                        line.startsWith("-") ? "removed" : "context",
+                        null,
+                        null,
+                        "",
+                        line.isEmpty() ? line : line.substring(1)))
                 .toList();
     }
 }

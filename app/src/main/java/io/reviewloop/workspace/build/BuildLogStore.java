@@ -69,7 +69,9 @@ public record BuildLogStore(SqlClient sql) {
     }
 
     public Optional<BuildLog> find(long loopId, long id) {
-        return sql.prepare("SELECT " + COLUMNS + " FROM build_log WHERE loop_id = ? AND id = ?", loopId, id).query(ROW_MAPPER).optional();
+        return sql.prepare("SELECT " + COLUMNS + " FROM build_log WHERE loop_id = ? AND id = ?", loopId, id)
+                .query(ROW_MAPPER)
+                .optional();
     }
 
     public Optional<String> log(long loopId, long id) {

@@ -1,16 +1,16 @@
 package io.reviewloop.workspace.build;
 
-import java.util.OptionalInt;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
-import java.util.function.Predicate;
 import static io.reviewloop.platform.messages.TextFormat.truncate;
 
 import io.reviewloop.platform.messages.TextFormat;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Shortens a build log to its first failures, the test runner's summary and the last lines. */
 public final class LogExcerpt {
@@ -37,7 +37,8 @@ public final class LogExcerpt {
     private static final Pattern SUMMARY = Pattern.compile(
             "\\b\\d+ (?:passed|failed|passing|failing|problems?|errors?)\\b|^[#ℹ] (?:tests|pass|fail) +\\d|Tests run: \\d+(?!.*Time elapsed)|^Ran \\d+ test|^FAILED \\(");
     /** The line with which {@link BuildRunner} ends the output of a failed command. */
-    private static final Pattern FAILED_ENDING = Pattern.compile("Exit code [1-9]\\d*\\.|Exit code 0, but the test results show a failure\\.|Stopped after .*, the time limit of a build\\.");
+    private static final Pattern FAILED_ENDING = Pattern.compile(
+            "Exit code [1-9]\\d*\\.|Exit code 0, but the test results show a failure\\.|Stopped after .*, the time limit of a build\\.");
 
     private static final Pattern STACK_FRAME = Pattern.compile("^\\s+at \\S|\\(node:");
 
@@ -72,7 +73,10 @@ public final class LogExcerpt {
     public static OptionalInt findFailure(List<String> lines, String failedCommand) {
         String heading = "$ " + failedCommand.lines().findFirst().orElse("");
         // Several jobs can run the same command, and only a failed one has a last line that says how it ended.
-        int end = IntStream.range(0, lines.size()).filter(i -> FAILED_ENDING.matcher(lines.get(i)).matches()).findFirst().orElse(lines.size() - 1);
+        int end = IntStream.range(0, lines.size())
+                .filter(i -> FAILED_ENDING.matcher(lines.get(i)).matches())
+                .findFirst()
+                .orElse(lines.size() - 1);
         int start = lines.subList(0, end + 1).lastIndexOf(heading);
         if (start < 0) {
             return OptionalInt.empty();
@@ -87,7 +91,9 @@ public final class LogExcerpt {
     }
 
     private static boolean isPossibleFailure(String line) {
-        return POSSIBLE_FAILURE.matcher(NONE_FAILED.matcher(line).replaceAll("")).find();
+        return POSSIBLE_FAILURE
+                .matcher(NONE_FAILED.matcher(line).replaceAll(""))
+                .find();
     }
 
     /** Keeps lines in order of importance, until the limit is reached. */

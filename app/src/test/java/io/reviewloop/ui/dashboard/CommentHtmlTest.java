@@ -1,11 +1,12 @@
 package io.reviewloop.ui.dashboard;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
+import org.jsoup.Jsoup;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.jsoup.Jsoup;
 
 class CommentHtmlTest {
     @ParameterizedTest
@@ -25,7 +26,10 @@ class CommentHtmlTest {
             one¶two                                             => p:has(br)            => one two
             """)
     void aCommentReadsAsOnGitHub(String markdown, String selector, String text) {
-        assertThat(Jsoup.parse(CommentHtml.ofMarkdown(markdown.replace('¶', '\n'))).select(selector).text()).isEqualTo(text);
+        assertThat(Jsoup.parse(CommentHtml.ofMarkdown(markdown.replace('¶', '\n')))
+                        .select(selector)
+                        .text())
+                .isEqualTo(text);
     }
 
     @Test
@@ -39,18 +43,25 @@ class CommentHtmlTest {
 
         assertThat(Jsoup.parse(html).body().children().select("*")).allSatisfy(element -> {
             assertThat(element.tagName()).isIn("p", "a", "div", "code", "br");
-            assertThat(element.attributes().asList()).allMatch(attribute -> attribute.getKey().equals("rel"));
+            assertThat(element.attributes().asList())
+                    .allMatch(attribute -> attribute.getKey().equals("rel"));
         });
     }
 
     @ParameterizedTest
     @ValueSource(strings = {">", "*", "<div>", "- "})
     void deepNestingDoesNotBreakThePage(String opening) {
-        assertThat(CommentHtml.ofMarkdown(opening.repeat(5000) + "deep" + "*".repeat(5000))).contains("deep");
+        assertThat(CommentHtml.ofMarkdown(opening.repeat(5000) + "deep" + "*".repeat(5000)))
+                .contains("deep");
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"__init__ sets it; a*b*c", "# 1 <b>x</b> &amp; \\d [a](b) <!-- c --> @ann", "See https://example.invalid/__a__/?b=1&c=2."})
+    @ValueSource(
+            strings = {
+                "__init__ sets it; a*b*c",
+                "# 1 <b>x</b> &amp; \\d [a](b) <!-- c --> @ann",
+                "See https://example.invalid/__a__/?b=1&c=2."
+            })
     void aRationaleKeepsItsCharacters(String rationale) {
         assertThat(Jsoup.parse(CommentHtml.ofText(rationale)).text()).isEqualTo(rationale);
     }
@@ -62,6 +73,7 @@ class CommentHtmlTest {
 
     @Test
     void theFirstLineIsWhatAReaderSeesFirst() {
-        assertThat(CommentHtml.firstLine("<!-- id: 3 -->\n**Off** by `one`.\nMore.")).isEqualTo("Off by one.");
+        assertThat(CommentHtml.firstLine("<!-- id: 3 -->\n**Off** by `one`.\nMore."))
+                .isEqualTo("Off by one.");
     }
 }

@@ -52,8 +52,12 @@ class DisplayDiffTest {
 
         assertThat(file.path()).isEqualTo("new");
         assertThat(file.notes()).containsExactly("renamed from old");
-        assertThat(file.lines()).extracting(DisplayDiff.Line::oldNumber).containsExactly(null, 3, 4, null, null, null, 40, null, null);
-        assertThat(file.lines()).extracting(DisplayDiff.Line::newNumber).containsExactly(null, 3, null, 4, 5, null, null, null, 41);
+        assertThat(file.lines())
+                .extracting(DisplayDiff.Line::oldNumber)
+                .containsExactly(null, 3, 4, null, null, null, 40, null, null);
+        assertThat(file.lines())
+                .extracting(DisplayDiff.Line::newNumber)
+                .containsExactly(null, 3, null, 4, 5, null, null, null, 41);
         assertThat(List.of(file.added(), file.removed())).containsExactly(3L, 2L);
     }
 

@@ -1,6 +1,7 @@
 package io.reviewloop.ui.dashboard;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -20,11 +21,14 @@ class SplitLogTest {
         var split = BuildLogPageController.SplitLog.of(log, "test");
 
         assertThat(split.failure()).isEqualTo(failure);
-        assertThat(String.join("\n", split.before(), split.failure(), split.after()).strip()).isEqualTo(log);
+        assertThat(String.join("\n", split.before(), split.failure(), split.after())
+                        .strip())
+                .isEqualTo(log);
     }
 
     @Test
     void aLogThatWasRemovedHasNoFailureToShow() {
-        assertThat(BuildLogPageController.SplitLog.of("(Removed.)", "test")).isEqualTo(new BuildLogPageController.SplitLog("(Removed.)", null, ""));
+        assertThat(BuildLogPageController.SplitLog.of("(Removed.)", "test"))
+                .isEqualTo(new BuildLogPageController.SplitLog("(Removed.)", null, ""));
     }
 }

@@ -1,0 +1,41 @@
+package io.reviewloop.ui.dashboard;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.reviewloop.github.auth.GitHubApiAccess;
+import io.reviewloop.loop.Cause;
+import io.reviewloop.loop.messages.CauseText;
+import java.io.IOException;
+import java.net.UnknownHostException;
+import java.nio.channels.ClosedChannelException;
+import org.junit.jupiter.api.Test;
+
+/** Tests that the reasons on a loop's page name no exception and no REST path. */
+class FailureWordingTest {
+    @Test
+    void aFailedConnectionToGitHubIsDescribed() {
+        assertThat(GitHubApiAccess.describe(new IOException(new ClosedChannelException())))
+                .isEqualTo("the connection was refused or closed");
+        assertThat(GitHubApiAccess.describe(new UnknownHostException("github.invalid")))
+                .isEqualTo("the host's name was not found");
+        assertThat(GitHubApiAccess.describe(new IOException("Tunnel failed, got: 407")))
+                .isEqualTo("Tunnel failed, got: 407");
+    }
+
+    @Test
+    void anUnexpectedErrorPointsToTheLog() {
+        var cause = new Cause.Retrying(new Cause.Fault("IllegalStateException", true, false));
+
+        assertThat(CauseText.forDashboard(cause))
+                .contains("an unexpected error; the service's log")
+                .doesNotContain("Exception");
+        assertThat(CauseText.forOperator(cause)).contains("IllegalStateException");
+    }
+
+    @Test
+    void aRemedyIsOnThePageAndNotInTheApi() {
+        assertThat(CauseText.forDashboard(new Cause.PushRejected("main", "It is protected.", false)))
+                .contains("Lift the rule", "dashboard has them")
+                .doesNotContain("GET");
+    }
+}
