@@ -110,7 +110,7 @@ public sealed interface ChangeEvent extends LoopEvent {
             update.put(change.withState(Change.State.PUSHED, update.now));
             new CommitChanged(changeId, commit).applyTo(update);
             Decision why = BuiltInRule.FIX_REVERTED.escalate(
-                    "ReviewLoop has reverted its fix for this in %s, on the word of a recap or a person. It is not made again unasked."
+                    "ReviewLoop has reverted its fix for this in %s, because a recap or a person asked for that. It makes the fix again only if a person asks."
                             .formatted(commit));
             for (long id : change.reverts()) {
                 Change reverted = update.change(id);

@@ -40,7 +40,7 @@ record BuildLogPageController(PageLayout layout, LoopService loops, Verification
                 .addAttribute("build", build)
                 .addAttribute("log", SplitLog.of(verification.log(requester, id, buildId), build.failedCommand()))
                 // A log never changes, and can have megabytes.
-                .addAttribute("unchanging", true);
+                .addAttribute("noUpdates", true);
         return layout.render(requester, "build-log", model);
     }
 }
