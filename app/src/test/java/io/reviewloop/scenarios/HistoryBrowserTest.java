@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.reviewloop.loop.LoopState;
 import io.reviewloop.sandbox.CopilotScript;
 import io.reviewloop.testing.HeadlessBrowser;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -84,6 +85,12 @@ class HistoryBrowserTest extends ScenarioTestBase {
                                     "document.querySelector('.finding .path').scrollIntoView({block: 'center'}); range.selectNode(document.querySelector('.finding .path').lastChild)"))
                     .as("the file name of a long path")
                     .isTrue();
+            assertThat((List<?>) browser.driver.executeScript("""
+                    return [...document.querySelectorAll('main *')]
+                      .filter((each) => !each.closest('pre, .prose table') && each.getBoundingClientRect().right > innerWidth)
+                      .map((each) => each.cloneNode().outerHTML);"""))
+                    .as("what is wider than the screen")
+                    .isEmpty();
             browser.find(".builds a[href$='#failure']").sendKeys(Keys.ENTER);
             browser.assertShows("#failure", "FAIL fares");
             assertThat(isInView(browser, "range.selectNode(document.getElementById('failure'))"))
