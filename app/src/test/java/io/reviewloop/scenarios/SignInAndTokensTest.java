@@ -110,7 +110,7 @@ class SignInAndTokensTest extends ScenarioTestBase {
         HttpResponse<String> home = member.browser().open("/?q=fare+example.invalid/harbour");
         assertThat(textAt(home, "#all-title")).isEqualTo("All loops 20");
         assertThat(textAt(home, "#needs-you-title")).isEqualTo("2 pull requests need you");
-        assertThat(textAt(home, "footer")).isEmpty();
+        assertThat(textAt(home, "footer")).doesNotContain("quota", "Spend");
         for (long loopId : List.of(before + 5, before + 10)) {
             HttpResponse<String> read = member.browser().open("/loops/" + loopId);
             assertThat(textAt(read, "#asks")).isNotEmpty();

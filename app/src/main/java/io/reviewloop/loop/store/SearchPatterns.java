@@ -36,13 +36,13 @@ record SearchPatterns(List<String> words, List<String> exactNames) {
                         .toList());
     }
 
-    /** A URL stands for the pull request or the repository that it names. */
+    /** A URL, with or without its scheme, stands for the pull request or the repository that it names. */
     private static String patternOf(String word) {
         var url = PULL_REQUEST_URL.matcher(word);
         if (url.matches()) {
             return "^" + ignoringCase(url.group(1) + "#" + url.group(2)) + " ";
         }
-        return ignoringCase(word.replaceFirst("^https?://[^/]+/([^/]+(?:/[^/?#]+)?).*", "$1")
+        return ignoringCase(word.replaceFirst("^(?:https?://[^/]+|[^/]+\\.[^/]+)/([^/]+(?:/[^/?#]+)?).*", "$1")
                 .replaceFirst("^@(?=.)", ""));
     }
 
