@@ -35,8 +35,11 @@ public record LoopSearchStore(SqlClient sql) implements RepositoriesWithLoops {
             "(dismissed AND %s)".formatted(LoopScheduleStore.stateIs(LoopState::hasEnded));
 
     private static final String NEEDS_A_PERSON = COULD_NEED_A_PERSON + " AND NOT " + DISMISSED;
-    private static final String SEARCHED_TEXT =
-            "normalize(owner || '/' || name || '#' || number || ' ' || title || ' ' || author)";
+
+    /** Skips normalizing a title in ASCII, which would take most of a search's time. */
+    private static final String SEARCHED_TEXT = """
+            (owner || '/' || name || '#' || number || ' ' || author || ' '
+                || CASE WHEN octet_length(title) = length(title) THEN title ELSE normalize(title) END)""";
 
     @Override
     public Set<String> repositories() {

@@ -9,7 +9,7 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /**
- * The regular expressions for a search, which PostgreSQL matches against "owner/name#number title author". They spell
+ * The regular expressions for a search, which PostgreSQL matches against "owner/name#number author title". They spell
  * out each letter's cases, because its own case folding covers only ASCII in the embedded database's locale.
  *
  * @param words a loop must match all of these
