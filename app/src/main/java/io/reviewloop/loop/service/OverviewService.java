@@ -44,6 +44,9 @@ public record OverviewService(
         LoopAuthorizer authorizer) {
     public record Listing<T>(List<T> items, int total) {}
 
+    /** A loop in a list, with its reason in the dashboard's words. */
+    public record Row(LoopView loop, String reason) {}
+
     /** Lists the loops that need a person, limited to those that the requester may write to. */
     public Listing<LoopAttentionView> needsYou(Requester requester, int offset, int limit) {
         LoopSearchStore.SearchResult result = search.findNeedingAttention(requester.writable(), offset, limit);
@@ -51,15 +54,21 @@ public record OverviewService(
     }
 
     /** Lists the same loops as {@link #needsYou}, without their details. */
-    public Listing<LoopView> listNeedingAttention(Requester requester, int limit) {
+    public Listing<Row> listNeedingAttention(Requester requester, int limit) {
         return listing(search.findNeedingAttention(requester.writable(), 0, limit));
     }
 
-    private Listing<LoopView> listing(LoopSearchStore.SearchResult result) {
-        return new Listing<>(result.loops().stream().map(views::of).toList(), result.total());
+    private Listing<Row> listing(LoopSearchStore.SearchResult result) {
+        return new Listing<>(
+                result.loops().stream()
+                        .map(loop -> new Row(
+                                views.of(loop),
+                                CauseText.forDashboard(loop.status().cause())))
+                        .toList(),
+                result.total());
     }
 
-    public Listing<LoopView> search(Requester requester, LoopFilter filter, int offset, int limit) {
+    public Listing<Row> search(Requester requester, LoopFilter filter, int offset, int limit) {
         // Only a person who may write to a repository is needed by its loops.
         var visible = filter.attention() == null ? requester.readable() : requester.writable();
         return listing(search.search(visible, filter, ownLogins(requester), offset, limit));

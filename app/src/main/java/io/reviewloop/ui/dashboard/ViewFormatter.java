@@ -46,12 +46,14 @@ public final class ViewFormatter {
 
     /** A converged loop with escalated findings also shows their number, so that it does not look finished. */
     public String state(LoopView loop) {
-        String state = loop.state() == LoopState.SHIPPED
-                ? "Ended with reverts"
-                : label(loop.state() == LoopState.ACTIVE ? loop.phase() : loop.state());
+        String state = loop.state() == LoopState.ACTIVE ? label(loop.phase()) : stateName(loop.state());
         return loop.needsYou() == 0 || loop.proof() == null
                 ? state
                 : state + ", " + TextFormat.needYou(loop.needsYou());
+    }
+
+    public String stateName(LoopState state) {
+        return state == LoopState.SHIPPED ? "Ended with reverts" : label(state);
     }
 
     public String tone(LoopView loop) {
