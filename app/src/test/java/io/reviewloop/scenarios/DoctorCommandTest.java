@@ -139,7 +139,8 @@ class DoctorCommandTest extends ScenarioTestBase {
                 .contains(
                         "could only be offered",
                         "may not read checks",
-                        "-> Install it with `npm install",
+                        "Install it with `npm install",
+                        "-> `reviewloop init`",
                         "allow-all",
                         "trusts /,")
                 .doesNotContain("/srv/ferry");
