@@ -16,6 +16,15 @@ public record TestDatabase(List<String> settings, AutoCloseable server) {
     private static final Path BINARIES = Path.of("target/postgres-binaries");
 
     public static TestDatabase start(Path folder) throws IOException {
+        TestDatabase database = startServer(folder);
+        // By default the driver hashes the password 4,096 times for each connection, and tests open hundreds.
+        database.client()
+                .sql("SET scram_iterations = 1; ALTER ROLE CURRENT_USER PASSWORD '%s'".formatted(database.value(2)))
+                .update();
+        return database;
+    }
+
+    private static TestDatabase startServer(Path folder) throws IOException {
         if (DockerClientFactory.instance().isDockerAvailable()) {
             var container = new PostgreSQLContainer("postgres:17");
             container.start();
@@ -41,8 +50,10 @@ public record TestDatabase(List<String> settings, AutoCloseable server) {
 
     /** Returns a client with its own connections, independent of the service's pool. */
     public JdbcClient client() {
-        List<String> values =
-                settings.stream().map(setting -> setting.split("=", 2)[1]).toList();
-        return JdbcClient.create(new DriverManagerDataSource(values.get(0), values.get(1), values.get(2)));
+        return JdbcClient.create(new DriverManagerDataSource(value(0), value(1), value(2)));
+    }
+
+    private String value(int setting) {
+        return settings.get(setting).split("=", 2)[1];
     }
 }
