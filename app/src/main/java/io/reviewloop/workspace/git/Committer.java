@@ -24,7 +24,9 @@ public record Committer(
     public record Author(String name, String email) {}
 
     public TreeId tree(GitMirror mirror, TreeIsh parent, Patch patch) {
-        return mirror.editTree(parent, git -> git.runWithInput(patch.bytes(), "apply --cached --whitespace=nowarn"));
+        return mirror.knownResultOf(parent, patch)
+                .orElseGet(() -> mirror.editTree(
+                        parent, git -> git.runWithInput(patch.bytes(), "apply --cached --whitespace=nowarn")));
     }
 
     /** {@code message} must end with its trailers and a line break. */

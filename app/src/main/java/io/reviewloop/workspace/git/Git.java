@@ -25,6 +25,9 @@ import org.springframework.util.StringUtils;
  * argument of each call is the subcommand with any constant options, and is split at spaces. The others never are.
  */
 public record Git(Path folder, Map<String, String> environment, Map<String, String> config) {
+    /** How the JVM encodes file names and the arguments of a program. */
+    static final Charset PATH_CHARSET = Charset.forName(System.getProperty("sun.jnu.encoding", "UTF-8"));
+
     private static final Duration TIMEOUT = Duration.ofMinutes(10);
     private static final int OUTPUT_CAP = 16 * 1024 * 1024;
     private static final Pattern NO_SPACE =
@@ -142,8 +145,7 @@ public record Git(Path folder, Map<String, String> environment, Map<String, Stri
 
     /** The JVM would turn characters that its locale cannot encode, as in a branch name, into question marks. */
     private static void requireEncodable(String arguments) {
-        var charset = Charset.forName(System.getProperty("sun.jnu.encoding", "UTF-8"));
-        if (!charset.newEncoder().canEncode(arguments)) {
+        if (!PATH_CHARSET.newEncoder().canEncode(arguments)) {
             throw Problem.invalid(
                     "The branch's name has characters that the service's locale cannot pass to git. Start the service with LC_ALL=C.UTF-8, then resume.");
         }

@@ -13,8 +13,10 @@ import io.reviewloop.workspace.BaseBranchFiles;
 import io.reviewloop.workspace.FileStat;
 import io.reviewloop.workspace.Patch;
 import io.reviewloop.workspace.TreeDiff;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
@@ -24,6 +26,7 @@ import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.commons.codec.digest.DigestUtils;
 
 /** The local bare copy of a repository's git objects. */
 public final class GitMirror {
@@ -34,6 +37,7 @@ public final class GitMirror {
 
     private static final int MAX_CACHED_BYTES = 8 << 20;
     private static final int BYTES_PER_ENTRY = 4096;
+    private static final int MAX_PATCHED_TREES = 200;
 
     static final String PATCH = "diff-tree -r --patch --binary --full-index --no-renames";
 
@@ -46,6 +50,12 @@ public final class GitMirror {
             .maximumWeight(MAX_CACHED_BYTES)
             .<List<String>, byte[]>weigher((key, output) -> BYTES_PER_ENTRY + output.length)
             .softValues()
+            .build();
+
+    /** The trees that patches were made from. Entries expire, because git deletes old trees that no commit has. */
+    private final Cache<List<String>, TreeId> patchedTrees = Caffeine.newBuilder()
+            .maximumSize(MAX_PATCHED_TREES)
+            .expireAfterWrite(Duration.ofHours(1))
             .build();
 
     GitMirror(Git git, GitRemote remote, Path worktrees) {
@@ -132,7 +142,20 @@ public final class GitMirror {
     }
 
     public Patch diff(TreeIsh from, TreeIsh to) {
-        return new Patch(queryBytes(PATCH, from.value(), to.value()));
+        var patch = new Patch(queryBytes(PATCH, from.value(), to.value()));
+        if (to instanceof TreeId tree && !patch.isEmpty()) {
+            patchedTrees.put(patchKey(from, patch), tree);
+        }
+        return patch;
+    }
+
+    /** The result of applying the patch to {@code base}, if {@link #diff} recently made this patch from that base. */
+    Optional<TreeId> knownResultOf(TreeIsh base, Patch patch) {
+        return Optional.ofNullable(patchedTrees.getIfPresent(patchKey(base, patch)));
+    }
+
+    private static List<String> patchKey(TreeIsh base, Patch patch) {
+        return List.of(base.value(), DigestUtils.sha256Hex(patch.bytes()));
     }
 
     public List<FileStat> stats(TreeIsh from, TreeIsh to) {
@@ -253,9 +276,10 @@ public final class GitMirror {
         var worktree =
                 new Worktree(this, folder, git.withWorkTree(folder).withVariable("GIT_DIR", adminFolder(folder)));
         try {
-            // A fetch or another checkout would fail on a worktree that is half created or half deleted.
+            // A fetch would fail on a worktree whose commit is missing, or that is half created or half deleted.
+            String head = query("rev-parse --verify", commit + "^{commit}");
             synchronized (remote) {
-                git.run("worktree add --quiet --no-checkout --detach", folder.toString(), commit.value());
+                addEmptyWorktree(folder, head);
             }
             worktree.restore(tree);
         } catch (RuntimeException e) {
@@ -263,6 +287,22 @@ public final class GitMirror {
             throw e;
         }
         return worktree;
+    }
+
+    /** Writes the files that {@code git worktree add --no-checkout --detach} would, which saves two processes. */
+    private void addEmptyWorktree(Path folder, String head) {
+        try {
+            Path admin = Files.createDirectories(adminFolder(folder)).toRealPath();
+            Path link = Files.createDirectories(folder).toRealPath().resolve(".git");
+            Files.writeString(admin.resolve("HEAD"), head);
+            Files.writeString(admin.resolve("commondir"), "../..\n");
+            Files.writeString(admin.resolve("gitdir"), link + "\n", Git.PATH_CHARSET);
+            Files.writeString(link, "gitdir: " + admin + "\n", Git.PATH_CHARSET);
+        } catch (IOException e) {
+            DiskSpace.throwIfFull(git.folder());
+            DiskSpace.throwIfFull(worktrees);
+            throw new GitException("A worktree could not be added to the mirror: " + e);
+        }
     }
 
     void remove(Path worktree) {

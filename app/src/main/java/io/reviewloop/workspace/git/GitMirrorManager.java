@@ -132,8 +132,11 @@ public final class GitMirrorManager {
                 }
             }
             Git git = Git.in(folder).withVariable("GIT_DIR", folder);
-            git.run("init --quiet --bare --template=");
-            git.run("worktree prune");
+            // GitMirror writes a worktree's HEAD as a file, which another format of refs would ignore.
+            git.withVariable("GIT_DEFAULT_REF_FORMAT", "files").run("init --quiet --bare --template=");
+            if (!children(folder.resolve("worktrees")).isEmpty()) {
+                git.run("worktree prune");
+            }
             // Disable conversion of line endings and encodings, because a fix must leave every other byte unchanged.
             Files.writeString(folder.resolve("info/attributes"), "* -text -filter -ident -working-tree-encoding\n");
             return git;

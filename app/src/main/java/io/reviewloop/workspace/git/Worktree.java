@@ -18,8 +18,11 @@ import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -29,6 +32,7 @@ public record Worktree(GitMirror mirror, Path folder, Git git) implements AutoCl
     private static final Logger log = LoggerFactory.getLogger(Worktree.class);
 
     private static final int EXCERPT_LINES = 6;
+    private static final int MAX_NESTED_PATH_LENGTH = 500;
 
     /** The files include a git repository with no commit, which no tree can hold. */
     public static final class NestedRepositoryException extends RuntimeException {}
@@ -90,6 +94,11 @@ public record Worktree(GitMirror mirror, Path folder, Git git) implements AutoCl
 
     /** Applies the patch to {@code base} and returns the tree, or empty after a conflict. Other failures throw. */
     public Optional<TreeId> apply(TreeIsh base, Patch patch) {
+        Optional<TreeId> known = mirror.knownResultOf(base, patch);
+        if (known.isPresent()) {
+            switchTo(known.get());
+            return known;
+        }
         switchTo(base);
         git.run("update-index -q --refresh");
         ChildProcess.Result applied = git.tryRun(patch.bytes(), "apply --3way --whitespace=nowarn");
@@ -147,14 +156,14 @@ public record Worktree(GitMirror mirror, Path folder, Git git) implements AutoCl
 
     public static void delete(Path path) {
         try {
-            deleteTree(path);
+            deleteTree(path, path, new ArrayDeque<>());
         } catch (IOException e) {
             log.warn("Could not delete {}: {}. The next start tries again.", path, e.toString());
         }
     }
 
     /** Follows no symbolic links. Makes folders writable first, because builds such as Go's leave them read-only. */
-    private static void deleteTree(Path path) throws IOException {
+    private static void deleteTree(Path path, Path root, Deque<Path> moved) throws IOException {
         if (Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS)) {
             File folder = path.toFile();
             if (!(folder.canRead() && folder.canWrite() && folder.canExecute())) {
@@ -162,8 +171,16 @@ public record Worktree(GitMirror mirror, Path folder, Git git) implements AutoCl
                 folder.setWritable(true);
                 folder.setExecutable(true);
             }
+            // A build can nest folders until their paths are too long to use, so deep ones are moved up first.
+            if (path.toString().length() - root.toString().length() > MAX_NESTED_PATH_LENGTH) {
+                moved.add(Files.move(path, root.resolve(UUID.randomUUID().toString())));
+                return;
+            }
             for (Path child : children(path)) {
-                deleteTree(child);
+                deleteTree(child, root, moved);
+            }
+            while (path.equals(root) && !moved.isEmpty()) {
+                deleteTree(moved.remove(), root, moved);
             }
         } else if (File.separatorChar == '\\' && Files.isRegularFile(path, LinkOption.NOFOLLOW_LINKS)) {
             // Windows cannot delete read-only files, and git's objects are read-only.

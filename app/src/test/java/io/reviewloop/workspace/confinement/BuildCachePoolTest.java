@@ -3,7 +3,6 @@ package io.reviewloop.workspace.confinement;
 import static io.reviewloop.workspace.build.BuildFixture.CONFINED;
 import static io.reviewloop.workspace.build.BuildFixture.pullRequest;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.reviewloop.workspace.build.BuildCommands;
 import io.reviewloop.workspace.build.BuildFixture;
@@ -101,11 +100,22 @@ class BuildCachePoolTest extends BuildTestBase {
         var caches = new BuildCachePool(data, 1L << 30);
         Path cache = caches.lease(BuildFixture.ownBranch());
         Path hidden = Files.createDirectory(cache.resolve(".npm/hidden"));
-        assumeTrue(
-                hidden.toFile().setReadable(false, false) && !Files.isReadable(hidden), "Root can read every folder.");
+        // Permissions do not stop root, but the limit on the length of a path does.
+        if (!hidden.toFile().setReadable(false, false) || Files.isReadable(hidden)) {
+            nestTooDeeply(hidden);
+        }
 
         caches.release(cache);
 
         assertThat(cache).doesNotExist();
+    }
+
+    /** Wraps the folder in new ones, because no call accepts the full path of the innermost. */
+    private static void nestTooDeeply(Path folder) throws IOException {
+        for (int depth = 0; depth < 25; depth++) {
+            Path outer = Files.createDirectory(folder.resolveSibling("outer"));
+            Files.move(folder, outer.resolve("n".repeat(200)));
+            Files.move(outer, folder);
+        }
     }
 }

@@ -105,6 +105,37 @@ class GitFailuresTest {
         }
     }
 
+    @Test
+    void aPatchGivesTheSameTreeAndFilesWhetherOrNotItsResultIsKnown() throws IOException {
+        try (Worktree worktree = mirror.checkOut(head)) {
+            TreeId edited = treeWith(worktree, "docs/known.txt", "b\n");
+            Patch known = mirror.diff(head, edited);
+            Patch unknown = new Patch(("Git skips this line.\n" + known.text()).getBytes(UTF_8));
+            assertThat(mirror.knownResultOf(head, known)).contains(edited);
+            assertThat(mirror.knownResultOf(head, unknown)).isEmpty();
+
+            for (Patch patch : List.of(known, unknown)) {
+                treeWith(worktree, "corrupt.txt", "left by an earlier attempt\n");
+                assertThat(worktree.apply(head, patch)).contains(edited);
+                assertThat(worktree.captureTree()).isEqualTo(edited);
+            }
+        }
+    }
+
+    @Test
+    void gitKnowsAWorktreeAndNoneIsAddedForAMissingCommit() {
+        try (Worktree worktree = mirror.checkOut(head)) {
+            assertThat(Git.in(worktree.folder())
+                            .run("status --porcelain=v2 --branch")
+                            .lines())
+                    .containsExactly("# branch.oid " + head, "# branch.head (detached)");
+            assertFails(GitException.Kind.OTHER, () -> mirror.checkOut(new CommitId("1".repeat(40)), head));
+            assertThat(mirror.git().run("worktree list --porcelain"))
+                    .containsOnlyOnce("detached")
+                    .doesNotContain("prunable");
+        }
+    }
+
     @ParameterizedTest
     @CsvSource({
         "1, error: broken.txt: patch does not apply, true",
