@@ -5,6 +5,7 @@ import jakarta.validation.ConstraintViolation;
 import jakarta.validation.ElementKind;
 import jakarta.validation.Path;
 import jakarta.validation.Validation;
+import jakarta.validation.Validator;
 import jakarta.validation.valueextraction.ExtractedValue;
 import jakarta.validation.valueextraction.UnwrapByDefault;
 import jakarta.validation.valueextraction.ValueExtractor;
@@ -23,22 +24,23 @@ final class SettingConstraints {
         }
     }
 
+    private static final Validator VALIDATOR = Validation.byDefaultProvider()
+            .configure()
+            .ignoreXmlConfiguration()
+            .addValueExtractor(new Bytes())
+            .buildValidatorFactory()
+            .getValidator();
+
     private SettingConstraints() {}
 
     static void check(Settings settings) {
-        try (var factory = Validation.byDefaultProvider()
-                .configure()
-                .ignoreXmlConfiguration()
-                .addValueExtractor(new Bytes())
-                .buildValidatorFactory()) {
-            factory.getValidator().validate(settings).stream()
-                    .map(SettingConstraints::describe)
-                    .sorted()
-                    .findFirst()
-                    .ifPresent(message -> {
-                        throw Problem.invalid(message);
-                    });
-        }
+        VALIDATOR.validate(settings).stream()
+                .map(SettingConstraints::describe)
+                .sorted()
+                .findFirst()
+                .ifPresent(message -> {
+                    throw Problem.invalid(message);
+                });
     }
 
     private static String describe(ConstraintViolation<Settings> violation) {

@@ -11,7 +11,10 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
 import java.util.function.Supplier;
+import org.apache.commons.lang3.concurrent.BasicThreadFactory;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.client.ClientHttpRequest;
 import org.springframework.http.client.ClientHttpRequestFactory;
@@ -21,6 +24,12 @@ import org.springframework.util.function.SingletonSupplier;
 /** Creates HTTP clients that use the proxies named in environment variables. The clients follow no redirects. */
 public final class HttpClientFactory {
     private static final HttpClientFactory OF_PROCESS = new HttpClientFactory(System.getenv());
+
+    /** Without a pool, Spring starts a thread to write each request's body. */
+    private static final Executor BODY_WRITERS = Executors.newCachedThreadPool(BasicThreadFactory.builder()
+            .namingPattern("http-body-%d")
+            .daemon(true)
+            .build());
 
     private final Supplier<ProxyEnvironment> proxies;
 
@@ -53,7 +62,7 @@ public final class HttpClientFactory {
 
     /** For Spring's clients. {@code client} comes from {@link #builder}. */
     public ClientHttpRequestFactory requestFactory(HttpClient client, Duration readTimeout) {
-        var requests = new JdkClientHttpRequestFactory(client);
+        var requests = new JdkClientHttpRequestFactory(client, BODY_WRITERS);
         requests.setReadTimeout(readTimeout);
         return (uri, method) -> {
             ClientHttpRequest request = requests.createRequest(uri, method);
