@@ -166,8 +166,8 @@
         </os>
       </activation>
       <properties>
-        <!-- vfork saves a helper program at each start of git. DemoIT still verifies the packaged jar's bytecode. -->
-        <test.jvm.platform>-Djdk.lang.Process.launchMechanism=VFORK -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote</test.jvm.platform>
+        <!-- Huge pages save page faults, and vfork saves a helper program at each start of git. DemoIT still verifies the packaged jar's bytecode. -->
+        <test.jvm.platform>-XX:+UseTransparentHugePages -Djdk.lang.Process.launchMechanism=VFORK -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote</test.jvm.platform>
       </properties>
     </profile>
   </profiles>

@@ -6,8 +6,10 @@ import io.reviewloop.sandbox.ServiceProcess;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("packaged-jar")
 class DemoIT {
     @Test
     void theDemoConvergesEscalatesAndHandsOffAtARecap() throws Exception {

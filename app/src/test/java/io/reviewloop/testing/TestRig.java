@@ -52,6 +52,7 @@ public final class TestRig {
     private List<String> overrides;
     private ConfigurableApplicationContext service;
     private WorkerSwitch worker;
+    private TestPoller poller;
 
     private TestRig() throws IOException {
         github = Sandbox.start(folder.resolve("github"), clock, Sandbox.Schema.CURRENT);
@@ -71,6 +72,8 @@ public final class TestRig {
                 // connections.
                 "spring.datasource.hikari.connection-init-sql=SET synchronous_commit = off",
                 "server.shutdown=immediate",
+                // Each connection starts a PostgreSQL process, and many services run only one test.
+                "spring.datasource.hikari.minimum-idle=1",
                 "reviewloop.data-dir=" + folder.resolve("data"),
                 "reviewloop.github.url=" + github.url(),
                 // The App is configured, but is installed only where a test installs it.
@@ -135,6 +138,7 @@ public final class TestRig {
 
     public void stop() {
         if (service != null) {
+            poller.close();
             service.close();
             service = null;
         }
@@ -156,6 +160,7 @@ public final class TestRig {
         application.addInitializers(context -> context.getBeanFactory().addBeanPostProcessor(worker));
         service = application.run(settings.values().toArray(String[]::new));
         passes.listenTo(bean(Scheduler.class));
+        poller = new TestPoller(service);
     }
 
     public List<String> databaseSettings() {
@@ -196,6 +201,7 @@ public final class TestRig {
     }
 
     public void awaitRunningJobs() {
+        poller.awaitRunningProbe();
         TestStateCleaner.awaitRunningJobs(this);
     }
 

@@ -27,7 +27,7 @@ final class TestStateCleaner {
     static void clear(TestRig rig) {
         rig.sql("UPDATE loop SET state = 'STOPPED', phase = 'IDLE', watch = 'NONE', version = version + 1");
         // Otherwise a running job could consume a fault that the next test injects, or add to its metrics.
-        awaitRunningJobs(rig);
+        rig.awaitRunningJobs();
         synchronized (rig.bean(AuditRecordSealer.class)) {
             rig.sql(deleteAllRowsSql(rig.bean(JdbcClient.class)));
             // The service remembers its unsealed entries, and would report their loss in the next test's first seal.
@@ -42,7 +42,7 @@ final class TestStateCleaner {
         }
     }
 
-    /** Waits for the running passes, probe and watch-rule job. Jobs that start later are not waited for. */
+    /** Waits for the running passes and watch-rule job. Jobs that start later are not waited for. */
     static void awaitRunningJobs(TestRig rig) {
         Scheduler scheduler = rig.bean(Scheduler.class);
         List<JobExecutionContext> running = runningJobs(scheduler);

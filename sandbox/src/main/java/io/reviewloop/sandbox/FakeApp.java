@@ -1,9 +1,13 @@
 package io.reviewloop.sandbox;
 
+import java.math.BigInteger;
 import java.security.GeneralSecurityException;
+import java.security.KeyFactory;
 import java.security.KeyPair;
-import java.security.KeyPairGenerator;
 import java.security.PublicKey;
+import java.security.spec.RSAKeyGenParameterSpec;
+import java.security.spec.RSAPrivateCrtKeySpec;
+import java.security.spec.RSAPublicKeySpec;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -28,15 +32,31 @@ public final class FakeApp {
 
     static final String SUSPENDED = "This installation has been suspended";
 
-    /** The key pair is generated on first use and shared by all sandboxes, because generating it is slow. */
+    /** The key pair is made from two fixed primes, because searching for random ones takes seconds. It is no secret. */
     private static final class Key {
-        static final KeyPair PAIR = generate();
+        static final KeyPair PAIR = fromPrimes(
+                BigInteger.valueOf(7).shiftLeft(1021).add(BigInteger.valueOf(309)),
+                BigInteger.valueOf(3).shiftLeft(1022).add(BigInteger.valueOf(1037)));
 
-        private static KeyPair generate() {
+        private static KeyPair fromPrimes(BigInteger p, BigInteger q) {
+            BigInteger modulus = p.multiply(q);
+            BigInteger exponent = RSAKeyGenParameterSpec.F4;
+            BigInteger orderP = p.subtract(BigInteger.ONE);
+            BigInteger orderQ = q.subtract(BigInteger.ONE);
+            BigInteger inverse = exponent.modInverse(orderP.multiply(orderQ));
             try {
-                KeyPairGenerator generator = KeyPairGenerator.getInstance("RSA");
-                generator.initialize(2048);
-                return generator.generateKeyPair();
+                KeyFactory keys = KeyFactory.getInstance("RSA");
+                return new KeyPair(
+                        keys.generatePublic(new RSAPublicKeySpec(modulus, exponent)),
+                        keys.generatePrivate(new RSAPrivateCrtKeySpec(
+                                modulus,
+                                exponent,
+                                inverse,
+                                p,
+                                q,
+                                inverse.mod(orderP),
+                                inverse.mod(orderQ),
+                                q.modInverse(p))));
             } catch (GeneralSecurityException e) {
                 throw new IllegalStateException(e);
             }

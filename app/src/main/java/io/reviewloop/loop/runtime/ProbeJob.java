@@ -44,7 +44,11 @@ public record ProbeJob(
 
     @Override
     public void execute(JobExecutionContext context) {
-        JobDataMap shared = context.getJobDetail().getJobDataMap();
+        run(context.getJobDetail().getJobDataMap());
+    }
+
+    /** {@code shared} holds what one run leaves for the next. */
+    public void run(JobDataMap shared) {
         Instant now = clock.instant();
         Map<String, GitHubClient> byOwner = new HashMap<>();
         scheduleStore.findPolledLoops(now.minus(INACTIVE_POLLED_FOR)).stream()
