@@ -81,10 +81,11 @@ final class SettingNameValidator {
 
     /** Accepts only the spellings that Spring binds. It would silently ignore "reviewloop.max.rounds", for example. */
     private static boolean bindsToAny(String given, List<String> names) {
+        String compact = given.replace("-", "").replace("_", "");
         return names.stream()
-                .anyMatch(name -> given.equalsIgnoreCase(name.replaceAll("[.-]", "_"))
+                .anyMatch(name -> given.equalsIgnoreCase(name.replace('.', '_').replace('-', '_'))
                         || given.equalsIgnoreCase(name.replace("-", "").replace('.', '_'))
-                        || given.replaceAll("[-_]", "").equalsIgnoreCase(name.replace("-", "")));
+                        || compact.equalsIgnoreCase(name.replace("-", "")));
     }
 
     private static Stream<Setting> settingsOf(String prefix, Class<?> type) {

@@ -17,7 +17,8 @@ import java.util.stream.Stream;
 public record ServiceNode(ServiceProcess process, Path data) implements AutoCloseable {
     /** JVM options that shorten each start of the jar. DemoIT runs without them, and so verifies the bytecode. */
     public static final String QUICK_START =
-            "-XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote -XX:MetaspaceSize=256m";
+            "-XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote -XX:MetaspaceSize=256m"
+                    + " -XX:+UnlockExperimentalVMOptions -XX:SymbolTableSize=262144 -Djava.security.manager=disallow";
 
     private static final Path JAR = Path.of("target/reviewloop.jar");
 

@@ -21,6 +21,9 @@ public record TestDatabase(List<String> settings, AutoCloseable server) {
         database.client()
                 .sql("SET scram_iterations = 1; ALTER ROLE CURRENT_USER PASSWORD '%s'".formatted(database.value(2)))
                 .update();
+        // Tests kill PostgreSQL but never the machine, so nothing is lost if it does not wait for the disk.
+        database.client().sql("ALTER SYSTEM SET fsync = off").update();
+        database.client().sql("SELECT pg_reload_conf()").query().singleValue();
         return database;
     }
 

@@ -14,6 +14,7 @@ import org.quartz.SchedulerException;
 import org.quartz.TriggerKey;
 import org.slf4j.LoggerFactory;
 import org.springframework.context.ApplicationContext;
+import org.springframework.transaction.support.TransactionTemplate;
 
 /**
  * Runs the service's probe in place of Quartz, which needs about 30 SQL statements to start a job. Scenarios poll five
@@ -40,9 +41,18 @@ final class TestPoller implements AutoCloseable {
         long interval = service.getBean(LoopSettings.Poll.class).interval().toMillis();
         try {
             if (scheduler.isStarted()) {
-                scheduler.unscheduleJob(TriggerKey.triggerKey("probe"));
+                // Outside a transaction Quartz holds no lock, and a firing at the same time would restore the trigger.
+                service.getBean(TransactionTemplate.class).executeWithoutResult(transaction -> removeTrigger());
                 var unused = timer.scheduleWithFixedDelay(this::poll, interval, interval, TimeUnit.MILLISECONDS);
             }
+        } catch (SchedulerException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    private void removeTrigger() {
+        try {
+            scheduler.unscheduleJob(TriggerKey.triggerKey("probe"));
         } catch (SchedulerException e) {
             throw new IllegalStateException(e);
         }

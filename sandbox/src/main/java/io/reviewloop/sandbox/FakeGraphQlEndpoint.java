@@ -29,11 +29,14 @@ import org.jspecify.annotations.Nullable;
  * Serves {@code POST /api/graphql}: checks the token, applies rate limits and injected faults, and executes the query.
  */
 final class FakeGraphQlEndpoint implements HttpHandler {
+    private static final int MAX_CACHED_COSTS = 200;
+
     private final SandboxState sandboxState;
     private final GraphQL graphQl;
     private final SandboxAuthenticator sandboxAuthenticator;
     private final FaultInjector faults;
     private final Map<String, Document> validated = new ConcurrentHashMap<>();
+    private final Map<Request, FakeRateLimit.Call> costs = new ConcurrentHashMap<>();
 
     FakeGraphQlEndpoint(
             SandboxState sandboxState,
@@ -100,8 +103,7 @@ final class FakeGraphQlEndpoint implements HttpHandler {
 
     private void answer(HttpExchange exchange, ExecutionInput input) throws IOException {
         FakeRateLimit rateLimit = limitOf(input);
-        FakeRateLimit.Call call =
-                QueryCostCalculator.calculate(graphQl.getGraphQLSchema(), document(input), input.getVariables());
+        FakeRateLimit.Call call = calculateCost(input);
         PrimaryRateLimit.Reading reading = rateLimit.spend(call);
         reading.writeHeaders(exchange);
         if (!reading.allowed()) {
@@ -121,6 +123,17 @@ final class FakeGraphQlEndpoint implements HttpHandler {
         } else {
             fail(exchange, input, fault);
         }
+    }
+
+    /** Polls and snapshots repeat the same query, whose cost takes as long to calculate as its answer. */
+    private FakeRateLimit.Call calculateCost(ExecutionInput input) {
+        if (costs.size() > MAX_CACHED_COSTS) {
+            costs.clear();
+        }
+        return costs.computeIfAbsent(
+                new Request(input.getQuery(), input.getVariables()),
+                request -> QueryCostCalculator.calculate(
+                        graphQl.getGraphQLSchema(), document(input), input.getVariables()));
     }
 
     private static int itemsAskedFor(ExecutionInput input) {
