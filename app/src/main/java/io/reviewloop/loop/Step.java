@@ -368,11 +368,11 @@ public sealed interface Step {
         }
     }
 
-    /** A push that GitHub does not show yet may have dropped the commit that such an answer cites. */
+    /** A push that GitHub does not show yet may have dropped the commit or the code that such an answer cites. */
     sealed interface WrittenAnswer extends AnswerStep {
         @Override
         default boolean requiresCurrentHead() {
-            return findings().stream().anyMatch(finding -> finding.commit() != null);
+            return findings().stream().anyMatch(finding -> finding.commit() != null || finding.isDeclinedWithEvidence());
         }
     }
 

@@ -202,6 +202,10 @@ public record Finding(
                 .isPresent();
     }
 
+    public boolean isDeclinedWithEvidence() {
+        return is(Action.DECLINE) && !effectiveDecision().orElseThrow().evidence().isEmpty();
+    }
+
     public boolean isDecidedByRule(BuiltInRule builtInRule) {
         return effectiveDecision()
                 .filter(effective -> effective.citesRule(builtInRule))

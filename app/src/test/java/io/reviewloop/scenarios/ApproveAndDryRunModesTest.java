@@ -27,10 +27,6 @@ class ApproveAndDryRunModesTest extends ScenarioTestBase {
         return pr;
     }
 
-    private LoopHandle register(FakePullRequest pr, Mode mode) {
-        return register(Map.of("pullRequest", pr.url(), "mode", mode));
-    }
-
     private ServiceRestClient.Response respondToProposal(LoopHandle loop, String action, String proposalId) {
         return rig.api().post(loop.path() + "/" + action, Map.of("proposalId", proposalId));
     }

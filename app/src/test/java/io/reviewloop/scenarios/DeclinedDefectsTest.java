@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.reviewloop.loop.LoopState;
 import io.reviewloop.loop.LoopView;
+import io.reviewloop.loop.Mode;
 import io.reviewloop.review.FindingView;
 import io.reviewloop.review.SecondOpinion;
 import io.reviewloop.review.Severity;
@@ -22,6 +23,23 @@ import org.junit.jupiter.api.Test;
 
 /** Tests the evidence and the second opinion that a declined defect needs. */
 class DeclinedDefectsTest extends ScenarioTestBase {
+    @Test
+    void aPushThatRemovesTheCitedCodeBeforeTheReplyKeepsTheThreadOpen() {
+        var pr = pullRequest();
+        pr.copilot().submit(CopilotScript.findings(on("a.txt", 1, "It overflows."), on("a.txt", 2, "It leaks.")));
+        pr.worker().judgesDefect("overflows", "decline.incorrect", "It is bounded.", Citation.of("b.txt", 7, "line 7"));
+        pr.worker().judgesDefect("leaks", "decline.incorrect", "It is closed.", Citation.of("b.txt", 9, "line 9"));
+        var loop = register(pr, Mode.APPROVE);
+        loop.reaches(LoopState.AWAITING_APPROVAL);
+        loop.act("stop");
+
+        pr.push(Map.of("b.txt", pr.file("b.txt").replace("line 7\n", "")));
+        register(pr, Mode.AUTO).converges();
+
+        assertThat(onlyReplyTo(pr, "overflows")).contains("the code that it cites has changed since");
+        assertThat(pr.threads()).extracting(FakeThread::isResolved).containsExactly(false, true);
+    }
+
     @Test
     void aDeclineStandsOnlyWithTrueEvidenceAndASecondOpinionThatAgrees() throws Exception {
         rig.changeWorkerSetting("reviewloop.worker.second-opinion=true");

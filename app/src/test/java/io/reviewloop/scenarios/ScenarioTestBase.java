@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.reviewloop.loop.LoopState;
 import io.reviewloop.loop.LoopView;
+import io.reviewloop.loop.Mode;
 import io.reviewloop.sandbox.CopilotScript;
 import io.reviewloop.sandbox.FakeAccount;
 import io.reviewloop.sandbox.FakeIssueComment;
@@ -137,6 +138,10 @@ public abstract class ScenarioTestBase {
         ServiceRestClient.Response response = rig.api().post("/api/v1/loops", request);
         assertThat(response.status()).as(response.text()).isIn(200, 201);
         return rig.loop(response.json().path("id").asLong());
+    }
+
+    protected LoopHandle register(FakePullRequest pr, Mode mode) {
+        return register(Map.of("pullRequest", pr.url(), "mode", mode));
     }
 
     protected LoopHandle registerWithFollow(FakePullRequest pr) {

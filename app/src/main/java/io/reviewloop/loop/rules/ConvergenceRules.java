@@ -77,7 +77,7 @@ final class ConvergenceRules {
     /** Your own worker need not say whether a finding claims a defect. Then only its rule can show that it does not. */
     private static boolean mayClaimDefect(Decision decision) {
         return decision.claimsDefect()
-                || (decision.defect() == null && !RULES_WITHOUT_DEFECT.contains(decision.rule()));
+                || (decision.defect() == null && !RULES_WITHOUT_DEFECT.contains(decision.originalRule()));
     }
 
     /** New findings count even if they were all declined, or resolved by others. */

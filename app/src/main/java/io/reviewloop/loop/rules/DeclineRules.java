@@ -91,16 +91,29 @@ public record DeclineRules(DeclineChecks checks, QuoteChecker quotes, UnaryOpera
     private Decision takeEffect(Finding finding, Decision decline) {
         return atHead(decline.grounds())
                 .map(grounds -> WorkerAnswerValidator.decline(finding, decline.withGrounds(grounds)))
-                .orElseGet(() -> escalate(
-                        decline,
-                        BuiltInRule.EVIDENCE,
-                        "The judge would decline this, but the code that it cites has changed since. Its reason: "
-                                + decline.rationale()));
+                .orElseGet(() -> evidenceIsGone(decline));
+    }
+
+    /** Returns an escalation if a push has removed the code that a decline cites, while its reply was waiting. */
+    public static Optional<Decision> checkBeforeReply(Finding finding, QuoteChecker quotes) {
+        return finding.effectiveDecision()
+                .filter(decision -> finding.isDeclinedWithEvidence()
+                        && decision.evidence().stream().map(quotes::follow).anyMatch(Optional::isEmpty))
+                .map(decline -> evidenceIsGone(decline).withMadeBy(decline.madeBy()));
+    }
+
+    private static Decision evidenceIsGone(Decision decline) {
+        return escalate(
+                decline,
+                BuiltInRule.EVIDENCE,
+                "The judge would decline this, but the code that it cites has changed since. Its reason: "
+                        + decline.rationale());
     }
 
     /**
      * Returns the decision for a repeat, with the grounds of the earlier one. Empty if that was a decline which lacks
-     * what this finding's claim needs, or whose evidence is gone. The finding then needs a decision of its own.
+     * what this finding's claim needs, or whose evidence is gone. The finding then needs a decision of its own. If the
+     * judge now takes a declined defect to be real, the finding is escalated with both arguments.
      *
      * @param earlier the decision on the repeated finding, if it has one yet
      * @param answers the judge's answers; empty for an exact repeat
@@ -120,6 +133,15 @@ public record DeclineRules(DeclineChecks checks, QuoteChecker quotes, UnaryOpera
                 || earlier.action() != Action.DECLINE
                 || earlier.citesRule(BuiltInRule.PERSON)) {
             return plain;
+        }
+        // The judge is not told the earlier decision, so its own answer is one more opinion.
+        Optional<Decision> dissent = judgeSaid(finding, answers)
+                .filter(own -> own.action() != Action.DECLINE && Boolean.TRUE.equals(own.defect()));
+        if (dissent.isPresent()) {
+            return dissent.map(own -> BuiltInRule.DISAGREEMENT
+                    .escalate("The judge has declined the same point: %s This time it would not: %s"
+                            .formatted(argument(earlier.rationale()), argument(withoutSecrets.apply(own.rationale()))))
+                    .withGrounds(Grounds.NONE.withDefect(true)));
         }
         boolean lacksEvidence = both.stream().anyMatch(this::needsEvidence)
                 && earlier.evidence().isEmpty();
@@ -206,7 +228,7 @@ public record DeclineRules(DeclineChecks checks, QuoteChecker quotes, UnaryOpera
     }
 
     private static Decision escalate(Decision decline, BuiltInRule rule, String rationale) {
-        return rule.escalate(rationale).withGrounds(decline.grounds().withOriginalRule(decline.rule()));
+        return rule.escalate(rationale).withGrounds(decline.grounds().withOriginalRule(decline.originalRule()));
     }
 
     private static String argument(String rationale) {

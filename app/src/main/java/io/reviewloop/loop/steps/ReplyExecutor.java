@@ -1,5 +1,6 @@
 package io.reviewloop.loop.steps;
 
+import io.reviewloop.loop.rules.DeclineRules;
 import static java.util.Objects.requireNonNull;
 
 import io.reviewloop.github.ReviewThread;
@@ -40,6 +41,15 @@ record ReplyExecutor(GitHubWriter writes, LoopDatabase database, Clock clock) {
     }
 
     Optional<Step.Wait> reply(StepContext context, List<Finding> findings) {
+        List<FindingEvent.Decided> escalations = findings.stream()
+                .flatMap(finding -> DeclineRules.checkBeforeReply(finding, context.quoteChecker())
+                        .map(escalation -> new FindingEvent.Decided(finding.id(), escalation))
+                        .stream())
+                .toList();
+        if (!escalations.isEmpty()) {
+            database.record(context.loop(), escalations);
+            return Optional.empty();
+        }
         return whileSnapshotIsFresh(findings, finding -> {
             NodeId thread = new NodeId(finding.remark().key());
             String body = ReplyRenderer.render(finding, context.stored(), context.rules());

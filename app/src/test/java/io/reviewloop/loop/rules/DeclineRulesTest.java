@@ -153,6 +153,23 @@ class DeclineRulesTest {
     }
 
     @ParameterizedTest
+    @CsvSource({
+        "REPEAT, fix.defect, true, rail.disagreement",
+        "REPEAT, escalate.unsure, true, rail.disagreement",
+        "DUPLICATE, fix.defect, true, rail.disagreement",
+        "REPEAT, fix.local, false, rail.repeat"
+    })
+    void aRepeatIsEscalatedIfTheJudgeNowTakesTheDefectToBeReal(
+            BuiltInRule kind, String rule, boolean defect, String expected) {
+        Decision earlier = rules(BUILT_IN).afterSecondOpinion(awaiting(), opinion(7, Verdict.AGREE, "", null));
+        var repeat = new Decision(Action.DECLINE, kind.id(), "As before.");
+
+        assertThat(rules(BUILT_IN).checkRepeat(FINDING, repeat, earlier, says(rule, defect, null)))
+                .map(Decision::rule)
+                .contains(expected);
+    }
+
+    @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             ALWAYS             | true  | fix.defect | false | rail.disagreement
             ALWAYS             | true  | fix.local  |       | rail.disagreement
