@@ -89,7 +89,7 @@ record DefectReproducer(StepContext context, ChangeVerifier verifier, BuildLogSt
                 || builds.countTestsWithoutFix(loopId, context.snapshot().round()) >= maxBuilds) {
             return stored;
         }
-        return verifier.buildWithoutFix(tree, testsAlone).map(build -> {
+        return verifier.buildWithoutFix(tree, testsAlone, tests).map(build -> {
             TestsWithoutFix result = TestsWithoutFix.of(tests, build);
             builds.addTestsWithoutFix(loopId, testsAlone, result);
             return result;

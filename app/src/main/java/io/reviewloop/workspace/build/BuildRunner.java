@@ -1,5 +1,6 @@
 package io.reviewloop.workspace.build;
 
+import java.util.function.Predicate;
 import io.reviewloop.platform.Lists;
 import io.reviewloop.platform.Problem;
 import io.reviewloop.platform.messages.TextFormat;
@@ -43,11 +44,18 @@ final class BuildRunner {
     private final CleanEnvironment masking;
     private final Duration timeout;
     private final long deadline;
+    private final Predicate<TestResults> isEnough;
     private final List<CommandResult> results = new ArrayList<>();
     private boolean timedOut;
 
-    /** {@code secrets} are the service's own secrets, which are masked in the logs. */
-    BuildRunner(BuildLauncher buildLauncher, BuildTarget target, Worktree worktree, List<String> secrets) {
+    /**
+     * Starts the build's time limit.
+     *
+     * @param secrets the service's own secrets, which are masked in the logs
+     * @param isEnough whether the results of a command that stopped early will do, so that it is not run again
+     */
+    BuildRunner(BuildLauncher buildLauncher, BuildTarget target, Worktree worktree, List<String> secrets, Predicate<TestResults> isEnough) {
+        this.isEnough = isEnough;
         this.buildLauncher = buildLauncher;
         this.target = target;
         this.worktree = worktree;
@@ -106,7 +114,7 @@ final class BuildRunner {
         CommandResult first = runOnce(shell, command, changedFiles, expand.apply(command.text()), reports, false);
         Optional<String> complete = first.status() == Status.FAILED
                         && first.tests() != null
-                        && first.tests().isPartial()
+                        && first.tests().isPartial() && !isEnough.test(first.tests())
                 ? FailFastDisabler.rewrite(command.text(), first.output())
                 : Optional.empty();
         if (complete.isEmpty()) {

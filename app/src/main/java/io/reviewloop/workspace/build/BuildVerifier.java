@@ -1,5 +1,7 @@
 package io.reviewloop.workspace.build;
 
+import io.reviewloop.workspace.testreport.TestResults;
+import java.util.function.Predicate;
 import io.reviewloop.platform.ids.CommitId;
 import io.reviewloop.platform.ids.TreeIsh;
 import io.reviewloop.review.Decision;
@@ -50,11 +52,16 @@ public record BuildVerifier(BuildLauncher buildLauncher, Supplier<List<String>> 
      * @throws Problem if this pull request's code may not run here
      */
     public BuildResult build(Source source, CommitId commit, TreeIsh tree, List<ShellCommand> commands) {
+        return build(source, commit, tree, commands, results -> false);
+    }
+
+    /** A command that stops at its first failure is run again to its end, unless {@code isEnough} accepts its results. */
+    BuildResult build(Source source, CommitId commit, TreeIsh tree, List<ShellCommand> commands, Predicate<TestResults> isEnough) {
         try (Worktree worktree = source.mirror().checkOut(commit, tree)) {
             worktree.detachGit(commit, tree);
             List<String> missing = SubmoduleAndLfsCheckout.checkOut(
                     worktree, tree, source.base(), source.target().fork());
-            return new BuildResult(runnerIn(worktree, source).run(commands, List.of()), missing);
+            return new BuildResult(runnerIn(worktree, source, isEnough).run(commands, List.of()), missing);
         }
     }
 
@@ -63,14 +70,14 @@ public record BuildVerifier(BuildLauncher buildLauncher, Supplier<List<String>> 
         try (Worktree worktree = source.mirror().checkOut(source.head(), tree)) {
             worktree.detachGit(source.head(), tree);
             List<String> present = changed.stream().filter(worktree::hasFile).toList();
-            BuildRunner runner = runnerIn(worktree, source);
+            BuildRunner runner = runnerIn(worktree, source, results -> false);
             var result = new BuildResult(runner.run(commands, present), List.of());
             // A formatter that was stopped may have left a file half written.
             return new Formatted(runner.timedOut() ? tree : worktree.withCurrentContent(tree, present), result);
         }
     }
 
-    private BuildRunner runnerIn(Worktree worktree, Source source) {
-        return new BuildRunner(buildLauncher, source.target(), worktree, secrets.get());
+    private BuildRunner runnerIn(Worktree worktree, Source source, Predicate<TestResults> isEnough) {
+        return new BuildRunner(buildLauncher, source.target(), worktree, secrets.get(), isEnough);
     }
 }

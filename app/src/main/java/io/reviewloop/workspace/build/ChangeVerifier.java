@@ -1,5 +1,7 @@
 package io.reviewloop.workspace.build;
 
+import io.reviewloop.workspace.testreport.NamedTestRun;
+import io.reviewloop.workspace.testreport.NamedTest;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
@@ -98,7 +100,7 @@ public final class ChangeVerifier {
     }
 
     /** Runs the test commands that would verify {@code tree} on {@code testsAlone}. Empty if none can run here. */
-    public Optional<BuildResult> buildWithoutFix(TreeIsh tree, TreeIsh testsAlone) {
+    public Optional<BuildResult> buildWithoutFix(TreeIsh tree, TreeIsh testsAlone, List<NamedTest> tests) {
         List<String> changed = changedFiles(tree);
         List<ShellCommand> commands = commandsCovering(source.rules().commands().verify(), changed).stream()
                 .filter(command -> command.role() != ShellCommand.Role.LINT)
@@ -109,7 +111,9 @@ public final class ChangeVerifier {
             return Optional.empty();
         }
         fillCache(changed);
-        BuildResult result = verifier.build(source, source.head(), testsAlone, commands);
+        // This build is meant to fail, so with a runner that stops at a failure it would always run twice.
+        BuildResult result = verifier.build(source, source.head(), testsAlone, commands, results -> tests.stream()
+                .allMatch(test -> NamedTestRun.of(test, results).failedConclusively()));
         listener.onBuildFinished(Subject.REPRODUCTION, source.head(), result);
         return Optional.of(result);
     }

@@ -42,7 +42,9 @@ final class JestOutputReader {
             } else if (line.startsWith("Jest: ") && line.contains("threshold")) {
                 report.errors.add("coverage threshold");
             } else if (line.startsWith("  ● ") && !line.equals("  ● Console")) {
-                report.addFailure(file + " › " + line.substring(4), TestOutputLines.messageAfter(lines, i));
+                String name = file + " › " + line.substring(4);
+                report.addFailure(name, TestOutputLines.messageAfter(lines, i));
+                report.addStackFrames(name, TestOutputLines.after(lines, i).takeWhile(next -> !next.startsWith("  ● ")));
             }
         }
         report.checkFailureCount();

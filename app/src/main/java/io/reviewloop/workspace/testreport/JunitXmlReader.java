@@ -18,6 +18,11 @@ final class JunitXmlReader {
     private static final Pattern NOT_A_TEST =
             Pattern.compile("^(?:collection failure|test failed$)|Test suite failed to run");
 
+    private static final Pattern JVM_FRAME = Pattern.compile("\\.(?:java|kt):\\d+\\)");
+    /** The test's method has returned by then, or is too deep in the stack to be printed. */
+    private static final Pattern NO_FRAME_OF_METHOD =
+            Pattern.compile("Expected exception|Expected test to throw|StackOverflowError");
+
     private JunitXmlReader() {}
 
     static void read(List<String> files, TestRunnerReport report) {
@@ -50,14 +55,21 @@ final class JunitXmlReader {
         String owner = attribute(xml, "classname");
         String name = owner.isEmpty() || owner.equals(test) ? test : owner + "." + test;
         List<String> messages = new ArrayList<>();
+        var trace = new StringBuilder();
+        boolean inFailure = false;
         boolean skipped = false;
         while (xml.next() != END_ELEMENT || !xml.getLocalName().equals("testcase")) {
             if (xml.isStartElement()) {
                 skipped |= xml.getLocalName().equals("skipped");
-                if (xml.getLocalName().equals("failure") || xml.getLocalName().equals("error")) {
+                inFailure = xml.getLocalName().equals("failure") || xml.getLocalName().equals("error");
+                if (inFailure) {
                     String message = attribute(xml, "message");
-                    messages.add(message.isBlank() ? xml.getElementText() : message);
+                    String text = message.isBlank() ? xml.getElementText() : "";
+                    messages.add(message.isBlank() ? text : message);
+                    trace.append(text);
                 }
+            } else if (inFailure && xml.isCharacters()) {
+                trace.append(xml.getText());
             }
         }
         if (skipped) {
@@ -73,7 +85,20 @@ final class JunitXmlReader {
             report.errors.add(name);
         } else {
             report.addFailure(name, messages.get(0));
+            report.addStackFrames(name, trace.toString().lines().map(TestOutputLines::truncate));
+            if (failedOutsideMethod(test, trace.toString())) {
+                report.failedInSetUp.add(name);
+            }
         }
+    }
+
+    /** JUnit reports a failure in a constructor or a fixture as the test's, but its stack trace lacks the test's method. */
+    private static boolean failedOutsideMethod(String test, String trace) {
+        String method = test.replaceFirst("[(\\[].*", "");
+        return method.matches("\\w+")
+                && JVM_FRAME.matcher(trace).find()
+                && !NO_FRAME_OF_METHOD.matcher(trace).find()
+                && !Pattern.compile("[.$]" + method + "[($]").matcher(trace).find();
     }
 
     private static String attribute(XMLStreamReader xml, String name) {

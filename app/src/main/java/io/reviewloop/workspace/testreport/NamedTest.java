@@ -1,5 +1,6 @@
 package io.reviewloop.workspace.testreport;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -11,8 +12,10 @@ import java.util.regex.Pattern;
  *
  * @param owner the class or module that the fixer gave with the name; may be empty
  * @param files the changed test files that contain the name
+ * @param hookLines the lines of hooks such as {@code beforeEach} in those files, as in "fares.test.js:10"
  */
-public record NamedTest(String name, String owner, List<String> files) {
+public record NamedTest(String name, String owner, List<String> files, List<String> hookLines) {
+    private static final Pattern HOOK = Pattern.compile("\\s*+(?:\\w+\\.)?(?:before|after)(?:Each|All)?\\(.*");
     private static final Pattern QUALIFIED = Pattern.compile(
             "(?:\\S+\\.\\w+::)?(?:(?:\\S*[.:#$])?(\\w+)(?:::|[.#]))?([\\p{L}\\p{N}_]+)(?:/\\S+|\\[.*]|\\(.*\\))?");
 
@@ -34,7 +37,30 @@ public record NamedTest(String name, String owner, List<String> files) {
                         pattern.matcher(file.getValue().replace("\\", "")).find())
                 .map(Map.Entry::getKey)
                 .toList();
-        return name.isBlank() || files.isEmpty() ? Optional.empty() : Optional.of(new NamedTest(name, owner, files));
+        List<String> hookLines = files.stream()
+                .flatMap(file -> hookLines(file, testCode.getOrDefault(file, "")).stream())
+                .toList();
+        return name.isBlank() || files.isEmpty()
+                ? Optional.empty()
+                : Optional.of(new NamedTest(name, owner, files, hookLines));
+    }
+
+    /** A hook ends where its indentation does. */
+    private static List<String> hookLines(String file, String code) {
+        List<String> lines = code.lines().toList();
+        List<String> found = new ArrayList<>();
+        int hookIndent = -1;
+        for (int i = 0; i < lines.size(); i++) {
+            String line = lines.get(i);
+            int indent = TestOutputLines.indent(line);
+            if (!line.isBlank() && (hookIndent < 0 || indent <= hookIndent)) {
+                hookIndent = HOOK.matcher(line).matches() ? indent : -1;
+            }
+            if (hookIndent >= 0) {
+                found.add(file.substring(file.lastIndexOf('/') + 1) + ":" + (i + 1));
+            }
+        }
+        return found;
     }
 
     /** Whether a runner's name for a test means this test, or one of its parameterized cases. */

@@ -1,5 +1,6 @@
 package io.reviewloop.workspace.testreport;
 
+import java.util.stream.Stream;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -41,7 +42,7 @@ public record NamedTestRun(Status status, @Nullable Failure failure) {
         NamedTestRun failed = null;
         for (TestRunnerReport report : results.reports()) {
             List<TestRunnerReport.Failure> failures = failuresOf(test, report);
-            if (report.failedInSetUp.stream().anyMatch(name -> test.matches(report.format, name))
+            if (failedInSetUp(test, report)
                     || failures.stream()
                             .anyMatch(failure ->
                                     NOT_A_RESULT.matcher(failure.message()).find())) {
@@ -70,6 +71,21 @@ public record NamedTestRun(Status status, @Nullable Failure failure) {
                                 .matcher(other)
                                 .find());
         return passed || ranWithoutIt ? NOT_FAILED : UNKNOWN;
+    }
+
+    private static boolean failedInSetUp(NamedTest test, TestRunnerReport report) {
+        return report.failedInSetUp.stream().anyMatch(name -> test.matches(report.format, name))
+                || failuresOf(test, report).stream()
+                        .flatMap(failure -> report.stackFrames.getOrDefault(failure.name(), List.of()).stream())
+                        .anyMatch(test.hookLines()::contains);
+    }
+
+    /** Whether the test failed, and {@link #passesIn} needs no totals from the rest of this run. */
+    public boolean failedConclusively() {
+        return failure != null
+                && Stream.of(TestReportFormat.GO, TestReportFormat.CARGO, TestReportFormat.JUNIT_XML)
+                        .map(TestReportFormat::name)
+                        .anyMatch(failure.format()::equals);
     }
 
     /** Whether the test that failed in this run passes in {@code later}, a run of the same command and tests. */

@@ -49,6 +49,9 @@ final class NodeTestOutputReader {
                         report.errors.add(title);
                     } else {
                         report.addFailure(name == null ? title : name, message);
+                        report.addStackFrames(
+                                name == null ? title : name,
+                                TestOutputLines.after(lines, i).takeWhile(next -> !next.startsWith("✖ ")));
                     }
                 } else {
                     failed -= parents.endsSuite(indent, title) ? 1 : 0;

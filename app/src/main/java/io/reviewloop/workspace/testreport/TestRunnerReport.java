@@ -1,5 +1,10 @@
 package io.reviewloop.workspace.testreport;
 
+import org.springframework.util.LinkedMultiValueMap;
+import org.springframework.util.MultiValueMap;
+import java.util.stream.Stream;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -9,6 +14,8 @@ import java.util.Set;
 final class TestRunnerReport {
     record Failure(String name, String message) {}
 
+    private static final Pattern STACK_FRAME = Pattern.compile("\\s*+(?:at|❯)(?:.*[ (/])([^ (/]+:\\d+):\\d+\\)?(?: \\{)?");
+
     final TestReportFormat format;
     final List<String> passed = new ArrayList<>();
     final List<Failure> failures = new ArrayList<>();
@@ -16,6 +23,8 @@ final class TestRunnerReport {
     final Set<String> errors = new HashSet<>();
     /** The failures that happened in a fixture, before the test itself ran. Few runners say so. */
     final Set<String> failedInSetUp = new HashSet<>();
+    /** The places in each failure's stack trace, as in "fares.test.js:10", by the test's name. */
+    final MultiValueMap<String, String> stackFrames = new LinkedMultiValueMap<>();
     /** The runner's own counts, because it does not always name its tests. */
     long passedCount;
 
@@ -31,6 +40,13 @@ final class TestRunnerReport {
 
     void addFailure(String name, String message) {
         failures.add(new Failure(name, TestOutputLines.normalizeMessage(message)));
+    }
+
+    /** For JavaScript's runners, which report a failure in a hook as the test's own. */
+    void addStackFrames(String name, Stream<String> details) {
+        details.map(STACK_FRAME::matcher)
+                .filter(Matcher::matches)
+                .forEach(frame -> stackFrames.add(name, frame.group(1)));
     }
 
     /** If the summary's count differs from the failures that were read, part of the run is unknown. */

@@ -5,7 +5,7 @@ import java.util.regex.Pattern;
 /** Recognises tests and their data by path. */
 public final class TestFiles {
     private static final Pattern FOLDER = Pattern.compile(
-            "(?:^|/)(?:(?:[^/]*[._-])?tests?|[^/]*Tests?|spec|__tests__|__mocks__|__snapshots__|testdata)/");
+            "(?:^|/)(?:(?:[^/]*[._-])?tests?|[^/]*Tests?|spec|__(?:tests|mocks|snapshots|fixtures)__|test[_-]?(?:[dD]ata|[fF]ixtures))/");
     private static final Pattern NAME = Pattern.compile(
             "(?:^|/)(?:test_[^/]*|Test[A-Z]\\w*\\.java|(?:tests?|conftest|[^/]*(?:[._-](?:tests?|unittest|spec)|Tests?|IT))\\.\\w+)$");
 

@@ -1,5 +1,6 @@
 package io.reviewloop.workspace.testreport;
 
+import java.util.stream.Stream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -143,6 +144,41 @@ class NamedTestRunTest {
                         .map(NamedTest::name)
                         .orElse(null))
                 .isEqualTo(expected);
+    }
+
+    /** In each sample, the failure is at {@code line} of the test's file. */
+    @ParameterizedTest
+    @CsvSource({"jest, prepared, 10", "vitest, prepared, 10", "node-spec, is 0 for no fares, 5"})
+    void aFailureInAHookIsNotTheTestsOwn(String runner, String name, int line) throws IOException {
+        TestResults results = read(sample("reproduction/" + runner + "-before"));
+        String hook = "beforeEach(() => {\n  prepare();\n});\nit('%s', () => {});\n".formatted(name);
+
+        assertThat(Stream.of(line - 2, line - 4)
+                        .map(above -> Map.of("src/fares.test.js", "\n".repeat(above) + hook))
+                        .map(code -> NamedTestRun.of(NamedTest.find(name, code).orElseThrow(), results).status()))
+                .containsExactly(NamedTestRun.Status.UNKNOWN, NamedTestRun.Status.FAILED);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"setUp(, UNKNOWN", "<init>(, UNKNOWN", "lambda$empty$0(, FAILED"})
+    void aJunitFailureMustComeFromTheTestsMethod(String frame, NamedTestRun.Status expected) throws IOException {
+        String report = sample("reproduction/surefire-before").replace("FaresTest.empty(", "FaresTest." + frame);
+
+        assertThat(NamedTestRun.of(named("empty", "FaresTest.java"), read(report)).status()).isEqualTo(expected);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "go, fares_test.go, TestEmpty, true",
+        "go, fares_test.go, TestEmptyName, false",
+        "cargo, src/lib.rs, empty, true",
+        "pytest-q, test_fares.py, test_empty, false"
+    })
+    void theRestOfARunIsNeededOnlyForItsTotals(String runner, String file, String name, boolean conclusive)
+            throws IOException {
+        TestResults results = read(sample("reproduction/" + runner + "-before"));
+
+        assertThat(NamedTestRun.of(named(name, file), results).failedConclusively()).isEqualTo(conclusive);
     }
 
     private static NamedTest named(String name, String file) {
