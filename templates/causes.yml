@@ -337,6 +337,7 @@ parts:
     {{#deleted}}Deleted: {{deleted}}.{{/deleted}}
     {{#skipped}}Skipped: {{skipped}}.{{/skipped}}
     {{#assertionRemoved}}An assertion is removed or replaced: {{assertionRemoved}}.{{/assertionRemoved}}
+    {{#caseRemoved}}A table of cases loses a row: {{caseRemoved}}.{{/caseRemoved}}
   NoDefects: >-
     Its {{findings}} finding{{findings_s}} claimed no defect and left nothing to push. The repository sets
     `converge-on: no-defects`, so no further review was requested.

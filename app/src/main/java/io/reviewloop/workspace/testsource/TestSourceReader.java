@@ -35,6 +35,25 @@ final class TestSourceReader {
         return new TestSourceReader(path, source, SourceMasker.mask(source, language)).read(language);
     }
 
+    /** Returns the words of each row in the file's tables of cases. A list in an assertion is an expected value. */
+    static List<List<String>> readTableRows(String source, Language language) {
+        var reader = new TestSourceReader("", source, SourceMasker.mask(source, language));
+        return TableRowFinder.find(reader.withoutAssertions()).stream()
+                .map(row -> reader.words(row.start(), row.end()).stream().map(reader::text).toList())
+                .toList();
+    }
+
+    private String withoutAssertions() {
+        char[] rest = masked.toCharArray();
+        Matcher assertion = TestSyntax.ASSERTION.matcher(masked);
+        int next = 0;
+        while (assertion.find(next)) {
+            next = endOfStatement(assertion.end(), masked.length());
+            Arrays.fill(rest, assertion.start(), next, ' ');
+        }
+        return new String(rest);
+    }
+
     private List<TestCase> read(Language language) {
         List<Integer> skips = new ArrayList<>(TestSyntax.SKIP
                 .matcher(masked)

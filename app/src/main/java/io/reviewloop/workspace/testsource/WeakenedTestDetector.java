@@ -1,5 +1,8 @@
 package io.reviewloop.workspace.testsource;
 
+import org.springframework.util.LinkedMultiValueMap;
+import org.springframework.util.MultiValueMap;
+import java.util.Comparator;
 import io.reviewloop.workspace.Language;
 import io.reviewloop.workspace.testsource.TestCase.Assertion;
 import java.util.ArrayList;
@@ -71,9 +74,45 @@ final class WeakenedTestDetector {
                         gone.stream().filter(old -> !old.isTest()).map(old -> new Versions(old, empty(old.path()))))
                 .filter(test -> test.losesAssertion(movedToHelpers))
                 .map(Versions::old));
-        return deleted.isEmpty() && skipped.isEmpty() && assertionRemoved.isEmpty()
+        List<String> caseRemoved = filesThatLoseRows(change);
+        return Stream.of(deleted, skipped, assertionRemoved, caseRemoved).allMatch(List::isEmpty)
                 ? Optional.empty()
-                : Optional.of(new WeakenedTests(deleted, skipped, without(assertionRemoved, deleted)));
+                : Optional.of(new WeakenedTests(deleted, skipped, without(assertionRemoved, deleted), caseRemoved));
+    }
+
+    /** A row may move to another file, and may be edited if half of it stays. */
+    private static List<String> filesThatLoseRows(List<FileChange> change) {
+        List<List<String>> gained = new ArrayList<>();
+        MultiValueMap<String, List<String>> lost = new LinkedMultiValueMap<>();
+        for (FileChange file : change) {
+            List<List<String>> before = rows(file.path(), file.before());
+            List<List<String>> after = rows(file.path(), file.after());
+            gained.addAll(without(after, before));
+            lost.addAll(file.path(), without(before, after));
+        }
+        List<String> files = new ArrayList<>();
+        lost.forEach((path, rows) -> rows.forEach(row -> gained.stream()
+                .filter(other -> keepsHalf(row, other))
+                .min(Comparator.comparingInt(other -> without(row, other).size()))
+                .ifPresentOrElse(gained::remove, () -> files.add(path))));
+        return files.stream().distinct().toList();
+    }
+
+    private static List<List<String>> rows(String path, String source) {
+        return Language.ofExtension(path)
+                .map(language -> TestSourceReader.readTableRows(testCode(path, source, language), language))
+                .orElse(List.of());
+    }
+
+    private static String testCode(String path, String source, Language language) {
+        if (TestFiles.isTest(path)) {
+            return source;
+        }
+        return language == Language.RUST ? RustTestCode.of(source).tests() : "";
+    }
+
+    private static boolean keepsHalf(List<String> old, List<String> now) {
+        return 2 * without(old, now).size() <= old.size();
     }
 
     private record Versions(TestCase old, TestCase now) {
@@ -94,8 +133,7 @@ final class WeakenedTestDetector {
     /** A fix often changes an expected value or an argument. Another matcher may be a looser one. */
     private static boolean isEditOf(Assertion old, Assertion now) {
         return includes(now.matchers(), old.matchers())
-                && 2 * without(old.operands(), now.operands()).size()
-                        <= old.operands().size();
+                && keepsHalf(old.operands(), now.operands());
     }
 
     private static List<TestCase> read(List<FileChange> change, Function<FileChange, String> side) {

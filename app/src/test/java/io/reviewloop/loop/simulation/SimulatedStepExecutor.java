@@ -193,7 +193,7 @@ record SimulatedStepExecutor(
                 List.of(new FileStat("a.txt", 2, 1)),
                 random.percent(5)
                         ? Verification.withoutBuild(result)
-                                .with(new WeakenedTests(List.of("a test"), List.of(), List.of()))
+                                .with(new WeakenedTests(List.of("a test"), List.of(), List.of(), List.of()))
                         : Verification.withoutBuild(result),
                 "");
     }

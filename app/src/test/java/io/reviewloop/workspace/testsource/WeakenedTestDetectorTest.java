@@ -187,6 +187,47 @@ class WeakenedTestDetectorTest {
         assertThat(kindOf(new FileChange(path, before, after))).isEqualTo(expected);
     }
 
+    /** Each table has two rows in place of %s. */
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
+            test_a.py  | @pytest.mark.parametrize("n, fare", [%s])     | (1, 3)               | (2, 6)               | true
+            test_a.py  | @pytest.mark.parametrize("text", [%s])        | "1.0"                | ""                   | true
+            test_a.py  | CASES = [%s]                                  | pytest.param(1, 3)   | ([], 0)              | true
+            a.test.js  | test.each([%s])('adds', f);                   | { n: 1, fare: 3 }    | { n: 2, fare: 6 }    | true
+            a_test.go  | cases := []struct{ n []int }{%s}              | {[]int{1}}           | {nil}                | true
+            a_test.go  | cases := map[string]row{%s}                   | "one": {1}           | "none": {0}          | true
+            ATest.java | return Stream.of(%s);                         | arguments(1, 3)      | Arguments.of(2, 6)   | true
+            ATest.java | @CsvSource({%s})                              | "1, 3"               | "2, 6"               | true
+            test_a.py  | assert pairs() == [%s]                        | (1, 3)               | (2, 6)               | false
+            test_a.py  | expected = [%s]                               | (1, 3)               | (2, 6)               | false
+            a_test.go  | want := []pair{%s}                            | {1, 3}               | {2, 6}               | false
+            test_a.py  | cart = Cart(%s)                               | [1, 3]               | [2, 6]               | false
+            test_a.py  | fares = [%s]                                  | 1                    | 2                    | false
+            fares.py   | FARES = [%s]                                  | (1, 3)               | (2, 6)               | false
+            """)
+    void aTableOfCasesMayGrowButNotLoseARow(String path, String table, String first, String second, boolean isTable) {
+        String one = table.formatted(first);
+        String two = table.formatted(first + ",\n" + second + ",\n");
+
+        assertThat(filesThatLoseRows(path, two, one)).isEqualTo(isTable ? List.of(path) : List.of());
+        assertThat(filesThatLoseRows(path, one, two)).isEmpty();
+        assertThat(filesThatLoseRows(path, two, table.formatted(second + ", " + first))).isEmpty();
+    }
+
+    @Test
+    void aRowMayBeEditedButNotReplaced() {
+        String table = "CASES = [('one', 1, 3), ('many', [(2, 6), (4, 8)], 14)]";
+
+        assertThat(filesThatLoseRows("test_a.py", table, table.replace(", (4, 8)], 14", "], 14"))).isEmpty();
+        assertThat(filesThatLoseRows("test_a.py", table, table.replace("'one', 1, 3", "'none', 0, 0"))).hasSize(1);
+    }
+
+    private static List<String> filesThatLoseRows(String path, String before, String after) {
+        return WeakenedTestDetector.find(List.of(new FileChange(path, before, after)))
+                .map(WeakenedTests::caseRemoved)
+                .orElse(List.of());
+    }
+
     private static String kindOf(FileChange... change) {
         return WeakenedTestDetector.find(List.of(change))
                 .map(found ->
