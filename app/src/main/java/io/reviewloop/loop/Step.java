@@ -372,7 +372,8 @@ public sealed interface Step {
     sealed interface WrittenAnswer extends AnswerStep {
         @Override
         default boolean requiresCurrentHead() {
-            return findings().stream().anyMatch(finding -> finding.commit() != null || finding.isDeclinedWithEvidence());
+            return findings().stream()
+                    .anyMatch(finding -> finding.commit() != null || finding.isDeclinedWithEvidence());
         }
     }
 

@@ -203,7 +203,8 @@ public record Finding(
     }
 
     public boolean isDeclinedWithEvidence() {
-        return is(Action.DECLINE) && !effectiveDecision().orElseThrow().evidence().isEmpty();
+        return is(Action.DECLINE)
+                && !effectiveDecision().orElseThrow().evidence().isEmpty();
     }
 
     public boolean isDecidedByRule(BuiltInRule builtInRule) {

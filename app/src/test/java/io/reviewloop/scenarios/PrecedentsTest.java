@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import io.reviewloop.loop.LoopState;
+import io.reviewloop.loop.Mode;
 import io.reviewloop.loop.precedent.PrecedentView;
 import io.reviewloop.review.Precedent.Kind;
 import io.reviewloop.sandbox.CopilotScript;
@@ -16,6 +17,7 @@ import io.reviewloop.testing.TestMcpClient;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.json.JsonMapper;
@@ -144,6 +146,66 @@ class PrecedentsTest extends ScenarioTestBase {
         loop.act("pause");
         decide(loop, "Off by one", "FIX", "");
         assertThat(precedents()).isEmpty();
+    }
+
+    @Test
+    void aReplyThatDeclinesCountsWhileItsThreadIsResolved() {
+        var pr = pullRequest();
+        pr.copilot().submit(CopilotScript.findings(on("a.txt", 1, "Use a queue."), on("b.txt", 1, "Use a cache.")));
+        pr.worker().judges("", "escalate.design", "It is the author's choice.");
+        var loop = register(pr);
+        loop.converges();
+
+        pr.thread("queue").reply(teammate(), "No, a list is enough.");
+        pr.thread("queue").setResolved(true);
+        loop.untilEvenIfEnded(view -> view.needsYou() == 1);
+        assertThat(precedents())
+                .extracting(PrecedentView::kind, PrecedentView::person, PrecedentView::reason)
+                .containsExactly(tuple(Kind.DECLINED, "@teammate", "No, a list is enough."));
+
+        rig.clock.advance(READ_LAG);
+        pr.thread("queue").setResolved(false);
+        LoopHandle.eventually(() -> assertThat(precedents()).isEmpty());
+    }
+
+    @Test
+    void overrulingADeclineCountsExceptInADryRun() {
+        var pr = pullRequest();
+        pr.copilot()
+                .submit(CopilotScript.findings(
+                        on("a.txt", 1, "Use a queue."), on("b.txt", 1, "Use a cache."), on("c.txt", 1, "Use a set.")));
+        pr.worker().judges("", "decline.style", "It is taste.");
+        var dryRun = register(pr, Mode.DRY_RUN);
+        dryRun.reaches(LoopState.STOPPED);
+        decline(dryRun, "set", "A list is enough.");
+        assertThat(precedents()).isEmpty();
+        rig.awaitRunningJobs();
+
+        var loop = register(pr, Mode.APPROVE);
+        loop.reaches(LoopState.AWAITING_APPROVAL);
+        loop.act("pause");
+        decide(loop, "queue", "FIX", "The order matters.");
+
+        assertThat(precedents())
+                .extracting(PrecedentView::kind, PrecedentView::path, PrecedentView::reason)
+                .containsExactly(tuple(Kind.REOPENED, "a.txt", "The order matters."));
+    }
+
+    @Test
+    void aPersonsVerdictToRevertAndShipCounts() {
+        var pr = pullRequest();
+        IntStream.range(0, 9).forEach(round -> pr.copilot().submit(CopilotScript.clean()));
+        pr.copilot().submit(CopilotScript.findings(on("a.txt", 1, "Off by one.")));
+        pr.worker().recaps("HAND_OFF", "Enough.");
+        var loop = register(pr);
+        loop.handsOff();
+
+        loop.act("recap", Map.of("verdict", "REVERT_AND_SHIP", "revertRounds", List.of(10)))
+                .reaches(LoopState.SHIPPED);
+
+        assertThat(precedents())
+                .extracting(PrecedentView::kind, PrecedentView::path)
+                .containsExactly(tuple(Kind.REVERTED, "a.txt"));
     }
 
     @Test

@@ -82,6 +82,14 @@ public record PrecedentRecorder(
         for (PrecedentRules.ThreadAction action : PrecedentRules.threadActions(stored, snapshot, observations)) {
             if (action instanceof PrecedentRules.Reopened reopened) {
                 recordReopening(claimed, snapshot.pullRequest(), reopened);
+            } else if (action instanceof PrecedentRules.Declined declined) {
+                ReviewComment reply = declined.comment();
+                database.runFenced(
+                        claimed, () -> add(declined.finding(), Kind.DECLINED, "@" + reply.author(), reply.body()));
+            } else if (action instanceof PrecedentRules.DeclineWithdrawn) {
+                database.runFenced(
+                        claimed,
+                        () -> precedents.removeOtherKinds(action.finding().id(), Kind.REOPENED));
             } else if (action instanceof PrecedentRules.Explained explained) {
                 ReviewComment comment = explained.comment();
                 database.runFenced(

@@ -10,6 +10,7 @@ import io.reviewloop.loop.PrivacyPolicy;
 import io.reviewloop.loop.StoredLoop;
 import io.reviewloop.loop.events.FindingEvent;
 import io.reviewloop.loop.events.LoopEvent;
+import io.reviewloop.platform.Lists;
 import io.reviewloop.review.Action;
 import io.reviewloop.review.Finding;
 import java.util.List;
@@ -28,6 +29,12 @@ public final class PrecedentRules {
 
     /** A writer has commented on a fix that was undone. */
     public record Explained(Finding finding, ReviewComment comment) implements ThreadAction {}
+
+    /** A writer has turned the finding down in a reply, and its thread is resolved. */
+    public record Declined(Finding finding, ReviewComment comment) implements ThreadAction {}
+
+    /** A thread that a writer declined is open again. */
+    public record DeclineWithdrawn(Finding finding) implements ThreadAction {}
 
     private PrecedentRules() {}
 
@@ -56,7 +63,9 @@ public final class PrecedentRules {
     }
 
     private static boolean isDeclined(Finding finding) {
-        return finding.decision() != null && finding.decision().action() == Action.DECLINE;
+        return finding.decision() != null
+                && finding.decision().action() == Action.DECLINE
+                && finding.declineAwaitingSecondOpinion().isEmpty();
     }
 
     /** Looks only at the threads that have changed. {@code stored} is the loop before the observations are applied. */
@@ -78,7 +87,7 @@ public final class PrecedentRules {
     static Optional<ThreadAction> actionIn(ReviewThread thread, Finding finding) {
         int lastAnswer = lastFixOrDecline(thread);
         if (lastAnswer < 0) {
-            return Optional.empty();
+            return declineInReply(thread, finding);
         }
         Optional<ReviewComment> comment = thread.comments().stream()
                 .skip(lastAnswer)
@@ -94,6 +103,22 @@ public final class PrecedentRules {
         return isReopened && !thread.resolved()
                 ? Optional.of(new Reopened(finding, comment.orElse(null)))
                 : Optional.empty();
+    }
+
+    /** An outdated thread's lines have changed, so the finding may have been fixed, whatever the reply says. */
+    private static Optional<ThreadAction> declineInReply(ReviewThread thread, Finding finding) {
+        if (finding.isManuallyDecided() || finding.isFixed() || finding.isUndone()) {
+            return Optional.empty();
+        }
+        if (!thread.resolved()) {
+            return finding.isOpen() ? Optional.empty() : Optional.of(new DeclineWithdrawn(finding));
+        }
+        return Lists.last(thread.byOthers())
+                .filter(last -> !thread.outdated()
+                        && last.byWriter()
+                        && !last.equals(thread.firstComment())
+                        && DeclineWording.declines(last.body()))
+                .map(last -> new Declined(finding, last));
     }
 
     /** Returns the position of our last reply that fixed or declined the finding, or -1. */

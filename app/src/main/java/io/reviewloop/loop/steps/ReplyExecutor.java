@@ -1,6 +1,5 @@
 package io.reviewloop.loop.steps;
 
-import io.reviewloop.loop.rules.DeclineRules;
 import static java.util.Objects.requireNonNull;
 
 import io.reviewloop.github.ReviewThread;
@@ -10,6 +9,7 @@ import io.reviewloop.loop.HandOffException;
 import io.reviewloop.loop.Step;
 import io.reviewloop.loop.events.FindingEvent;
 import io.reviewloop.loop.messages.ReplyRenderer;
+import io.reviewloop.loop.rules.DeclineRules;
 import io.reviewloop.loop.store.LoopDatabase;
 import io.reviewloop.platform.ids.NodeId;
 import io.reviewloop.review.DescriptionEdit;

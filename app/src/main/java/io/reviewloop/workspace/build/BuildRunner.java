@@ -1,6 +1,5 @@
 package io.reviewloop.workspace.build;
 
-import java.util.function.Predicate;
 import io.reviewloop.platform.Lists;
 import io.reviewloop.platform.Problem;
 import io.reviewloop.platform.messages.TextFormat;
@@ -26,6 +25,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -54,7 +54,12 @@ final class BuildRunner {
      * @param secrets the service's own secrets, which are masked in the logs
      * @param isEnough whether the results of a command that stopped early will do, so that it is not run again
      */
-    BuildRunner(BuildLauncher buildLauncher, BuildTarget target, Worktree worktree, List<String> secrets, Predicate<TestResults> isEnough) {
+    BuildRunner(
+            BuildLauncher buildLauncher,
+            BuildTarget target,
+            Worktree worktree,
+            List<String> secrets,
+            Predicate<TestResults> isEnough) {
         this.isEnough = isEnough;
         this.buildLauncher = buildLauncher;
         this.target = target;
@@ -114,7 +119,8 @@ final class BuildRunner {
         CommandResult first = runOnce(shell, command, changedFiles, expand.apply(command.text()), reports, false);
         Optional<String> complete = first.status() == Status.FAILED
                         && first.tests() != null
-                        && first.tests().isPartial() && !isEnough.test(first.tests())
+                        && first.tests().isPartial()
+                        && !isEnough.test(first.tests())
                 ? FailFastDisabler.rewrite(command.text(), first.output())
                 : Optional.empty();
         if (complete.isEmpty()) {

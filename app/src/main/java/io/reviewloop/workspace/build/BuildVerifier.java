@@ -1,7 +1,5 @@
 package io.reviewloop.workspace.build;
 
-import io.reviewloop.workspace.testreport.TestResults;
-import java.util.function.Predicate;
 import io.reviewloop.platform.ids.CommitId;
 import io.reviewloop.platform.ids.TreeIsh;
 import io.reviewloop.review.Decision;
@@ -12,8 +10,10 @@ import io.reviewloop.workspace.git.GitMirror;
 import io.reviewloop.workspace.git.SubmoduleAndLfsCheckout;
 import io.reviewloop.workspace.git.Worktree;
 import io.reviewloop.workspace.repository.RepositorySettings;
+import io.reviewloop.workspace.testreport.TestResults;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /** Runs a repository's commands, each time in a new checkout. The service's {@code secrets} are masked in the logs. */
@@ -56,7 +56,12 @@ public record BuildVerifier(BuildLauncher buildLauncher, Supplier<List<String>> 
     }
 
     /** A command that stops at its first failure is run again to its end, unless {@code isEnough} accepts its results. */
-    BuildResult build(Source source, CommitId commit, TreeIsh tree, List<ShellCommand> commands, Predicate<TestResults> isEnough) {
+    BuildResult build(
+            Source source,
+            CommitId commit,
+            TreeIsh tree,
+            List<ShellCommand> commands,
+            Predicate<TestResults> isEnough) {
         try (Worktree worktree = source.mirror().checkOut(commit, tree)) {
             worktree.detachGit(commit, tree);
             List<String> missing = SubmoduleAndLfsCheckout.checkOut(

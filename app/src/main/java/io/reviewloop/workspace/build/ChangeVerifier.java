@@ -1,7 +1,5 @@
 package io.reviewloop.workspace.build;
 
-import io.reviewloop.workspace.testreport.NamedTestRun;
-import io.reviewloop.workspace.testreport.NamedTest;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
@@ -14,6 +12,8 @@ import io.reviewloop.workspace.build.BuildLog.Subject;
 import io.reviewloop.workspace.build.BuildResult.CommandResult;
 import io.reviewloop.workspace.build.BuildResult.Status;
 import io.reviewloop.workspace.build.Verification.Gap;
+import io.reviewloop.workspace.testreport.NamedTest;
+import io.reviewloop.workspace.testreport.NamedTestRun;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -112,8 +112,13 @@ public final class ChangeVerifier {
         }
         fillCache(changed);
         // This build is meant to fail, so with a runner that stops at a failure it would always run twice.
-        BuildResult result = verifier.build(source, source.head(), testsAlone, commands, results -> tests.stream()
-                .allMatch(test -> NamedTestRun.of(test, results).failedConclusively()));
+        BuildResult result = verifier.build(
+                source,
+                source.head(),
+                testsAlone,
+                commands,
+                results -> tests.stream()
+                        .allMatch(test -> NamedTestRun.of(test, results).failedConclusively()));
         listener.onBuildFinished(Subject.REPRODUCTION, source.head(), result);
         return Optional.of(result);
     }

@@ -44,7 +44,8 @@ final class JestOutputReader {
             } else if (line.startsWith("  ● ") && !line.equals("  ● Console")) {
                 String name = file + " › " + line.substring(4);
                 report.addFailure(name, TestOutputLines.messageAfter(lines, i));
-                report.addStackFrames(name, TestOutputLines.after(lines, i).takeWhile(next -> !next.startsWith("  ● ")));
+                report.addStackFrames(
+                        name, TestOutputLines.after(lines, i).takeWhile(next -> !next.startsWith("  ● ")));
             }
         }
         report.checkFailureCount();

@@ -61,7 +61,8 @@ final class JunitXmlReader {
         while (xml.next() != END_ELEMENT || !xml.getLocalName().equals("testcase")) {
             if (xml.isStartElement()) {
                 skipped |= xml.getLocalName().equals("skipped");
-                inFailure = xml.getLocalName().equals("failure") || xml.getLocalName().equals("error");
+                inFailure = xml.getLocalName().equals("failure")
+                        || xml.getLocalName().equals("error");
                 if (inFailure) {
                     String message = attribute(xml, "message");
                     String text = message.isBlank() ? xml.getElementText() : "";

@@ -1,8 +1,8 @@
 package io.reviewloop.workspace.testreport;
 
-import java.util.stream.Stream;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What one run of a command shows about one test. {@code failure} is set if the status is {@link Status#FAILED}. */

@@ -1,20 +1,21 @@
 package io.reviewloop.workspace.testreport;
 
-import org.springframework.util.LinkedMultiValueMap;
-import org.springframework.util.MultiValueMap;
-import java.util.stream.Stream;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.springframework.util.LinkedMultiValueMap;
+import org.springframework.util.MultiValueMap;
 
 /** The results of a test run in one report format. Names are kept in lists, because several tests may share a name. */
 final class TestRunnerReport {
     record Failure(String name, String message) {}
 
-    private static final Pattern STACK_FRAME = Pattern.compile("\\s*+(?:at|❯)(?:.*[ (/])([^ (/]+:\\d+):\\d+\\)?(?: \\{)?");
+    private static final Pattern STACK_FRAME =
+            Pattern.compile("\\s*+(?:at|❯)(?:.*[ (/])([^ (/]+:\\d+):\\d+\\)?(?: \\{)?");
 
     final TestReportFormat format;
     final List<String> passed = new ArrayList<>();

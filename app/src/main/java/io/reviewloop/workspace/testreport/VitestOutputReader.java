@@ -35,7 +35,8 @@ final class VitestOutputReader {
                     // Vitest lists tests with the same error together, above that error.
                     Stream<String> details = TestOutputLines.after(lines, i).filter(next -> !next.startsWith(FAILURE));
                     report.addFailure(name, TestOutputLines.firstNonBlank(details));
-                    report.addStackFrames(name, TestOutputLines.after(lines, i).takeWhile(next -> !next.startsWith("⎯")));
+                    report.addStackFrames(
+                            name, TestOutputLines.after(lines, i).takeWhile(next -> !next.startsWith("⎯")));
                 } else {
                     report.errors.add(name);
                 }

@@ -11,8 +11,8 @@ final class TableRowFinder {
     private static final int MAX_PREFIX_LENGTH = 200;
 
     /** A tuple, an array, an object, a map's entry with one, or a framework's wrapper for arguments. */
-    private static final Pattern ROW = Pattern.compile(
-            "(?s)\\s*+(?:\"_*+\":\\s*+|pytest\\.param|Arguments\\.of|arguments)?[(\\[{].*[)\\]}]\\s*+");
+    private static final Pattern ROW =
+            Pattern.compile("(?s)\\s*+(?:\"_*+\":\\s*+|pytest\\.param|Arguments\\.of|arguments)?[(\\[{].*[)\\]}]\\s*+");
 
     private static final Pattern LITERAL = Pattern.compile("\\s*+(?:\\w?[\"']_*+[\"']|-?[\\d.]++)\\s*+");
     /** Only after these is a list of plain values known to be a table. */
@@ -76,11 +76,14 @@ final class TableRowFinder {
         }
         return allMatch(masked, list, ROW)
                 ? !BEFORE_RESULT.matcher(prefix).find()
-                : allMatch(masked, list, LITERAL) && BEFORE_VALUES.matcher(prefix).find();
+                : allMatch(masked, list, LITERAL)
+                        && BEFORE_VALUES.matcher(prefix).find();
     }
 
     private static boolean allMatch(String masked, Bracket list, Pattern pattern) {
         return list.elements.stream()
-                .allMatch(element -> pattern.matcher(masked).region(element.start(), element.end()).matches());
+                .allMatch(element -> pattern.matcher(masked)
+                        .region(element.start(), element.end())
+                        .matches());
     }
 }

@@ -39,7 +39,9 @@ final class TestSourceReader {
     static List<List<String>> readTableRows(String source, Language language) {
         var reader = new TestSourceReader("", source, SourceMasker.mask(source, language));
         return TableRowFinder.find(reader.withoutAssertions()).stream()
-                .map(row -> reader.words(row.start(), row.end()).stream().map(reader::text).toList())
+                .map(row -> reader.words(row.start(), row.end()).stream()
+                        .map(reader::text)
+                        .toList())
                 .toList();
     }
 

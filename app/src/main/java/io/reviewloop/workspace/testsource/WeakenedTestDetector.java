@@ -1,11 +1,9 @@
 package io.reviewloop.workspace.testsource;
 
-import org.springframework.util.LinkedMultiValueMap;
-import org.springframework.util.MultiValueMap;
-import java.util.Comparator;
 import io.reviewloop.workspace.Language;
 import io.reviewloop.workspace.testsource.TestCase.Assertion;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,6 +12,8 @@ import java.util.function.BiPredicate;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.springframework.util.LinkedMultiValueMap;
+import org.springframework.util.MultiValueMap;
 
 /**
  * Finds the tests that a change weakens. It follows each test to its new version, because a fix adds a test of its own,
@@ -132,8 +132,7 @@ final class WeakenedTestDetector {
 
     /** A fix often changes an expected value or an argument. Another matcher may be a looser one. */
     private static boolean isEditOf(Assertion old, Assertion now) {
-        return includes(now.matchers(), old.matchers())
-                && keepsHalf(old.operands(), now.operands());
+        return includes(now.matchers(), old.matchers()) && keepsHalf(old.operands(), now.operands());
     }
 
     private static List<TestCase> read(List<FileChange> change, Function<FileChange, String> side) {

@@ -7,4 +7,5 @@ import java.util.List;
  *
  * @param caseRemoved the files in which a table of cases loses a row
  */
-public record WeakenedTests(List<String> deleted, List<String> skipped, List<String> assertionRemoved, List<String> caseRemoved) {}
+public record WeakenedTests(
+        List<String> deleted, List<String> skipped, List<String> assertionRemoved, List<String> caseRemoved) {}

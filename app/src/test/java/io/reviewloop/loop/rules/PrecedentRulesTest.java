@@ -68,6 +68,38 @@ class PrecedentRulesTest {
     }
 
     @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
+            writer  | resolved | We keep fares inline.              | Declined
+            writer  | resolved | That can't happen here.            | Declined
+            writer  | resolved | Intentional, see `fixed`.          | Declined
+            writer  | resolved | Done.                              | nothing
+            writer  | resolved | Good catch, that was not intended. | nothing
+            writer  | resolved | Not since 4c061b6.                 | nothing
+            writer  | resolved | Thanks                             | nothing
+            visitor | resolved | We keep fares inline.              | nothing
+            writer  | outdated | We keep fares inline.              | nothing
+            writer  | open     | We keep fares inline.              | nothing
+            writer  | reopened | We keep fares inline.              | DeclineWithdrawn
+            """)
+    void aWriterCanDeclineByReplyingAndResolving(String author, String state, String reply, String expected) {
+        var thread = new ReviewThread(
+                new NodeId("T"),
+                !state.contains("open"),
+                state.equals("outdated"),
+                "a.txt",
+                1,
+                null,
+                List.of(comment(AuthorKind.REVIEWER, "Copilot", MAGIC), comment(AuthorKind.OTHER, author, reply)));
+        Finding finding =
+                finding("a.txt", MAGIC).withThreadState(new Finding.ThreadState(!state.equals("reopened"), null, null));
+
+        assertThat(PrecedentRules.actionIn(thread, finding)
+                        .map(action -> action.getClass().getSimpleName())
+                        .orElse("nothing"))
+                .isEqualTo(expected);
+    }
+
+    @ParameterizedTest
     @CsvSource({
         "Ada, ada@example.invalid, false",
         "renovate[bot], bot@example.invalid, true",

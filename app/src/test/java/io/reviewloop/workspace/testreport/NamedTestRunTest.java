@@ -1,12 +1,12 @@
 package io.reviewloop.workspace.testreport;
 
-import java.util.stream.Stream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.springframework.core.io.ClassPathResource;
@@ -155,7 +155,8 @@ class NamedTestRunTest {
 
         assertThat(Stream.of(line - 2, line - 4)
                         .map(above -> Map.of("src/fares.test.js", "\n".repeat(above) + hook))
-                        .map(code -> NamedTestRun.of(NamedTest.find(name, code).orElseThrow(), results).status()))
+                        .map(code -> NamedTestRun.of(NamedTest.find(name, code).orElseThrow(), results)
+                                .status()))
                 .containsExactly(NamedTestRun.Status.UNKNOWN, NamedTestRun.Status.FAILED);
     }
 
@@ -164,7 +165,9 @@ class NamedTestRunTest {
     void aJunitFailureMustComeFromTheTestsMethod(String frame, NamedTestRun.Status expected) throws IOException {
         String report = sample("reproduction/surefire-before").replace("FaresTest.empty(", "FaresTest." + frame);
 
-        assertThat(NamedTestRun.of(named("empty", "FaresTest.java"), read(report)).status()).isEqualTo(expected);
+        assertThat(NamedTestRun.of(named("empty", "FaresTest.java"), read(report))
+                        .status())
+                .isEqualTo(expected);
     }
 
     @ParameterizedTest
@@ -178,7 +181,8 @@ class NamedTestRunTest {
             throws IOException {
         TestResults results = read(sample("reproduction/" + runner + "-before"));
 
-        assertThat(NamedTestRun.of(named(name, file), results).failedConclusively()).isEqualTo(conclusive);
+        assertThat(NamedTestRun.of(named(name, file), results).failedConclusively())
+                .isEqualTo(conclusive);
     }
 
     private static NamedTest named(String name, String file) {

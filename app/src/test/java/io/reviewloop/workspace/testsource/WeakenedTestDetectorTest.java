@@ -211,15 +211,18 @@ class WeakenedTestDetectorTest {
 
         assertThat(filesThatLoseRows(path, two, one)).isEqualTo(isTable ? List.of(path) : List.of());
         assertThat(filesThatLoseRows(path, one, two)).isEmpty();
-        assertThat(filesThatLoseRows(path, two, table.formatted(second + ", " + first))).isEmpty();
+        assertThat(filesThatLoseRows(path, two, table.formatted(second + ", " + first)))
+                .isEmpty();
     }
 
     @Test
     void aRowMayBeEditedButNotReplaced() {
         String table = "CASES = [('one', 1, 3), ('many', [(2, 6), (4, 8)], 14)]";
 
-        assertThat(filesThatLoseRows("test_a.py", table, table.replace(", (4, 8)], 14", "], 14"))).isEmpty();
-        assertThat(filesThatLoseRows("test_a.py", table, table.replace("'one', 1, 3", "'none', 0, 0"))).hasSize(1);
+        assertThat(filesThatLoseRows("test_a.py", table, table.replace(", (4, 8)], 14", "], 14")))
+                .isEmpty();
+        assertThat(filesThatLoseRows("test_a.py", table, table.replace("'one', 1, 3", "'none', 0, 0")))
+                .hasSize(1);
     }
 
     private static List<String> filesThatLoseRows(String path, String before, String after) {
