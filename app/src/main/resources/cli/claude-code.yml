@@ -1,5 +1,6 @@
 # How ReviewLoop runs Claude Code. CliDescription explains the keys.
 title: Claude Code
+program: claude
 settings: claude-code
 npmPackage: "@anthropic-ai/claude-code"
 events: CLAUDE_CODE
@@ -13,6 +14,8 @@ version:
   pattern: '(\d[\w.+-]*) \(Claude Code\)'
 
 login:
+  command: claude auth login
+  keyVariable: ANTHROPIC_API_KEY
   homeVariable: CLAUDE_CONFIG_DIR
   defaultHome: .claude
   file: .credentials.json

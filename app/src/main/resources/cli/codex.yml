@@ -1,5 +1,6 @@
 # How ReviewLoop runs Codex. CliDescription explains the keys.
 title: Codex
+program: codex
 settings: codex
 npmPackage: "@openai/codex"
 events: CODEX
@@ -13,6 +14,8 @@ version:
   pattern: 'codex-cli (\d[\w.+-]*)'
 
 login:
+  command: codex login
+  keyVariable: OPENAI_API_KEY
   homeVariable: CODEX_HOME
   defaultHome: .codex
   file: auth.json

@@ -1,5 +1,6 @@
 # How ReviewLoop runs Copilot CLI. CliDescription explains the keys.
 title: Copilot CLI
+program: copilot
 settings: copilot
 npmPackage: "@github/copilot"
 events: COPILOT
@@ -13,6 +14,8 @@ version:
   pattern: 'GitHub Copilot CLI (\d[\w.+-]*\w)'
 
 login:
+  command: copilot login
+  keyVariable: COPILOT_GITHUB_TOKEN
   homeVariable: COPILOT_HOME
   defaultHome: .copilot
   file: config.json

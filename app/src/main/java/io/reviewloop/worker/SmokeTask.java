@@ -14,14 +14,15 @@ public final class SmokeTask {
         JsonNode run(Path folder, String prompt) throws TaskFailedException;
     }
 
+    /** Works in a folder whose {@code word.txt} holds the word. */
+    public interface Check {
+        void run(Path folder, String word) throws TaskFailedException, IOException;
+    }
+
     private SmokeTask() {}
 
-    /** Works in a new folder below {@code parent}, and deletes it afterwards. */
     public static void run(Path parent, boolean edits, Runner runner) throws TaskFailedException {
-        String word = "word" + UUID.randomUUID().toString().substring(0, 8);
-        Path folder = parent.resolve("smoke-" + UUID.randomUUID());
-        try {
-            Files.writeString(Files.createDirectories(folder).resolve("word.txt"), word + "\n");
+        inFolder(parent, (folder, word) -> {
             Path note = Files.writeString(folder.resolve("note.txt"), "The word is BLANK.\n");
             if (!runner.run(folder, PromptRenderer.smokeTest(edits))
                     .path("word")
@@ -34,6 +35,16 @@ public final class SmokeTask {
                 throw new TaskFailedException(
                         "The model did not edit a file when asked to. Choose one that can call tools.");
             }
+        });
+    }
+
+    /** Runs the check in a new folder below {@code parent}, and deletes it afterwards. */
+    public static void inFolder(Path parent, Check check) throws TaskFailedException {
+        String word = "word" + UUID.randomUUID().toString().substring(0, 8);
+        Path folder = parent.resolve("smoke-" + UUID.randomUUID());
+        try {
+            Files.writeString(Files.createDirectories(folder).resolve("word.txt"), word + "\n");
+            check.run(folder, word);
         } catch (IOException e) {
             throw new TaskFailedException(
                     "Its files cannot be written or read. Check the data folder and the free disk space.");

@@ -13,6 +13,8 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import org.springframework.beans.factory.DisposableBean;
 import org.springframework.boot.context.event.ApplicationReadyEvent;
 import org.springframework.context.annotation.Bean;
@@ -22,6 +24,8 @@ import org.springframework.context.event.EventListener;
 /** Creates the worker, and prepares it in the background once the service has started. */
 @Configuration(proxyBeanMethods = false)
 class WorkerConfiguration implements DisposableBean {
+    private static final Logger log = LoggerFactory.getLogger(WorkerConfiguration.class);
+
     private final ExecutorService background = Executors.newSingleThreadExecutor();
 
     @Bean
@@ -49,7 +53,11 @@ class WorkerConfiguration implements DisposableBean {
         Worker worker = ready.getApplicationContext().getBean(Worker.class);
         background.execute(() -> {
             try {
+                boolean expectedModel = worker.hasModel();
                 worker.prepare();
+                if (expectedModel && !worker.hasModel()) {
+                    worker.warnings().forEach(log::warn);
+                }
             } catch (CancellationException stopping) {
                 // The service is stopping. The next start prepares the worker again.
             }

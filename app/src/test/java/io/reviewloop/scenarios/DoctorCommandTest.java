@@ -112,7 +112,7 @@ class DoctorCommandTest extends ScenarioTestBase {
 
             assertThat(String.join("\n", checksAt("OK", doctor(0, pullRequest().url(), settings))))
                     .contains(
-                            "Codex passed its smoke test with each model. It is confined by bubblewrap.",
+                            "Codex passed its smoke run with each model. It is confined by bubblewrap.",
                             "Codex asked the hook about a call, and obeyed its denial.",
                             "To make it the worker, set reviewloop.worker.kind=claude-code.");
         }
@@ -266,8 +266,8 @@ class DoctorCommandTest extends ScenarioTestBase {
                                             "reviewloop.worker.model.triage.name=misspelt"))
                             .toList());
 
-            assertThat(checksAt("OK", checks))
-                    .anyMatch(line -> line.contains("The model scripted passed its smoke run."));
+            assertThat(checksAt("WARNING", checks))
+                    .anyMatch(line -> line.contains("The model scripted passed its smoke run. It has no price"));
             assertThat(checksAt("FAILURE", checks))
                     .satisfiesExactly(
                             line -> assertThat(line)

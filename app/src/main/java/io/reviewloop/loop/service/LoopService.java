@@ -19,6 +19,7 @@ import io.reviewloop.loop.store.LoopSearchStore;
 import io.reviewloop.platform.Problem;
 import io.reviewloop.review.FindingView;
 import io.reviewloop.worker.Recap;
+import io.reviewloop.worker.Worker;
 import java.time.Clock;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -36,7 +37,8 @@ public record LoopService(
         Clock clock,
         LoopAuthorizer authorizer,
         LoopSearchStore search,
-        GitHubClientRegistry githubs) {
+        GitHubClientRegistry githubs,
+        Worker worker) {
     /** {@code created} is false if the pull request already had a loop. */
     public record Registration(LoopView loop, boolean created) {}
 
@@ -82,6 +84,8 @@ public record LoopService(
 
     /** Every start of the service names the pull request again, so its loop keeps its options, or stays stopped. */
     public LoopView registerAtStart(String pullRequestText) {
+        // Only the smoke run shows whether there is a model, and the log must say so before a review is bought.
+        worker.prepare();
         return registrar
                 .register(
                         lookups.lookUp(pullRequestText),

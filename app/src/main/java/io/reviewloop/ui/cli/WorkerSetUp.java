@@ -5,11 +5,14 @@ import io.reviewloop.platform.settings.SettingsFile;
 import io.reviewloop.ui.cli.CredentialChoice.Credential;
 import io.reviewloop.worker.WorkerSettings;
 import io.reviewloop.worker.WorkerSettings.Kind;
+import io.reviewloop.worker.cli.CliDescription;
+import io.reviewloop.worker.cli.InstalledCli;
 import io.reviewloop.worker.model.ModelSettings;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -20,15 +23,8 @@ record WorkerSetUp(ProcessContext process, Questions questions, TerminalPrinter 
     static final String BASE_URL = "reviewloop.worker.model.base-url";
     private static final String FALLBACK = "reviewloop.worker.fallback";
 
-    private record Cli(String title, String program, String npmPackage, String login, String variable) {}
-
-    private static final Map<Kind, Cli> CLIS = Map.of(
-            Kind.COPILOT_CLI,
-            new Cli("Copilot CLI", "copilot", "@github/copilot", "copilot login", "COPILOT_GITHUB_TOKEN"),
-            Kind.CLAUDE_CODE,
-            new Cli("Claude Code", "claude", "@anthropic-ai/claude-code", "claude auth login", "ANTHROPIC_API_KEY"),
-            Kind.CODEX,
-            new Cli("Codex", "codex", "@openai/codex", "codex login", "OPENAI_API_KEY"));
+    private static final Map<Kind, CliDescription> CLIS =
+            InstalledCli.KINDS.stream().collect(Collectors.toMap(kind -> kind, CliDescription::of));
 
     Kind askForKind(SettingsFile saved) {
         Optional<Kind> current = saved.get(KIND).flatMap(name -> find(Kind.values(), name));
@@ -36,9 +32,9 @@ record WorkerSetUp(ProcessContext process, Questions questions, TerminalPrinter 
             throw Problem.invalid(
                     "No worker was chosen. Run this in a terminal, or give --worker model, copilot-cli, claude-code or codex.");
         }
-        List<Kind> offered = Stream.concat(
-                        Stream.of(Kind.MODEL, Kind.COPILOT_CLI, Kind.CLAUDE_CODE, Kind.CODEX, Kind.RULES),
-                        current.stream())
+        List<Kind> offered = Stream.of(
+                        Stream.of(Kind.MODEL), InstalledCli.KINDS.stream(), Stream.of(Kind.RULES), current.stream())
+                .flatMap(kinds -> kinds)
                 .distinct()
                 .toList();
         Kind suggested = current.or(
@@ -49,7 +45,7 @@ record WorkerSetUp(ProcessContext process, Questions questions, TerminalPrinter 
     }
 
     private static String describe(Kind kind) {
-        Cli cli = CLIS.get(kind);
+        CliDescription cli = CLIS.get(kind);
         if (cli != null) {
             return cli.title()
                     + (isInstalled(kind)
@@ -64,7 +60,7 @@ record WorkerSetUp(ProcessContext process, Questions questions, TerminalPrinter 
     }
 
     private static boolean isInstalled(Kind kind) {
-        Cli cli = CLIS.get(kind);
+        CliDescription cli = CLIS.get(kind);
         return cli != null && WorkerSettings.findProgram(cli.program()).isPresent();
     }
 
@@ -116,15 +112,15 @@ record WorkerSetUp(ProcessContext process, Questions questions, TerminalPrinter 
     }
 
     SettingsFile withCliModel(SettingsFile file, Kind kind, String name) {
-        if (!CLIS.containsKey(kind)) {
+        CliDescription cli = CLIS.get(kind);
+        if (cli == null) {
             throw Problem.invalid("The %s worker takes no --model. Remove that option.".formatted(kind.label()));
         }
-        return file.with(
-                "reviewloop.worker.%s.model".formatted(kind == Kind.COPILOT_CLI ? "copilot" : kind.label()), name);
+        return file.with(cli.setting("model"), name);
     }
 
     SettingsFile withCredential(SettingsFile file, Kind kind, @Nullable Credential given) {
-        Cli cli = CLIS.get(kind);
+        CliDescription cli = CLIS.get(kind);
         if (cli == null && kind != Kind.MODEL) {
             if (given != null) {
                 throw Problem.invalid(
@@ -132,7 +128,8 @@ record WorkerSetUp(ProcessContext process, Questions questions, TerminalPrinter 
             }
             return file;
         }
-        String variable = cli != null ? cli.variable() : providerOf(file).keyVariable();
+        String variable =
+                cli != null ? cli.login().keyVariable() : providerOf(file).keyVariable();
         boolean isSet = process.variable(variable).isPresent();
         // The first is the default. A provider's key goes to another server only if the person chooses that.
         List<Credential> offered = new ArrayList<>();
@@ -165,7 +162,12 @@ record WorkerSetUp(ProcessContext process, Questions questions, TerminalPrinter 
                 : questions.choose(
                         "Which credential should it use?", offered, offered.get(0), option -> switch (option) {
                             case SAVED -> "The key in the settings file";
-                            case LOGIN -> "Your login" + (cli == null ? "" : ", from `%s`".formatted(cli.login()));
+                            case LOGIN ->
+                                "Your login"
+                                        + (cli == null
+                                                ? ""
+                                                : ", from `%s`"
+                                                        .formatted(cli.login().command()));
                             case ENVIRONMENT ->
                                 "The variable %s, which is %s".formatted(variable, isSet ? "set" : "not set yet");
                             case INPUT ->

@@ -22,7 +22,14 @@ public final class ModelWorkerCheck {
     private static DoctorResult check(ModelWorker worker, String model, Path scratch) {
         try {
             worker.runSmokeTest(model, scratch);
-            return DoctorResult.ok(NAME, "The model %s passed its smoke run.".formatted(model));
+            String passed = "The model %s passed its smoke run.".formatted(model);
+            return worker.hasPrice(model)
+                    ? DoctorResult.ok(NAME, passed)
+                    : DoctorResult.warning(
+                            NAME,
+                            passed
+                                    + " It has no price, so unless its server reports costs, the caps in dollars leave it out and only reviewloop.spend.tokens-per-loop limits it.",
+                            "Set price.input and price.output, in dollars for a million tokens, beside its name under reviewloop.worker.model. Give a local model the price 0.");
         } catch (Worker.TaskFailedException e) {
             // The operator runs this command, and needs the provider's own words to correct the set-up.
             String output = TextFormat.truncate(TextFormat.oneLine(e.details().output()), 500);

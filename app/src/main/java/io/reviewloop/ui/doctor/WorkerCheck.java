@@ -14,7 +14,7 @@ public final class WorkerCheck {
     private static final String NAME = "worker";
     private static final String HOOK_CHECK = "guard hook";
 
-    /** Denies the smoke test's harmless file, because a model might not even try what the real policy forbids. */
+    /** Denies the smoke run's harmless file, because a model might not even try what the real policy forbids. */
     public static final String TRIAL_POLICY =
             "rules:\n  - {id: doctor, action: deny, reason: This is a trial of the guard., paths: [word.txt]}\n";
 
@@ -42,11 +42,11 @@ public final class WorkerCheck {
                         ? checkGuardHook(trial.cliWorker())
                         : DoctorResult.skipped(
                                 HOOK_CHECK,
-                                "This check needs a Copilot CLI, Claude Code or Codex that passes its smoke test."));
+                                "This check needs a Copilot CLI, Claude Code or Codex that passes its smoke run."));
     }
 
     private static String describe(CliRunner cli) {
-        String passed = cli.description().title() + " passed its smoke test with each model.";
+        String passed = cli.description().title() + " passed its smoke run with each model.";
         if (!cli.description().confined()) {
             return passed;
         }

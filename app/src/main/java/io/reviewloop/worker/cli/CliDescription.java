@@ -18,6 +18,7 @@ import tools.jackson.databind.json.JsonMapper;
  * Mustache templates, whose values {@link CliInvocation} provides. One that renders as nothing is left out.
  *
  * @param name the worker's name, which is the name of the file
+ * @param program the name under which npm installs it
  * @param settings the name of its settings, below {@code reviewloop.worker}
  * @param confined whether it runs in bubblewrap where that works, and without the pull request's agent configuration
  * @param hosts what it may connect to while it is confined, unless a variable names another provider
@@ -29,6 +30,7 @@ import tools.jackson.databind.json.JsonMapper;
 public record CliDescription(
         String name,
         String title,
+        String program,
         String settings,
         String npmPackage,
         EventFormat events,
@@ -56,6 +58,8 @@ public record CliDescription(
     /**
      * Where the CLI keeps its login.
      *
+     * @param command what a person runs to sign in
+     * @param keyVariable the variable for a key that {@code init} offers instead of the login
      * @param defaultHome the CLI's home below the user's, if {@code homeVariable} is not set
      * @param members the members of the JSON {@code file} that hold the login; all of them if this is empty
      * @param replacedBy the variables that make the login unnecessary
@@ -63,6 +67,8 @@ public record CliDescription(
      * @param renews whether a run can replace the login's tokens
      */
     public record Login(
+            String command,
+            String keyVariable,
             String homeVariable,
             String defaultHome,
             String file,
@@ -109,7 +115,7 @@ public record CliDescription(
     }
 
     /** Returns the full name of one of the CLI's settings. */
-    String setting(String key) {
+    public String setting(String key) {
         return "reviewloop.worker.%s.%s".formatted(settings, key);
     }
 

@@ -28,6 +28,8 @@ public record CliEnvironment(CliDescription description, CleanEnvironment clean)
         if (rules.forbidden() != null) {
             variables.keySet().removeIf(rules.forbidden().asMatchPredicate());
         }
+        // All workers share the extras, so those can hold the key of a fallback or of an earlier choice.
+        variables.keySet().removeIf(name -> !isInherited.test(name) && isKeyOfAnyCli(name));
         variables.values().removeIf(String::isBlank);
         rules.defaults().forEach(variables::putIfAbsent);
         rules.aliases().forEach((name, other) -> variables.computeIfAbsent(name, absent -> variables.get(other)));
@@ -40,6 +42,13 @@ public record CliEnvironment(CliDescription description, CleanEnvironment clean)
                 .flatMap(name -> Stream.ofNullable(variables.get(name)))
                 .toList();
         return new CliEnvironment(description, new CleanEnvironment(Map.copyOf(variables), secrets));
+    }
+
+    private static boolean isKeyOfAnyCli(String name) {
+        return SECRET.matcher(name).matches()
+                && InstalledCli.KINDS.stream()
+                        .map(kind -> CliDescription.of(kind).variables().inherited())
+                        .anyMatch(inherited -> inherited.matcher(name).matches());
     }
 
     /** Returns why every run would fail, if that can be known without running the CLI. */

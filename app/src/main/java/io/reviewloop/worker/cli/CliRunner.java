@@ -122,7 +122,7 @@ public final class CliRunner {
 
     /**
      * A run without a pull request uses a different caller name, so that a quarantine of the worker does not make its
-     * smoke test fail.
+     * smoke run fail.
      */
     private ToolCaller caller(Path folder, @Nullable PullRequest pullRequest) {
         return pullRequest == null
@@ -147,8 +147,7 @@ public final class CliRunner {
             try {
                 report = launch(run, home, hook, events);
             } finally {
-                // A CLI can empty a login that it fails to renew, so only one that has worked is stored.
-                if (description.login().renews() && events.modelHasResponded()) {
+                if (description.login().renews()) {
                     login.ifPresent(CopiedLogin::saveIfRenewed);
                 }
                 usage = events.usage(home);

@@ -2,15 +2,10 @@ package io.reviewloop.worker.cli;
 
 import io.reviewloop.worker.PromptRenderer;
 import io.reviewloop.worker.SmokeTask;
-import io.reviewloop.worker.TemporaryFolderCleaner;
 import io.reviewloop.worker.Worker.TaskFailedException;
 import io.reviewloop.worker.WorkerAnswerParser;
 import io.reviewloop.worker.cli.CliRunner.Model;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
-import java.util.UUID;
 import java.util.stream.Stream;
 
 /**
@@ -22,21 +17,17 @@ public record CliSmokeTest(Model model, boolean edits) {
      * same model.
      */
     static List<CliSmokeTest> neededFor(CliWorker.Models models) {
-        return Stream.of(models.fix(), models.triage(), models.recap())
+        return Stream.of(models.fix(), models.triage(), models.recap(), models.secondOpinion())
                 .distinct()
                 .map(model -> new CliSmokeTest(model, model.equals(models.fix())))
                 .toList();
-    }
-
-    private interface TestBody {
-        void execute(Path folder, String word) throws TaskFailedException, IOException;
     }
 
     /**
      * Runs the same task under a policy that denies the file. Fails unless the CLI asks the guard and obeys the denial.
      */
     public static void expectDenial(CliWorker worker) throws TaskFailedException {
-        withTestFolder(worker.cli(), (folder, word) -> {
+        SmokeTask.inFolder(worker.cli().runsFolder(), (folder, word) -> {
             CliRunner.Outcome outcome = worker.cli()
                     .run(CliRun.smokeRun(
                             PromptRenderer.smokeTest(false), worker.models().triage(), folder, false));
@@ -44,20 +35,6 @@ public record CliSmokeTest(Model model, boolean edits) {
                 throw new TaskFailedException("The guard was not asked about the file that it was to deny.");
             }
         });
-    }
-
-    private static void withTestFolder(CliRunner cli, TestBody testBody) throws TaskFailedException {
-        String word = "word" + UUID.randomUUID().toString().substring(0, 8);
-        Path folder = cli.runsFolder().resolve("smoke-" + UUID.randomUUID());
-        try {
-            Files.writeString(Files.createDirectories(folder).resolve("word.txt"), word + "\n");
-            testBody.execute(folder, word);
-        } catch (IOException e) {
-            throw new TaskFailedException(
-                    "Its files cannot be written or read. Check the data folder and the free disk space.");
-        } finally {
-            TemporaryFolderCleaner.deleteQuietly(folder);
-        }
     }
 
     void runOrThrow(CliRunner cli) throws TaskFailedException {

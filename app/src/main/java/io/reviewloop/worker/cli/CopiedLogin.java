@@ -59,7 +59,8 @@ final class CopiedLogin {
 
     /**
      * Stores the tokens that the run has renewed. A refresh token can be used once, so the user would otherwise be
-     * signed out. A login that has changed in the meantime is left alone.
+     * signed out, also if the provider failed right after the renewal. A login that has changed in the meantime is left
+     * alone.
      */
     void saveIfRenewed() {
         synchronized (CopiedLogin.class) {
@@ -69,6 +70,8 @@ final class CopiedLogin {
                         : copied;
                 ObjectNode current = read(original).orElse(null);
                 if (!renewed.equals(copied)
+                        // A CLI can empty a login that it fails to renew.
+                        && countTokens(renewed) >= countTokens(copied)
                         && current != null
                         && select(current, members).equals(copied)) {
                     replaceOriginal(current.setAll(renewed));
@@ -80,6 +83,10 @@ final class CopiedLogin {
                         e.toString());
             }
         }
+    }
+
+    private static long countTokens(JsonNode login) {
+        return secretsIn(login).filter(token -> !token.isBlank()).count();
     }
 
     private void replaceOriginal(JsonNode content) throws IOException {

@@ -1,6 +1,7 @@
 package io.reviewloop.worker.fallback;
 
 import io.reviewloop.github.PullRequest;
+import io.reviewloop.platform.Problem;
 import io.reviewloop.platform.ids.TreeId;
 import io.reviewloop.platform.messages.TextFormat;
 import io.reviewloop.review.Attribution;
@@ -181,7 +182,7 @@ public final class FallbackWorker implements Worker {
         Optional<WorkerResult<T>> giveTo(Member member) {
             String name = member.worker().name();
             context.spend().attributeTo(name);
-            WorkerResult<T> result = call.apply(member.worker());
+            WorkerResult<T> result = resultOf(member);
             WorkerFailure failure = result instanceof WorkerResult.Failed<T> failed ? failed.failure() : null;
             if (failure != null && member.isUnavailableAfter(failure)) {
                 failures.put(member, failure);
@@ -200,6 +201,19 @@ public final class FallbackWorker implements Worker {
                     result instanceof WorkerResult.Answered<T> answered
                             ? new WorkerResult.Answered<>(answered.answer(), attribution(member, answered.madeBy()))
                             : result);
+        }
+
+        /** A CLI that fails its smoke run hands the loop off. A fallback must leave the task to the other workers. */
+        private WorkerResult<T> resultOf(Member member) {
+            try {
+                return call.apply(member.worker());
+            } catch (Problem e) {
+                if (!member.isFallback() || e.kind() != Problem.Kind.UPSTREAM) {
+                    throw e;
+                }
+                return new WorkerResult.Failed<>(
+                        new WorkerFailure(WorkerFailure.Kind.NOT_SET_UP, String.valueOf(e.getMessage()), ""));
+            }
         }
 
         WorkerFailure failureOfAll() {

@@ -130,10 +130,18 @@ public final class ModelWorker implements Worker {
 
     /** Returns the names of the models, starting with the fixer's. */
     public List<String> modelNames() {
+        return models().map(ModelSettings.Model::name).distinct().toList();
+    }
+
+    /** Returns whether each task that uses this model has a price for it. */
+    public boolean hasPrice(String modelName) {
+        return models().filter(model -> model.name().equals(modelName))
+                .allMatch(model -> model.price().input() != null);
+    }
+
+    private Stream<ModelSettings.Model> models() {
         return Stream.of(settings.fix(), settings.triage(), settings.recap(), settings.secondOpinionOrTriage())
-                .map(task -> settings.modelFor(task).name())
-                .distinct()
-                .toList();
+                .map(settings::modelFor);
     }
 
     /** Has one of the {@link #modelNames} read a file in {@code scratch}, and also edit one if it is the fixer's. */

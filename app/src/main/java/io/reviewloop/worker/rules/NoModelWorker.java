@@ -124,7 +124,7 @@ public final class NoModelWorker implements Worker {
                 results.add(
                         FindingFixResult.blocked(
                                 id,
-                                "The suggestion changes code, and here there is neither a model to read it nor a command to verify it."));
+                                "The suggestion changes code. With no model to read it, it is applied only with `suggestions: verified` and a verify command."));
             } else if (accepted.stream().anyMatch(suggestion::overlaps)) {
                 results.add(FindingFixResult.blocked(id, "Another suggestion changes the same lines."));
             } else {
@@ -144,7 +144,8 @@ public final class NoModelWorker implements Worker {
     private static boolean isSafeWithoutModel(Suggestion suggestion, Finding finding, RepositorySettings repository) {
         return SpellingChangeRules.changesOnlySpelling(suggestion)
                 || finding.priorState().manuallyDecided()
-                || !repository.verify().isEmpty();
+                || (repository.suggestions() == RepositorySettings.Suggestions.VERIFIED
+                        && !repository.verify().isEmpty());
     }
 
     private static Placement place(Assignment assignment, Worktree worktree) {

@@ -106,7 +106,7 @@ class CliSetUpTest {
 
         service.put("OPENAI_API_KEY", "the-key");
         write(".codex/auth.json", "{}");
-        prepared("kind=codex");
+        prepared("kind=codex", "env=ANTHROPIC_API_KEY=not-for-codex,COPILOT_GITHUB_TOKEN=not-for-codex");
 
         assertThat(home.resolve("env"))
                 .content()
@@ -131,8 +131,29 @@ class CliSetUpTest {
         assertThat(login).hasContent(json("{'claudeAiOauth':{'refreshToken':'new'},'mcpOAuth':'mine'}"));
         List<DoctorResult> checks = new ArrayList<>();
         WorkerCheck.run(worker, () -> worker, checks::add);
-        assertThat(checks.get(0).message()).contains("Claude Code passed its smoke test", "not confined by bubblewrap");
+        assertThat(checks.get(0).message()).contains("Claude Code passed its smoke run", "not confined by bubblewrap");
         assertThat(checks.get(1).message()).contains("The guard was not asked");
+    }
+
+    @Test
+    void tokensThatWereRenewedJustBeforeAnOutageAreStored() throws IOException {
+        String old = json("{'claudeAiOauth':{'refreshToken':'old'}}");
+        Path login = write(".claude/.credentials.json", old);
+        String renews = "echo '%s' > \"$own/.credentials.json\"; ".formatted(old.replace("old", "new"));
+        write("task", renews + "echo 'Unable to connect' >&2; exit 1");
+
+        assertThat(prepared("kind=claude-code").warnings().get(0)).contains("provider is down");
+        assertThat(login).hasContent(old.replace("old", "new"));
+    }
+
+    @Test
+    void theSecondOpinionsModelGetsASmokeRun() throws IOException {
+        CliSettings codex =
+                settings("codex.second-opinion.model=other").worker().codex();
+
+        assertThat(CliSmokeTest.neededFor(codex.models()))
+                .extracting(run -> run.model().name())
+                .containsExactly(null, "other");
     }
 
     @Test

@@ -1,7 +1,9 @@
 package io.reviewloop.worker.fallback;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.reviewloop.platform.Problem;
 import io.reviewloop.testing.TestClock;
 import io.reviewloop.testing.WorkerTaskFixtures;
 import io.reviewloop.worker.RepositoryInstructions;
@@ -35,6 +37,7 @@ class FallbackWorkerTest {
     private final Map<String, WorkerFailure.Kind> failures = new HashMap<>();
     private final Worker chain = new FallbackWorker(worker("a"), List.of(worker("b"), worker("c")), clock);
     private String rejectsPullRequest = "";
+    private String failsSmokeRun = "";
 
     @BeforeAll
     static void checkOut(@TempDir Path folder) throws IOException {
@@ -58,6 +61,9 @@ class FallbackWorkerTest {
 
     private WorkerResult<?> answer(String name) {
         asked.add(name);
+        if (name.equals(failsSmokeRun)) {
+            throw new Problem(Problem.Kind.UPSTREAM, "It failed its smoke run.");
+        }
         return failures.containsKey(name)
                 ? new WorkerResult.Failed<>(
                         new WorkerFailure(failures.get(name), "Worker %s failed.".formatted(name), "secret"))
@@ -99,6 +105,16 @@ class FallbackWorkerTest {
                                         + failed.failure().reason()
                                 : ((WorkerResult.Answered<?>) result).madeBy().describe())
                 .isEqualTo(outcome);
+    }
+
+    @Test
+    void aFailedSmokeRunEndsTheTaskOnlyForTheFirstWorker() {
+        failsSmokeRun = "a";
+        assertThatThrownBy(this::askedForNextTask).isInstanceOf(Problem.class);
+
+        failsSmokeRun = "b";
+        failures.put("a", WorkerFailure.Kind.OUTAGE);
+        assertThat(askedForNextTask()).isEqualTo("abc");
     }
 
     @Test

@@ -1,5 +1,6 @@
 package io.reviewloop.worker.rules;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.reviewloop.github.ReviewThread;
@@ -12,6 +13,8 @@ import io.reviewloop.worker.RepositoryInstructions;
 import io.reviewloop.worker.Worker;
 import io.reviewloop.workspace.git.LocalRepositoryCopy;
 import io.reviewloop.workspace.git.Worktree;
+import io.reviewloop.workspace.repository.RepositoryFileParser;
+import io.reviewloop.workspace.repository.RepositorySettings;
 import io.reviewloop.workspace.suggestion.Suggestion;
 import java.nio.file.Path;
 import java.util.List;
@@ -76,8 +79,18 @@ class RulesWorkerTriageTest {
         assertThat(FindingTextClassifier.isPlainStyle(comment)).isEqualTo(declined);
     }
 
-    @Test
-    void aCodeSuggestionThatAModelChoseIsNotAppliedUnverified(@TempDir Path folder) throws Exception {
+    @ParameterizedTest
+    @CsvSource({"'suggestions: verified', 3", "'verify: make', 3", "'{suggestions: verified, verify: make}', 2"})
+    void aCodeSuggestionThatAModelChoseIsAppliedOnlyIfTheRepositoryTakesVerifiedOnes(
+            String repositoryFile, int returned, @TempDir Path folder) throws Exception {
+        RepositorySettings repository = RepositoryFileParser.parse("reviewloop.yml", repositoryFile.getBytes(UTF_8));
+        var context = new Worker.TaskContext(
+                WorkerTaskFixtures.taskContext(RepositoryInstructions.NONE).pullRequest(),
+                repository,
+                List.of(),
+                RepositoryInstructions.NONE,
+                List.of(),
+                true);
         LocalRepositoryCopy copy = LocalRepositoryCopy.of(
                 WorkerTaskFixtures.checkout(folder.resolve("checkout"), Map.of("Fare.java", "return 3;\n")), folder);
         Worktree worktree = copy.mirror().checkOut(copy.commit());
@@ -91,13 +104,13 @@ class RulesWorkerTriageTest {
 
         List<FindingFixResult> results = new NoModelWorker("")
                 .fix(
-                        WorkerTaskFixtures.taskContext(RepositoryInstructions.NONE),
+                        context,
                         List.of(new Worker.Assignment(finding, new ReviewThread.Anchor(lines, copy.commit(), lines))),
                         null,
                         worktree)
                 .orElseThrow();
 
-        assertThat(results.get(0).summary()).contains("nor a command to verify it");
-        assertThat(worktree.folder().resolve("Fare.java")).hasContent("return 3;");
+        assertThat(results.get(0).claimsEdit()).isEqualTo(returned == 2);
+        assertThat(worktree.folder().resolve("Fare.java")).hasContent("return %d;".formatted(returned));
     }
 }
