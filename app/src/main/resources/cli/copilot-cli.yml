@@ -83,12 +83,12 @@ errors:
   - pattern: '^authentication '
     kind: NOT_SET_UP
     reason: The model's provider refused Copilot CLI's credential. {{signIn}}
-  - pattern: '^(rate_limit|quota) '
+  - pattern: '^(rate_limit |quota |\w* (402|429):)'
     kind: OUTAGE
     reason: The model's rate limit or quota is used up.
-  - pattern: '^\w* (402|429|5\d\d):'
+  - pattern: '^\w* 5\d\d:'
     kind: OUTAGE
-    reason: Copilot CLI reported an error.
+    reason: Copilot CLI's provider is down or overloaded.
   - pattern: No authentication information
     kind: NOT_SET_UP
     reason: Copilot CLI is not signed in. {{signIn}}

@@ -79,6 +79,10 @@ class ConfinedWorkerTest {
         assertThat(write("agent/run", AGENT).toFile().setExecutable(true)).isTrue();
         Files.deleteIfExists(home.resolve("link"));
         Path program = Files.createSymbolicLink(home.resolve("link"), Path.of("agent/run"));
+        return worker(program, script, settings);
+    }
+
+    private Worker worker(Path program, String script, String... settings) throws IOException {
         String command = "worker.command=%s,--script=%s".formatted(program, write("scripts/task.sh", script));
         Settings all = SettingsTest.read(Stream.concat(Stream.of(command), Stream.of(settings))
                 .map("reviewloop."::concat)
@@ -236,6 +240,20 @@ class ConfinedWorkerTest {
         assertThatThrownBy(() -> worker("true", "worker.files=" + data))
                 .isInstanceOf(Problem.class)
                 .hasMessageStartingWith("reviewloop.worker.files has");
+    }
+
+    @Test
+    void aProgramOnThePathMayLinkToALinkInItsNpmPackages() throws Exception {
+        Path real = write("npm/node_modules/agent/run", AGENT);
+        assertThat(real.toFile().setExecutable(true)).isTrue();
+        Path inner = Files.createSymbolicLink(
+                Files.createDirectories(home.resolve("npm/node_modules/.bin")).resolve("agent"),
+                Path.of("../agent/run"));
+        Path program = Files.createSymbolicLink(
+                Files.createDirectories(home.resolve("bin")).resolve("agent"), inner);
+        environment.put("PATH", program.getParent() + ":" + System.getenv("PATH"));
+
+        assertThat(triage(worker(program, "echo it"), false)).isEqualTo("saw it");
     }
 
     @Test

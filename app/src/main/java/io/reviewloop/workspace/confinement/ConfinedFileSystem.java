@@ -167,6 +167,11 @@ public final class ConfinedFileSystem {
     /** Mounts the path read-only, and hides any secret below it. */
     private void mount(Path path) {
         Path source = realPath(path);
+        // A link that was mounted by itself now shows as a link, and bubblewrap cannot mount anything on one.
+        mounts.entrySet()
+                .removeIf(below -> below.getKey().startsWith(path)
+                        && Files.isSymbolicLink(below.getKey())
+                        && below.getValue().equals(new Mount.ReadOnly(realPath(below.getKey()))));
         mounts.put(path, new Mount.ReadOnly(source));
         secrets.stream()
                 .map(HostMachine::realPath)
