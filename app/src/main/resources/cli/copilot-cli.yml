@@ -1,5 +1,6 @@
 # How ReviewLoop runs Copilot CLI. CliDescription explains the keys.
 title: Copilot CLI
+program: copilot
 settings: copilot
 npmPackage: "@github/copilot"
 events: COPILOT
@@ -13,6 +14,8 @@ version:
   pattern: 'GitHub Copilot CLI (\d[\w.+-]*\w)'
 
 login:
+  command: copilot login
+  keyVariable: COPILOT_GITHUB_TOKEN
   homeVariable: COPILOT_HOME
   defaultHome: .copilot
   file: config.json
@@ -80,12 +83,12 @@ errors:
   - pattern: '^authentication '
     kind: NOT_SET_UP
     reason: The model's provider refused Copilot CLI's credential. {{signIn}}
-  - pattern: '^(rate_limit|quota) '
+  - pattern: '^(rate_limit |quota |\w* (402|429):)'
     kind: OUTAGE
     reason: The model's rate limit or quota is used up.
-  - pattern: '^\w* (402|429|5\d\d):'
+  - pattern: '^\w* 5\d\d:'
     kind: OUTAGE
-    reason: Copilot CLI reported an error.
+    reason: Copilot CLI's provider is down or overloaded.
   - pattern: No authentication information
     kind: NOT_SET_UP
     reason: Copilot CLI is not signed in. {{signIn}}

@@ -9,6 +9,7 @@ import io.reviewloop.loop.HandOffException;
 import io.reviewloop.loop.Step;
 import io.reviewloop.loop.events.FindingEvent;
 import io.reviewloop.loop.messages.ReplyRenderer;
+import io.reviewloop.loop.rules.DeclineRules;
 import io.reviewloop.loop.store.LoopDatabase;
 import io.reviewloop.platform.ids.NodeId;
 import io.reviewloop.review.DescriptionEdit;
@@ -40,6 +41,15 @@ record ReplyExecutor(GitHubWriter writes, LoopDatabase database, Clock clock) {
     }
 
     Optional<Step.Wait> reply(StepContext context, List<Finding> findings) {
+        List<FindingEvent.Decided> escalations = findings.stream()
+                .flatMap(finding -> DeclineRules.checkBeforeReply(finding, context.quoteChecker())
+                        .map(escalation -> new FindingEvent.Decided(finding.id(), escalation))
+                        .stream())
+                .toList();
+        if (!escalations.isEmpty()) {
+            database.record(context.loop(), escalations);
+            return Optional.empty();
+        }
         return whileSnapshotIsFresh(findings, finding -> {
             NodeId thread = new NodeId(finding.remark().key());
             String body = ReplyRenderer.render(finding, context.stored(), context.rules());

@@ -25,6 +25,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -43,11 +44,23 @@ final class BuildRunner {
     private final CleanEnvironment masking;
     private final Duration timeout;
     private final long deadline;
+    private final Predicate<TestResults> isEnough;
     private final List<CommandResult> results = new ArrayList<>();
     private boolean timedOut;
 
-    /** {@code secrets} are the service's own secrets, which are masked in the logs. */
-    BuildRunner(BuildLauncher buildLauncher, BuildTarget target, Worktree worktree, List<String> secrets) {
+    /**
+     * Starts the build's time limit.
+     *
+     * @param secrets the service's own secrets, which are masked in the logs
+     * @param isEnough whether the results of a command that stopped early will do, so that it is not run again
+     */
+    BuildRunner(
+            BuildLauncher buildLauncher,
+            BuildTarget target,
+            Worktree worktree,
+            List<String> secrets,
+            Predicate<TestResults> isEnough) {
+        this.isEnough = isEnough;
         this.buildLauncher = buildLauncher;
         this.target = target;
         this.worktree = worktree;
@@ -107,6 +120,7 @@ final class BuildRunner {
         Optional<String> complete = first.status() == Status.FAILED
                         && first.tests() != null
                         && first.tests().isPartial()
+                        && !isEnough.test(first.tests())
                 ? FailFastDisabler.rewrite(command.text(), first.output())
                 : Optional.empty();
         if (complete.isEmpty()) {

@@ -12,6 +12,8 @@ import io.reviewloop.workspace.build.BuildLog.Subject;
 import io.reviewloop.workspace.build.BuildResult.CommandResult;
 import io.reviewloop.workspace.build.BuildResult.Status;
 import io.reviewloop.workspace.build.Verification.Gap;
+import io.reviewloop.workspace.testreport.NamedTest;
+import io.reviewloop.workspace.testreport.NamedTestRun;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -98,7 +100,7 @@ public final class ChangeVerifier {
     }
 
     /** Runs the test commands that would verify {@code tree} on {@code testsAlone}. Empty if none can run here. */
-    public Optional<BuildResult> buildWithoutFix(TreeIsh tree, TreeIsh testsAlone) {
+    public Optional<BuildResult> buildWithoutFix(TreeIsh tree, TreeIsh testsAlone, List<NamedTest> tests) {
         List<String> changed = changedFiles(tree);
         List<ShellCommand> commands = commandsCovering(source.rules().commands().verify(), changed).stream()
                 .filter(command -> command.role() != ShellCommand.Role.LINT)
@@ -109,7 +111,14 @@ public final class ChangeVerifier {
             return Optional.empty();
         }
         fillCache(changed);
-        BuildResult result = verifier.build(source, source.head(), testsAlone, commands);
+        // This build is meant to fail, so with a runner that stops at a failure it would always run twice.
+        BuildResult result = verifier.build(
+                source,
+                source.head(),
+                testsAlone,
+                commands,
+                results -> tests.stream()
+                        .allMatch(test -> NamedTestRun.of(test, results).failedConclusively()));
         listener.onBuildFinished(Subject.REPRODUCTION, source.head(), result);
         return Optional.of(result);
     }
