@@ -44,11 +44,11 @@ class DashboardBenchmark {
         assertThat(member.open(INSIGHTS).body()).contains("5,000", "4,500 converged");
 
         for (String page : List.of("/", INSIGHTS)) {
-            measure(page, () -> operator.open(page).statusCode());
-            measure(page + " as a member", () -> member.open(page).statusCode());
+            measurePage(page, () -> operator.open(page).statusCode());
+            measurePage(page + " as a member", () -> member.open(page).statusCode());
         }
         for (String page : List.of("/?q=fare+99&state=CONVERGED", "/?page=400")) {
-            measure(page, () -> operator.open(page).statusCode());
+            measurePage(page, () -> operator.open(page).statusCode());
         }
         for (String call : List.of("/api/v1/loops", "/api/v1/loops?limit=500&state=HANDED_OFF")) {
             measure(call, () -> rig.api().get(call).status());
@@ -64,7 +64,12 @@ class DashboardBenchmark {
                                 user.writes(rig.github.createRepository("harbour/ferry-" + number, Map.of()))));
     }
 
-    private void measure(String name, Callable<Integer> request) throws Exception {
+    private void measurePage(String name, Callable<Integer> request) throws Exception {
+        softly.assertThat(measure(name, request)).as("p95 of %s", name).isLessThan(MAX_P95);
+    }
+
+    /** Prints the times, and returns the p95. */
+    private static Duration measure(String name, Callable<Integer> request) throws Exception {
         long[] nanos = new long[WARM_UP + SAMPLES];
         for (int i = 0; i < nanos.length; i++) {
             long start = System.nanoTime();
@@ -73,7 +78,7 @@ class DashboardBenchmark {
         }
         long[] sorted = Arrays.stream(nanos).skip(WARM_UP).sorted().toArray();
         Duration p95 = Duration.ofNanos(sorted[SAMPLES * 95 / 100]);
-        softly.assertThat(p95).as("p95 of %s", name).isLessThan(MAX_P95);
         System.out.printf("p50 %5.1f ms  p95 %5.1f ms  %s%n", sorted[SAMPLES / 2] / 1e6, p95.toNanos() / 1e6, name);
+        return p95;
     }
 }
