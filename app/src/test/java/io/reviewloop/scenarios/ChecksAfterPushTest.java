@@ -52,7 +52,7 @@ class ChecksAfterPushTest extends ScenarioTestBase {
 
         DashboardClient dashboardClient = dashboardClient().signedIn();
         assertThat(dashboardClient.open("/loops/" + loop.id()).body())
-                .contains("value=\"%s\">Revert ".formatted(pr.head()));
+                .contains("/revert\" name=\"commit\" value=\"%s\"".formatted(pr.head()));
         dashboardClient.submit("/loops/%d/revert".formatted(loop.id()), "commit=" + pr.head());
         LoopView end = loop.converges();
 
