@@ -13,6 +13,7 @@ class StoredJobsTest {
             strings = {
                 "io.reviewloop.loop.runtime.PassJob",
                 "io.reviewloop.loop.runtime.ProbeJob",
+                "io.reviewloop.loop.runtime.ClosedPullRequestJob",
                 "io.reviewloop.enrolment.EnrolmentJob"
             })
     void aJobKeepsItsName(String name) throws ClassNotFoundException {

@@ -93,7 +93,9 @@ class CommandLineTest extends ScenarioTestBase {
         assertThat(terminal.run("add").exits(0).out()).contains("#2  Mine");
         terminal.run("wait").exits(0);
         pr.merge();
+        rig.closeLoopsOfClosedPullRequests();
         assertThat(terminal.run("status").exits(0).out()).contains("#2  Mine");
+        assertThat(terminal.run("wait").exits(0).out()).contains("closed", "The pull request was merged.");
 
         git("config", "branch.my-name-for-it.merge", "refs/heads/main");
         assertThat(terminal.run("add").exits(1).err())

@@ -134,6 +134,9 @@ class HistoryPageTest extends ScenarioTestBase {
 
         pr.merge();
         rig.clock.advance(Duration.ofMinutes(2));
+        assertThat(page(loop).select("#closing, #controls").text()).startsWith("The pull request is no longer open");
+        assertThat(loop.current().state()).as("opening a page changes nothing").isEqualTo(LoopState.CONVERGED);
+        rig.closeLoopsOfClosedPullRequests();
         assertMerged(loop);
     }
 

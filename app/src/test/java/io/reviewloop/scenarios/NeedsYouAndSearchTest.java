@@ -43,6 +43,25 @@ class NeedsYouAndSearchTest extends ScenarioTestBase {
     }
 
     @Test
+    void aHandOffThatIsTooOldToBePolledNeedsNobodyOnceItsPullRequestIsMerged() throws Exception {
+        var pr = pullRequest();
+        pr.copilot().will(sampleReview("27-fail-diff-limits.md"));
+        var loop = register(pr);
+        loop.handsOff();
+        rig.runUntilItWaits(loop);
+        rig.sql("UPDATE loop SET updated_at = updated_at - interval '15 days'");
+        rig.closeLoopsOfClosedPullRequests();
+        DashboardClient dashboard = dashboardClient().signedIn();
+        assertThat(textAt(dashboard.open("/"), "h1")).isEqualTo("1 pull request needs you");
+
+        pr.merge();
+        rig.closeLoopsOfClosedPullRequests();
+
+        eventually(() -> assertThat(loop.current().cause()).isEqualTo("merged"));
+        assertThat(textAt(dashboard.open("/"), "h1")).isEqualTo("Nothing needs you");
+    }
+
+    @Test
     void onlyWhatAPersonHasToClearNeedsThem() throws Exception {
         rig.addLoops("blocked/loops", 2);
         rig.sql("""

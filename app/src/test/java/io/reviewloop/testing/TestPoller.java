@@ -42,7 +42,7 @@ final class TestPoller implements AutoCloseable {
         try {
             if (scheduler.isStarted()) {
                 // Outside a transaction Quartz holds no lock, and a firing at the same time would restore the trigger.
-                service.getBean(TransactionTemplate.class).executeWithoutResult(transaction -> removeTrigger());
+                service.getBean(TransactionTemplate.class).executeWithoutResult(transaction -> removeTriggers());
                 var unused = timer.scheduleWithFixedDelay(this::poll, interval, interval, TimeUnit.MILLISECONDS);
             }
         } catch (SchedulerException e) {
@@ -50,9 +50,11 @@ final class TestPoller implements AutoCloseable {
         }
     }
 
-    private void removeTrigger() {
+    private void removeTriggers() {
         try {
             scheduler.unscheduleJob(TriggerKey.triggerKey("probe"));
+            // This job would fire in the middle of whichever test is running. A test that needs it runs it.
+            scheduler.unscheduleJob(TriggerKey.triggerKey("closed-pull-requests"));
         } catch (SchedulerException e) {
             throw new IllegalStateException(e);
         }

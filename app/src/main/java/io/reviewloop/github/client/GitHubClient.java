@@ -30,7 +30,7 @@ public final class GitHubClient {
     public static final int MAX_TIMEOUT_PENALTY_POINTS = 100;
 
     /** A pull request that no longer exists has no fingerprint. {@code points} is what the probe cost. */
-    public record ProbeResult(Map<NodeId, String> fingerprints, int points) {}
+    public record ProbeResult(Map<NodeId, String> fingerprints, Map<NodeId, PullRequest.State> notOpen, int points) {}
 
     /** A probe returns the same {@code fingerprint} while nothing changes. {@code points} is the snapshot's cost. */
     public record SnapshotResult(Snapshot snapshot, String fingerprint, String activity, int points) {}
@@ -184,6 +184,7 @@ public final class GitHubClient {
     /** Fetches the fingerprints of pull requests. GitHub accepts at most a hundred ids. */
     public ProbeResult probe(List<NodeId> pullRequestIds) {
         Map<NodeId, String> fingerprints = new HashMap<>();
+        Map<NodeId, PullRequest.State> notOpen = new HashMap<>();
         List<GitHubGraphQlApi.Batch<NodeId>> batches = api.sendInBatches("probe", pullRequestIds);
         // Each batch that had to be halved also cost a point.
         int points = batches.size() - 1;
@@ -195,12 +196,17 @@ public final class GitHubClient {
                     : response.requireComplete();
             for (JsonNode node : data.path("nodes")) {
                 if (node.hasNonNull("id")) {
-                    fingerprints.put(new NodeId(node.path("id").asString()), PullRequestFingerprint.of(node));
+                    var id = new NodeId(node.path("id").asString());
+                    fingerprints.put(id, PullRequestFingerprint.of(node));
+                    String state = node.path("state").asString("");
+                    if (state.equals("CLOSED") || state.equals("MERGED")) {
+                        notOpen.put(id, PullRequest.State.valueOf(state));
+                    }
                 }
             }
             points += data.at("/rateLimit/cost").asInt(1);
         }
-        return new ProbeResult(fingerprints, points);
+        return new ProbeResult(fingerprints, notOpen, points);
     }
 
     public RateLimitTracker rateLimit() {

@@ -25,7 +25,7 @@ public final class InactiveLoopRules {
             boolean wouldWake = status.watch() == MonitoringMode.REOPENING
                     || status.watch() == MonitoringMode.READY
                     || isFollowing(input);
-            return staysStopped(status, input.pullRequest())
+            return staysStopped(status, input.pullRequest().state())
                     ? new Step.StayInactive(status.state(), status.proof(), MonitoringMode.NONE, status.cause())
                     : close(input, wouldWake);
         }
@@ -36,18 +36,18 @@ public final class InactiveLoopRules {
 
     /** A loop may continue on reopening, because people close and reopen a pull request to re-run its checks. */
     static Step close(RuleInput input, boolean continuesIfReopened) {
-        return close(input.loop().status(), input.pullRequest(), continuesIfReopened && input.mode() != Mode.DRY_RUN);
+        return close(input.loop().status(), input.pullRequest().state(), continuesIfReopened && input.mode() != Mode.DRY_RUN);
     }
 
     /** Returns the step that closes a loop which is not monitored, and so gets no pass. Empty if it keeps its state. */
-    public static Optional<Step> closeUnmonitored(LoopStatus status, PullRequest pullRequest) {
-        return pullRequest.isOpen() || staysStopped(status, pullRequest)
+    public static Optional<Step> closeUnmonitored(LoopStatus status, PullRequest.State pullRequest) {
+        return pullRequest == PullRequest.State.OPEN || staysStopped(status, pullRequest)
                 ? Optional.empty()
                 : Optional.of(close(status, pullRequest, false));
     }
 
-    private static Step close(LoopStatus status, PullRequest pullRequest, boolean continues) {
-        return pullRequest.state() == PullRequest.State.MERGED
+    private static Step close(LoopStatus status, PullRequest.State pullRequest, boolean continues) {
+        return pullRequest == PullRequest.State.MERGED
                 ? new Step.Close(MonitoringMode.NONE, status.proof(), new Cause.Merged())
                 : new Step.Close(
                         continues ? MonitoringMode.REOPENING : MonitoringMode.NONE,
@@ -56,8 +56,8 @@ public final class InactiveLoopRules {
     }
 
     /** A loop that a person stopped stays stopped, for as long as its pull request could be reopened. */
-    private static boolean staysStopped(LoopStatus status, PullRequest pullRequest) {
-        return status.state() == LoopState.STOPPED && pullRequest.state() != PullRequest.State.MERGED;
+    private static boolean staysStopped(LoopStatus status, PullRequest.State pullRequest) {
+        return status.state() == LoopState.STOPPED && pullRequest != PullRequest.State.MERGED;
     }
 
     private static boolean isFollowing(RuleInput input) {

@@ -22,7 +22,7 @@ import java.util.stream.Stream;
  */
 public record PollingPlan(List<List<PolledLoop>> batches, List<PolledLoop> loopsToSnapshot) {
     /** The most ids that GitHub accepts in one query. */
-    private static final int BATCH_SIZE = 100;
+    public static final int BATCH_SIZE = 100;
 
     private static final int MIN_POINTS = 3;
 

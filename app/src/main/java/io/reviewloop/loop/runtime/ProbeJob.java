@@ -40,7 +40,7 @@ public record ProbeJob(
     /** The probe misses resolved threads and edited comments, so a loop gets a snapshot after this many intervals. */
     private static final int INTERVALS_BETWEEN_SNAPSHOTS = 40;
 
-    private static final Duration INACTIVE_POLLED_FOR = Duration.ofDays(14);
+    static final Duration INACTIVE_POLLED_FOR = Duration.ofDays(14);
 
     @Override
     public void execute(JobExecutionContext context) {

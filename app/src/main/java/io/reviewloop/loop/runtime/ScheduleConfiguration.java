@@ -14,6 +14,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Properties;
 import java.util.concurrent.atomic.AtomicReference;
+import org.quartz.DateBuilder;
 import org.quartz.JobBuilder;
 import org.quartz.JobDetail;
 import org.quartz.SimpleScheduleBuilder;
@@ -29,7 +30,7 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.core.NestedExceptionUtils;
 
-/** Sets up Quartz, Spring's task scheduler and the limits on threads, and schedules the cluster's one probe. */
+/** Sets up Quartz, Spring's task scheduler and the limits on threads, and schedules the cluster's polling. */
 @Configuration(proxyBeanMethods = false)
 class ScheduleConfiguration {
     private static final Logger log = LoggerFactory.getLogger(ScheduleConfiguration.class);
@@ -96,6 +97,25 @@ class ScheduleConfiguration {
                         .withIntervalInMilliseconds(poll.interval().toMillis())
                         .repeatForever()
                         .withMisfireHandlingInstructionNextWithRemainingCount())
+                .build();
+    }
+
+    @Bean
+    JobDetail closedPullRequestJob() {
+        return JobBuilder.newJob(ClosedPullRequestJob.class)
+                .withIdentity("closed-pull-requests")
+                .storeDurably()
+                .build();
+    }
+
+    @Bean
+    Trigger closedPullRequestTrigger(JobDetail closedPullRequestJob) {
+        return TriggerBuilder.newTrigger()
+                .forJob(closedPullRequestJob)
+                .withIdentity("closed-pull-requests")
+                .startAt(DateBuilder.futureDate(1, DateBuilder.IntervalUnit.MINUTE))
+                .withSchedule(
+                        SimpleScheduleBuilder.repeatMinutelyForever().withMisfireHandlingInstructionNextWithRemainingCount())
                 .build();
     }
 }

@@ -19,6 +19,7 @@ public record LoopScheduleStore(SqlClient sql) {
     private static final String RUNNING = stateIs(LoopState::isRunning);
     private static final String MONITORED = "(watch <> 'NONE' AND mode <> 'DRY_RUN')";
     public static final String RUNNING_OR_MONITORED = "(%s OR %s)".formatted(RUNNING, MONITORED);
+    private static final String POLLED = "(%s OR %s AND (follow OR updated_at > ?))".formatted(RUNNING, MONITORED);
 
     /** Returns an SQL condition on a loop's state. */
     static String stateIs(Predicate<LoopState> test) {
@@ -57,11 +58,24 @@ public record LoopScheduleStore(SqlClient sql) {
 
     /** Lists the running loops, and the inactive ones that follow their pull request or changed after {@code since}. */
     public List<PolledLoop> findPolledLoops(Instant since) {
+        return findForProbe("passed_at IS NOT NULL AND not_before IS NULL AND " + POLLED, since);
+    }
+
+    /** Lists the loops that polling has left and whose pull request may be open, the least recently probed first. */
+    public List<PolledLoop> findUnpolledLoops(Instant since) {
+        // The last condition is that of Loop.hasClosedPullRequest.
+        return findForProbe("""
+                passed_at IS NOT NULL AND NOT %s AND state <> 'CLOSED'
+                    AND NOT (state = 'STOPPED' AND watch = 'NONE' AND mode <> 'DRY_RUN')
+                ORDER BY GREATEST(passed_at, probe.probed_at)""".formatted(POLLED), since);
+    }
+
+    private List<PolledLoop> findForProbe(String condition, Instant since) {
         return sql.prepare("""
                         SELECT id, node_id, owner, pulse, look_points, look_at, passed_at, GREATEST(passed_at, probed_at) AS probed_at,
                                CASE WHEN phase = 'WAITING_FOR_REVIEW' THEN 'EXPECTS_REVIEW' WHEN %s THEN 'RUNNING' ELSE 'RESTING' END AS need
                         FROM loop LEFT JOIN probe ON loop_id = id
-                        WHERE passed_at IS NOT NULL AND not_before IS NULL AND (%s OR %s AND (follow OR updated_at > ?))""".formatted(RUNNING, RUNNING, MONITORED), since)
+                        WHERE %s""".formatted(RUNNING, condition), since)
                 .query(ResultRow.mapper(row -> new PolledLoop(
                         row.id("id"),
                         row.nodeId("node_id"),

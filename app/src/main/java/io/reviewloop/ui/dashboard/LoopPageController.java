@@ -1,6 +1,7 @@
 package io.reviewloop.ui.dashboard;
 
 import io.reviewloop.access.Requester;
+import io.reviewloop.github.PullRequest;
 import io.reviewloop.loop.LoopAttentionView;
 import io.reviewloop.loop.LoopHistory;
 import io.reviewloop.loop.service.AuditRecordService;
@@ -11,7 +12,6 @@ import io.reviewloop.loop.service.OverviewService;
 import io.reviewloop.loop.service.QuarantineService;
 import io.reviewloop.loop.service.SpendService;
 import io.reviewloop.loop.service.VerificationService;
-import io.reviewloop.platform.ids.CommitId;
 import java.util.Optional;
 import org.springframework.stereotype.Controller;
 import org.springframework.ui.Model;
@@ -41,7 +41,7 @@ record LoopPageController(
             @PathVariable long id,
             @RequestParam(defaultValue = "false") boolean all,
             Model model) {
-        Optional<CommitId> headNow = inactiveLoops.refresh(requester, id);
+        Optional<PullRequest> onGitHub = inactiveLoops.findPullRequest(requester, id);
         LoopHistory history = histories.get(requester, id, all ? Integer.MAX_VALUE : ROUNDS_SHOWN);
         LoopAttentionView attention = overview.attention(requester, id);
         model.addAttribute("it", attention)
@@ -54,7 +54,8 @@ record LoopPageController(
                 .addAttribute("modelUsage", spend.listModelUsage(requester, id))
                 .addAttribute("chart", RoundChart.of(history))
                 .addAttribute("shortened", !all && attention.loop().round() >= ROUNDS_SHOWN)
-                .addAttribute("headNow", headNow.orElse(null));
+                .addAttribute("closing", onGitHub.filter(pullRequest -> !pullRequest.isOpen()).isPresent())
+.addAttribute("headNow", onGitHub.map(PullRequest::headOid).orElse(null));
         return layout.render(requester, "loop", model);
     }
 }
