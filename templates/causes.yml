@@ -2,7 +2,7 @@
 #
 # A template has two readers. `operator` is true for the API, the dashboard, logs and notifications, and false for the
 # status comment on GitHub. Only the operator is shown settings and a `detail`. `api` is like `operator`, but false on the
-# dashboard, which shows no REST paths, ids or exception names.
+# dashboard, which shows no REST paths, ids or exception names. `dashboard` is true only there, for naming its buttons.
 #
 # The values are the components of the cause. A number or list `x` also has `x_count`, `x_any` and the plural ending
 # `x_s`, and a list has `x_csv` and a number `x_grouped`. An enum has one flag for each constant.
@@ -13,7 +13,7 @@ phrases:
   Resume: '{{#operator}}Resume{{/operator}}{{^operator}}Comment `/reviewloop resume`{{/operator}}'
   operatorMust: '{{#operator}}You have to{{/operator}}{{^operator}}Whoever runs ReviewLoop has to{{/operator}}'
   askOperator: Whoever runs ReviewLoop can see why on its dashboard.
-  howToApprove: Approve or reject it on ReviewLoop's dashboard, or with `reviewloop approve`.
+  howToApprove: "{{^dashboard}}Approve or reject it on ReviewLoop's dashboard, or with `reviewloop approve`.{{/dashboard}}"
   ifChecksPass: If these checks pass after all, the loop goes on by itself.
   revertByHand: Nothing was pushed. Revert by hand, or {{resume}} to go on without reverting.
 
@@ -115,7 +115,7 @@ causes:
   open_doubt: >-
     {{#judgement}}{{reviewer}}'s review asks for a closer look:{{/judgement}} {{text}} {{judgement}}
     Read it at {{url}}. The loop cannot converge with {{doubts}} doubt{{doubts_s}} open.
-    To accept, comment `/reviewloop accept`{{#api}}, use the dashboard, or run `reviewloop decide {{finding}} decline REASON`{{/api}}{{#operator}}{{^api}}, or press Accept{{/api}}{{/operator}}.
+    To accept, comment `/reviewloop accept`{{#api}}, use the dashboard, or run `reviewloop decide {{finding}} decline REASON`{{/api}}{{#dashboard}}, or press Accept{{/dashboard}}.
     That needs no new review.
   pending_own_review: >-
     The account that ReviewLoop uses has a pending review on this pull request, and GitHub hides replies inside that draft.
@@ -144,7 +144,7 @@ causes:
     The recap at round {{round}} stopped the loop:
     {{#overruledBy}}{{overruledBy}} gave the verdict.{{/overruledBy}}{{^overruledBy}}{{rationale}}{{/overruledBy}}
     {{revert}}
-    {{#splitOffRounds}}The commits that deserve a pull request of their own are on ReviewLoop's dashboard as a patch{{#api}},
+    {{#splitOffRounds}}The commits that deserve a pull request of their own are on {{#dashboard}}the loop's page{{/dashboard}}{{^dashboard}}ReviewLoop's dashboard{{/dashboard}} as a patch{{#api}},
     and at GET {{loopPath}}/patch?rounds={{splitOffRounds_csv}}{{/api}}.{{/splitOffRounds}}
     Take over from here, or {{resume}} to overrule the recap.
   no_recap_at_limit: >-
@@ -153,7 +153,7 @@ causes:
   # Hand-offs about the checks after our push.
   checks_fail_after_repair: >-
     Checks fail after our push, {{head}}, and one try at fixing them did not help: {{checks}}.
-    Revert our work (on the dashboard{{#api}}, or POST {{loopPath}}/revert{{/api}}), fix the build, or {{resume}} to go on with them failing.
+    Revert our work{{^dashboard}} (on the dashboard{{#api}}, or POST {{loopPath}}/revert{{/api}}){{/dashboard}}, fix the build, or {{resume}} to go on with them failing.
     {{ifChecksPass}}
   checks_fail_after_revert: >-
     Checks fail after our revert, {{head}}: {{checks}}. Fix the build, or {{resume}} to go on with them failing.
@@ -196,7 +196,8 @@ causes:
     {{^needsSignature}}Lift the rule and {{resume}},{{/needsSignature}}
     or apply the verified fixes yourself:
     {{#api}}GET {{loopPath}}/patch has them.{{/api}}
-    {{^api}}ReviewLoop's dashboard has them.{{/api}}
+    {{#dashboard}}the loop's page has them to download.{{/dashboard}}
+    {{^operator}}ReviewLoop's dashboard has them.{{/operator}}
   revert_conflicts: >-
     Reverting {{commit}}, of round {{round}}, conflicts with later commits. {{revertByHand}}
   nothing_to_revert: >-
@@ -235,7 +236,8 @@ causes:
   confidential: >-
     {{pullRequest}} {{#label}}has the label "{{label}}"{{/label}}{{^label}}belongs to a security advisory{{/label}},
     so none of it goes to {{reviewer}} or another model.
-    {{#operator}}If it may, register it with allowConfidential (reviewloop add --allow-confidential).{{/operator}}
+    {{#api}}If it may, register it with allowConfidential (reviewloop add --allow-confidential).{{/api}}
+    {{#dashboard}}If it may, start its loop with `reviewloop add --allow-confidential`.{{/dashboard}}
     {{^operator}}If it may, ask whoever runs ReviewLoop to allow that.{{/operator}}
   invalid_repository_settings: >-
     {{error}} Correct the file on {{baseBranch}}, then {{resume}}.
@@ -283,7 +285,8 @@ causes:
   dry_run_over: >-
     The dry run is over, and wrote nothing to GitHub.
     {{#content}}It would have written {{content}}.{{/content}}{{^content}}It had no reply to post.{{/content}}
-    Register the pull request in another mode to go ahead. {{handOff}}
+    {{#dashboard}}To go ahead, choose another mode on the loop's page and press Resume.{{/dashboard}}
+    {{^dashboard}}Register the pull request in another mode to go ahead.{{/dashboard}} {{handOff}}
   draft: >-
     The pull request was turned into a draft. Mark it ready for review, or {{resume}} to work on the draft.
   paused: >-
@@ -292,7 +295,7 @@ causes:
     {{#operator}}An operator has paused all loops. This one continues once an operator runs `reviewloop resume --all`.{{/operator}}
     {{^operator}}Whoever runs ReviewLoop has paused all of its loops. This one continues when they resume them.{{/operator}}
   stopped: >-
-    Stopped by {{by}}. {{Resume}}{{#operator}}, or register the pull request again,{{/operator}} to go on.
+    Stopped by {{by}}. {{Resume}}{{#api}}, or register the pull request again,{{/api}} to go on.
   proposal_rejected: >-
     A person rejected the proposal, and nothing of it was written. {{Resume}} to get a new one.
   label_removed: >-
@@ -316,7 +319,7 @@ parts:
     {{^operator}}ReviewLoop hit an error. {{askOperator}}{{/operator}}
   RevertAdvice: >-
     The verdict is to revert the rounds that drifted ({{rounds}}{{^rounds}}it names none{{/rounds}}) and keep the rest.
-    {{#hasOwnCommits}}Give that verdict yourself to have it carried out.{{/hasOwnCommits}}
+    {{#hasOwnCommits}}{{#dashboard}}To do that, choose "Revert some rounds, and keep the rest".{{/dashboard}}{{^dashboard}}Give that verdict yourself to have it carried out.{{/dashboard}}{{/hasOwnCommits}}
     {{^hasOwnCommits}}ReviewLoop reverts only its own commits, and has none there.{{/hasOwnCommits}}
   RoundContent: >-
     {{#files}}a {{#revert}}revert{{/revert}}{{^revert}}commit{{/revert}} to {{files}} file{{files_s}}{{/files}}

@@ -8,7 +8,9 @@ export function confirmed(form, button, fields) {
   const dialog = document.getElementById('confirm');
   dialog.querySelector('p').textContent = question.replace(
     /\{(\w+)\}/g, (text, name) => (form.elements[name] ? fields.getAll(name).join(', ') || '(none chosen)' : text));
-  dialog.querySelector('[value=yes]').textContent = button?.textContent ?? 'Continue';
+  const yes = dialog.querySelector('[value=yes]');
+  yes.textContent = button?.textContent ?? 'Continue';
+  yes.className = button?.matches('.primary') ? 'primary' : 'danger';
   dialog.returnValue = '';
   dialog.showModal();
   return new Promise((resolve) => {

@@ -34,7 +34,7 @@ class BrowserTest extends ScenarioTestBase {
             browser.assertShows("#standing", "Waiting for review");
             browser.driver.executeScript("""
                     window.notices = [];
-                    window.Notification = class { static permission = 'granted'; constructor(title) { notices.push(title); } };""");
+                    window.Notification = class { static permission = 'granted'; constructor(title, {body}) { notices.push(title + ": " + body); } };""");
 
             pr.copilot()
                     .submit(CopilotScript.findings(
@@ -73,15 +73,16 @@ class BrowserTest extends ScenarioTestBase {
             browser.assertShows(".proposal:not([data-gone])", "+line 2 (fixed)", "Not in this pull request.");
             assertThat(pr.commits()).hasSize(1);
             browser.press("Approve");
+            browser.confirm(pr.repository().name() + "#1", "pushes the commit and posts 3 replies");
 
-            browser.assertShows("#standing", "Converged, 1 needs you");
+            browser.assertShows("#standing", "Converged, 1 finding needs you");
             browser.assertShows("#proof", "raised nothing new", "still the head");
             assertThat(browser.count(".chart rect.fixed")).isEqualTo(1);
             assertThat(onlyReplyTo(pr, "Redesign")).contains("Not in this pull request.");
             assertThat(pr.file(PATH)).contains("line 2 (fixed)");
             assertThat((List<?>) browser.driver.executeScript("return window.notices"))
                     .as("the page was never reloaded, and the browser was told")
-                    .anyMatch((pr.repository().name() + "#1 needs you")::equals);
+                    .anyMatch(notice -> notice.toString().startsWith(pr.repository().name() + "#1 needs you: Awaiting approval. Round 1"));
             assertThat(browser.consoleProblems()).isEmpty();
         }
     }

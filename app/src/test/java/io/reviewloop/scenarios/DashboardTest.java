@@ -81,7 +81,7 @@ class DashboardTest extends ScenarioTestBase {
         String card = "#attention-" + loop.id();
         DashboardClient dashboardClient = dashboardClient().signedIn();
 
-        assertThat(textAt(dashboardClient.open("/"), card)).contains("Only nits.", "Continue to the next recap");
+        assertThat(textAt(dashboardClient.open("/"), card)).contains("Only nits.", "Resume until the next recap");
         dashboardClient.submit("/loops/" + loop.id() + "/recap", "verdict=CONTINUE");
         loop.handsOff();
 

@@ -68,6 +68,7 @@ class HistoryBrowserTest extends ScenarioTestBase {
                     .isEqualTo(browser.find(".comment").getRect().getY());
 
             browser.press("Approve");
+            browser.confirm("pushes the commit");
             browser.assertShows("#standing", "Converged");
             browser.assertShows(".commit [data-path$='.java'] .removed .hljs-number", "250");
             loop.act("revert", Map.of());

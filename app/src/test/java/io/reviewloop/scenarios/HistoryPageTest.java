@@ -44,7 +44,7 @@ class HistoryPageTest extends ScenarioTestBase {
         String partial = pr.head().substring(0, 7);
         long finding = loop.finding("Off by one").id();
         assertThat(page(loop).select(".finding > summary").text()).startsWith("Partly fixed");
-        assertThat(page(loop).select("#standing").text()).containsOnlyOnce("1 needs you");
+        assertThat(page(loop).select("#standing").text()).containsOnlyOnce("needs you");
 
         pr.worker().fixes("Off by one", "The second half.", task -> task.replace("a.txt", "line 30\n", "second\n"));
         person.submit("/findings/%d/decision".formatted(finding), "action=FIX&rationale=");

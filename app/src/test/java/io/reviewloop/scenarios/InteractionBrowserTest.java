@@ -99,6 +99,11 @@ class InteractionBrowserTest extends ScenarioTestBase {
 
         browser.find("#subject").sendKeys("harbour/pier", Keys.TAB, "A key leaked", Keys.ENTER);
         browser.assertShows("[id^=quarantine-]", "Under review. A key leaked.");
+
+        browser.find("#restrict select").sendKeys("A person", Keys.TAB, "ann", Keys.ENTER);
+        browser.assertShows("#flash", "ann's own agent is in quarantine");
+        browser.assertShows("#record", "Quarantined ann's own agent.");
+        assertThat(browser.find("main").getText()).doesNotContain("cli:");
         assertThat(browser.consoleProblems()).isEmpty();
     }
 
@@ -106,6 +111,10 @@ class InteractionBrowserTest extends ScenarioTestBase {
     void aDoubleClickActsOnceAndADismissedLoopCanBeBroughtBack() {
         rig.addLoops("twice/clicked", 20);
         signInAt("/");
+
+        browser.press("Fix it");
+        browser.assertShows("#confirm", "Fix the finding on", "twice/clicked#", "pushes the fix");
+        browser.press("Cancel");
 
         browser.doubleClick("#needs-you article header button", 300);
         browser.assertShows("#needs-you article > output", "Dismissed.");

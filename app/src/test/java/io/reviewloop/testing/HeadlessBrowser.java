@@ -106,6 +106,12 @@ public final class HeadlessBrowser implements AutoCloseable {
                 .sendKeys(Keys.ENTER);
     }
 
+    /** Agrees to the question that the last button asked, which must have these words. */
+    public void confirm(String... words) {
+        assertShows("#confirm", words);
+        find("#confirm [value=yes]").sendKeys(Keys.ENTER);
+    }
+
     /** Opens a page, by way of the sign-in page. */
     public void signInAt(String url) {
         driver.get(url);

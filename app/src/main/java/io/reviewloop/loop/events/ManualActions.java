@@ -120,7 +120,7 @@ public final class ManualActions {
         Loop loop = stored.loop();
         if (loop.status().state() == LoopState.CLOSED || loop.options().mode() == Mode.DRY_RUN) {
             throw Problem.conflict(
-                    "The loop of %s is closed or a dry run, and so writes nothing. Revert by hand, or register the pull request again."
+                    "The loop of %s is closed or a dry run, and so writes nothing. Revert by hand, or run the loop again in a mode that writes."
                             .formatted(loop.ref()));
         }
         Predicate<Change> matchesCommit = change -> commit == null

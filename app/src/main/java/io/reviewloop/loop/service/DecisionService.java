@@ -73,7 +73,7 @@ public record DecisionService(
                 lifecycle.recountNeedsYou(loop);
             });
             throw Problem.conflict(
-                    "That thread is resolved on GitHub, so it no longer needs you. To have it answered again, reopen it and register the pull request again.");
+                    "That thread is resolved on GitHub, so it no longer needs you. To have it answered again, reopen it and run the loop again.");
         }
     }
 

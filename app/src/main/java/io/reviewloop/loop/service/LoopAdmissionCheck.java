@@ -21,7 +21,7 @@ public record LoopAdmissionCheck(
         if (!pullRequest.isOpen()) {
             throw new Problem(
                     Problem.Kind.REFUSED,
-                    "%s is %s. Only an open pull request can be registered."
+                    "%s is %s. Only an open pull request can have a loop."
                             .formatted(
                                     pullRequest.ref(),
                                     pullRequest.state().name().toLowerCase(Locale.ROOT)));
@@ -43,7 +43,7 @@ public record LoopAdmissionCheck(
         } catch (GitHubException e) {
             throw new Problem(
                     Problem.Kind.UPSTREAM,
-                    "GitHub did not say which repositories the verify profiles name, so %s was not registered. Try again."
+                    "GitHub did not say which repositories the verify profiles name, so %s got no loop. Try again."
                             .formatted(pullRequest.ref()));
         }
     }

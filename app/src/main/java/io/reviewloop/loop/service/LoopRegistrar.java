@@ -43,7 +43,7 @@ public record LoopRegistrar(
             var initialStatus = new LoopStatus(
                     LoopState.ACTIVE,
                     Phase.STARTING,
-                    new Cause.Working("Registered. Reading the pull request."),
+                    new Cause.Working("Started. Reading the pull request."),
                     0,
                     0,
                     null,

@@ -56,7 +56,7 @@ public record LoopService(
                 request.forNewLoop(),
                 requester.asActor(),
                 clock.instant(),
-                ended -> lifecycle.start(ended, request.forRestartOf(ended), "Registered again."));
+                ended -> lifecycle.start(ended, request.forRestartOf(ended), "Started again."));
         if (registration.created() || request.mode() != null) {
             return registration;
         }
@@ -104,7 +104,7 @@ public record LoopService(
                         clock.instant(),
                         ended -> ended.status().state() == LoopState.STOPPED
                                 ? ended
-                                : lifecycle.start(ended, ended.options(), "Registered again."))
+                                : lifecycle.start(ended, ended.options(), "Started again."))
                 .loop();
     }
 

@@ -79,6 +79,9 @@ public record QuarantineService(
                 database.audit(null, requester.auditEvent(summary));
             }
         });
+        if (name.startsWith(ToolCaller.OWN_CLI)) {
+            return List.of("That user name cannot be checked, so check the spelling.");
+        }
         boolean known = kind == Quarantine.Kind.REPOSITORY
                 ? loops.repositories().contains(name)
                 : worker.names().contains(name);

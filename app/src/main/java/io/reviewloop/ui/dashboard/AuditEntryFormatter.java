@@ -17,6 +17,9 @@ public final class AuditEntryFormatter {
     private static final Pattern DECISION =
             Pattern.compile("(?:Finding|Decided finding) (\\d+): (FIX|DECLINE|ESCALATE)\\.");
     private static final Pattern VERDICT = Pattern.compile("Gave the verdict (CONTINUE|REVERT_AND_SHIP|HAND_OFF)\\.");
+    private static final Pattern QUARANTINE = Pattern.compile("(Quarantined|Released|Added a reason to) the ");
+    private static final Pattern REGISTRATION = Pattern.compile("Registered http\\S+");
+    private static final Pattern PRECEDENT = Pattern.compile("Deleted precedent \\d+, of finding \\d+\\.");
     private static final Pattern MODE = Pattern.compile("mode=(AUTO|APPROVE|DRY_RUN)");
 
     private final HistoryFormatter history = new HistoryFormatter();
@@ -29,6 +32,15 @@ public final class AuditEntryFormatter {
                 case DECLINE -> "Declined a finding.";
                 case ESCALATE -> "Left a finding to a person.";
             };
+        }
+        if (QUARANTINE.matcher(entry.summary()).lookingAt()) {
+            return TextFormat.escapeInvisible(PlainWords.nameOwnAgents(entry.summary()));
+        }
+        if (REGISTRATION.matcher(entry.summary()).matches()) {
+            return "Started the loop.";
+        }
+        if (PRECEDENT.matcher(entry.summary()).matches()) {
+            return "Deleted a precedent.";
         }
         Matcher verdict = VERDICT.matcher(entry.summary());
         return verdict.matches()
@@ -51,10 +63,11 @@ public final class AuditEntryFormatter {
     private Optional<String> detail(AuditRecordEntry entry, String name, String value) {
         return switch (name) {
             // These ids mean nothing to a reader.
-            case "proposal", "subject" -> Optional.empty();
+            case "proposal", "subject", "id" -> Optional.empty();
             // The guard's rules are named by the operator's policy.
             case "rule" -> Optional.of(findingId(entry) == null ? "rule: " + value : history.rule(value));
             case "rationale" -> Optional.of(value);
+            case "scope" -> Optional.of(value.equals("READ") ? "read-only" : "full access");
             case "decidedBy" -> Optional.of("by " + value);
             case "secondOpinion" -> Optional.of("second opinion: " + value.toLowerCase(Locale.ROOT));
             case "options" ->

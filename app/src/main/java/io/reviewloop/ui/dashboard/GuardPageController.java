@@ -3,6 +3,7 @@ package io.reviewloop.ui.dashboard;
 import io.reviewloop.access.Requester;
 import io.reviewloop.guard.Quarantine;
 import io.reviewloop.guard.audit.AuditRecordEntry;
+import io.reviewloop.guard.ToolCaller;
 import io.reviewloop.loop.service.AuditRecordService;
 import io.reviewloop.loop.service.GuardService;
 import io.reviewloop.loop.service.QuarantineService;
@@ -18,6 +19,13 @@ import org.springframework.web.bind.annotation.RequestParam;
 record GuardPageController(
         PageLayout layout, GuardService guard, QuarantineService quarantines, AuditRecordService record) {
     private static final int PAGE_SIZE = 25;
+
+    /** What the form can quarantine. To the guard, a person's own agent is a worker whose name has a prefix. */
+    enum Subject {
+        REPOSITORY,
+        WORKER,
+        OWN_AGENT
+    }
 
     @GetMapping("/guard")
     String show(Requester requester, @RequestParam(defaultValue = "") List<Long> before, Model model) {
@@ -59,12 +67,14 @@ record GuardPageController(
     @PostMapping("/guard/quarantine")
     RedirectBackView quarantine(
             Requester requester,
-            @RequestParam Quarantine.Kind kind,
-            @RequestParam String name,
+            @RequestParam("kind") Subject subject,
+            @RequestParam("name") String typedName,
             @RequestParam String reason) {
+        Quarantine.Kind kind = subject == Subject.REPOSITORY ? Quarantine.Kind.REPOSITORY : Quarantine.Kind.WORKER;
+        String name = (subject == Subject.OWN_AGENT ? ToolCaller.OWN_CLI : "") + typedName.strip();
         List<String> warnings = quarantines.impose(requester, kind, name, reason);
         return RedirectBackView.success("The %s %s is in quarantine. %s"
-                .formatted(kind.word(), name.strip(), String.join(" ", warnings))
+                .formatted(kind.word(), name, String.join(" ", warnings))
                 .strip());
     }
 

@@ -2,14 +2,38 @@ package io.reviewloop.ui.dashboard;
 
 import io.reviewloop.guard.ToolCaller;
 import io.reviewloop.loop.Notification;
+import io.reviewloop.loop.ProposalView;
 import io.reviewloop.platform.messages.TextFormat;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.springframework.util.StringUtils;
 
 /** Puts counts and the API's identifiers into words for the HTML templates, which access it as {@code words}. */
 public final class PlainWords {
+    private static final Pattern OWN_AGENT =
+            Pattern.compile("[Tt]he worker (\"?)" + ToolCaller.OWN_CLI + "([\\w.@-]*[\\w@-])\\1");
+
+    /** Rewords "the worker cli:ann" in a message that the API also gives. */
+    static String nameOwnAgents(String message) {
+        return OWN_AGENT.matcher(message).replaceAll("$2's own agent");
+    }
+
+    /** Says what approving the proposal does. */
+    public String effect(ProposalView proposal) {
+        List<String> writes = new ArrayList<>();
+        if (!proposal.diff().isEmpty()) {
+            writes.add("pushes the commit");
+        }
+        int replies = proposal.replies().size();
+        if (replies > 0) {
+            writes.add(replies == 1 ? "posts 1 reply" : "posts %d replies".formatted(replies));
+        }
+        return writes.isEmpty()
+                ? "ReviewLoop carries it out on GitHub at once."
+                : "ReviewLoop %s on GitHub at once.".formatted(String.join(" and ", writes));
+    }
 
     public String headline(int loops, int guardItems, int serviceProblems) {
         List<String> subjects = new ArrayList<>();

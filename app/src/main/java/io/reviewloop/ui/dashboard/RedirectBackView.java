@@ -37,7 +37,7 @@ record RedirectBackView(String kind, String message) implements View {
                 .replaceQueryParam(PageAddress.AFTER_FORM, UUID.randomUUID())
                 .build()
                 .toUriString();
-        RequestContextUtils.getOutputFlashMap(request).put(kind, message);
+        RequestContextUtils.getOutputFlashMap(request).put(kind, PlainWords.nameOwnAgents(message));
         RequestContextUtils.saveOutputFlashMap(target, request, response);
         response.sendRedirect(target);
     }

@@ -35,7 +35,15 @@ class FailureWordingTest {
     @Test
     void aRemedyIsOnThePageAndNotInTheApi() {
         assertThat(CauseText.forDashboard(new Cause.PushRejected("main", "It is protected.", false)))
-                .contains("Lift the rule", "dashboard has them")
+                .contains("Lift the rule", "the loop's page has them")
                 .doesNotContain("GET");
+    }
+
+    @Test
+    void aPersonsOwnAgentIsNotCalledAWorker() {
+        assertThat(PlainWords.nameOwnAgents("Quarantined the worker cli:ann.b. Why."))
+                .isEqualTo("Quarantined ann.b's own agent. Why.");
+        assertThat(PlainWords.nameOwnAgents("The worker \"cli:ann\" is not in quarantine."))
+                .isEqualTo("ann's own agent is not in quarantine.");
     }
 }
