@@ -82,7 +82,8 @@ class BrowserTest extends ScenarioTestBase {
             assertThat(pr.file(PATH)).contains("line 2 (fixed)");
             assertThat((List<?>) browser.driver.executeScript("return window.notices"))
                     .as("the page was never reloaded, and the browser was told")
-                    .anyMatch(notice -> notice.toString().startsWith(pr.repository().name() + "#1 needs you: Awaiting approval. Round 1"));
+                    .anyMatch(notice -> notice.toString()
+                            .startsWith(pr.repository().name() + "#1 needs you: Awaiting approval. Round 1"));
             assertThat(browser.consoleProblems()).isEmpty();
         }
     }

@@ -1,12 +1,12 @@
 package io.reviewloop.testing;
 
-import io.reviewloop.loop.store.LoopDatabase;
-import io.reviewloop.github.client.GitHubClientRegistry;
-import io.reviewloop.loop.runtime.ClosedPullRequestJob;
 import io.reviewloop.ReviewLoop;
+import io.reviewloop.github.client.GitHubClientRegistry;
 import io.reviewloop.loop.LoopView;
+import io.reviewloop.loop.runtime.ClosedPullRequestJob;
 import io.reviewloop.loop.runtime.PassScheduler;
 import io.reviewloop.loop.service.LoopService;
+import io.reviewloop.loop.store.LoopDatabase;
 import io.reviewloop.sandbox.FakeApp;
 import io.reviewloop.sandbox.FakeWebhookSender;
 import io.reviewloop.sandbox.OAuthSignInEndpoint;
@@ -201,7 +201,9 @@ public final class TestRig {
     /** Empties the service's tables, as if the database had been lost. */
     /** Runs the job that the service runs every minute. */
     public void closeLoopsOfClosedPullRequests() {
-        new ClosedPullRequestJob(bean(GitHubClientRegistry.class), bean(LoopDatabase.class), bean(PassScheduler.class), clock).run();
+        new ClosedPullRequestJob(
+                        bean(GitHubClientRegistry.class), bean(LoopDatabase.class), bean(PassScheduler.class), clock)
+                .run();
     }
 
     public void clearDatabase() {

@@ -61,8 +61,8 @@ public final class CauseText {
     }
 
     private static Map<String, Object> phrases(boolean operator, boolean api) {
-        Map<String, Object> values =
-                new HashMap<>(Map.of("operator", operator, "api", api, "dashboard", operator && !api, "reviewer", Reviewers.DEFAULT.name()));
+        Map<String, Object> values = new HashMap<>(Map.of(
+                "operator", operator, "api", api, "dashboard", operator && !api, "reviewer", Reviewers.DEFAULT.name()));
         requireNonNull(TEMPLATES.get("phrases"))
                 .forEach((name, phrase) -> values.put(name, TemplateRenderer.renderSource(phrase, values)));
         return values;

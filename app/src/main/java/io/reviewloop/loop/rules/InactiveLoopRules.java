@@ -36,7 +36,10 @@ public final class InactiveLoopRules {
 
     /** A loop may continue on reopening, because people close and reopen a pull request to re-run its checks. */
     static Step close(RuleInput input, boolean continuesIfReopened) {
-        return close(input.loop().status(), input.pullRequest().state(), continuesIfReopened && input.mode() != Mode.DRY_RUN);
+        return close(
+                input.loop().status(),
+                input.pullRequest().state(),
+                continuesIfReopened && input.mode() != Mode.DRY_RUN);
     }
 
     /** Returns the step that closes a loop which is not monitored, and so gets no pass. Empty if it keeps its state. */

@@ -114,8 +114,8 @@ class ScheduleConfiguration {
                 .forJob(closedPullRequestJob)
                 .withIdentity("closed-pull-requests")
                 .startAt(DateBuilder.futureDate(1, DateBuilder.IntervalUnit.MINUTE))
-                .withSchedule(
-                        SimpleScheduleBuilder.repeatMinutelyForever().withMisfireHandlingInstructionNextWithRemainingCount())
+                .withSchedule(SimpleScheduleBuilder.repeatMinutelyForever()
+                        .withMisfireHandlingInstructionNextWithRemainingCount())
                 .build();
     }
 }

@@ -64,7 +64,9 @@ public record LoopLifecycle(LoopDatabase database, WorkSlotLimiter slots, Servic
         if (state == LoopState.AWAITING_APPROVAL) {
             return "Approve or reject its proposal.";
         }
-        return state.hasEnded() ? "Register the pull request again to restart it, or press Run again on its page." : "It is running already.";
+        return state.hasEnded()
+                ? "Register the pull request again to restart it, or press Run again on its page."
+                : "It is running already.";
     }
 
     /** Restarts a loop that has ended. Slash commands given after {@code requestedAt} still apply to the new run. */

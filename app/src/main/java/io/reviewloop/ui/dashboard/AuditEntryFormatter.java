@@ -68,6 +68,7 @@ public final class AuditEntryFormatter {
             case "rule" -> Optional.of(findingId(entry) == null ? "rule: " + value : history.rule(value));
             case "rationale" -> Optional.of(value);
             case "scope" -> Optional.of(value.equals("READ") ? "read-only" : "full access");
+            case "decision" -> Optional.of("call " + value);
             case "decidedBy" -> Optional.of("by " + value);
             case "secondOpinion" -> Optional.of("second opinion: " + value.toLowerCase(Locale.ROOT));
             case "options" ->

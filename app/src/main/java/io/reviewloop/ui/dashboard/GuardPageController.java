@@ -2,8 +2,8 @@ package io.reviewloop.ui.dashboard;
 
 import io.reviewloop.access.Requester;
 import io.reviewloop.guard.Quarantine;
-import io.reviewloop.guard.audit.AuditRecordEntry;
 import io.reviewloop.guard.ToolCaller;
+import io.reviewloop.guard.audit.AuditRecordEntry;
 import io.reviewloop.loop.service.AuditRecordService;
 import io.reviewloop.loop.service.GuardService;
 import io.reviewloop.loop.service.QuarantineService;

@@ -62,7 +62,7 @@ public record InsightsFormatter(Insights insights) {
         return new BarChart(List.of(
                 countRow("Fixed", "fixed", findings.fixed()),
                 countRow("Declined", "declined", findings.declined()),
-                countRow("Escalated", "escalated", findings.escalated()),
+                countRow("Left to a person", "escalated", findings.escalated()),
                 countRow("Open", "open", findings.open())));
     }
 
@@ -77,7 +77,7 @@ public record InsightsFormatter(Insights insights) {
         return new Row(
                 reviewer,
                 null,
-                "%s fixed, %s declined, %s escalated, %s open"
+                "%s fixed, %s declined, %s left to a person, %s open"
                         .formatted(
                                 grouped(findings.fixed()),
                                 grouped(findings.declined()),

@@ -54,8 +54,10 @@ record LoopPageController(
                 .addAttribute("modelUsage", spend.listModelUsage(requester, id))
                 .addAttribute("chart", RoundChart.of(history))
                 .addAttribute("shortened", !all && attention.loop().round() >= ROUNDS_SHOWN)
-                .addAttribute("closing", onGitHub.filter(pullRequest -> !pullRequest.isOpen()).isPresent())
-.addAttribute("headNow", onGitHub.map(PullRequest::headOid).orElse(null));
+                .addAttribute(
+                        "closing",
+                        onGitHub.filter(pullRequest -> !pullRequest.isOpen()).isPresent())
+                .addAttribute("headNow", onGitHub.map(PullRequest::headOid).orElse(null));
         return layout.render(requester, "loop", model);
     }
 }

@@ -49,7 +49,8 @@ public final class ViewFormatter {
         String state = loop.state() == LoopState.ACTIVE ? label(loop.phase()) : stateName(loop.state());
         return loop.needsYou() == 0 || loop.proof() == null
                 ? state
-                : "%s, %s %s you".formatted(state, count(loop.needsYou(), "finding"), loop.needsYou() == 1 ? "needs" : "need");
+                : "%s, %s %s you"
+                        .formatted(state, count(loop.needsYou(), "finding"), loop.needsYou() == 1 ? "needs" : "need");
     }
 
     public String stateName(LoopState state) {
