@@ -1,5 +1,7 @@
 package io.reviewloop.enrolment;
 
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.LoadingCache;
 import io.reviewloop.enrolment.EnrolmentStore.QueuedCandidate;
 import io.reviewloop.github.EnrolmentCandidate;
 import io.reviewloop.github.PullRequestRef;
@@ -21,7 +23,6 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.stereotype.Component;
-import org.springframework.util.ConcurrentLruCache;
 
 /** Finds the pull requests that the watch rules should check, and passes them to {@link AutoEnroller}. */
 @Component
@@ -44,8 +45,8 @@ class EnrolmentCandidateSearch {
     private final Clock clock;
 
     /** Avoids reading a pull request again when searches overlap. Losing an entry only costs API points. */
-    private final ConcurrentLruCache<SearchHit, AtomicBoolean> alreadyQueued =
-            new ConcurrentLruCache<>(10_000, hit -> new AtomicBoolean());
+    private final LoadingCache<SearchHit, AtomicBoolean> alreadyQueued =
+            Caffeine.newBuilder().maximumSize(10_000).build(hit -> new AtomicBoolean());
 
     EnrolmentCandidateSearch(EnrolmentStore store, AutoEnroller autoEnroller, Clock clock) {
 

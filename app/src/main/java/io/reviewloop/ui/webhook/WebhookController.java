@@ -2,6 +2,8 @@ package io.reviewloop.ui.webhook;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.LoadingCache;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.reviewloop.github.WebhookHint;
 import io.reviewloop.github.client.GitHubSettings;
@@ -19,7 +21,6 @@ import org.springframework.http.MediaType;
 import org.springframework.http.ProblemDetail;
 import org.springframework.http.ResponseEntity;
 import org.springframework.transaction.TransactionException;
-import org.springframework.util.ConcurrentLruCache;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RestController;
 import tools.jackson.databind.JsonNode;
@@ -43,8 +44,8 @@ class WebhookController {
     private final MeterRegistry meters;
 
     /** In memory: a redelivery to another node costs one snapshot, which is less than a write for every delivery. */
-    private final ConcurrentLruCache<String, AtomicBoolean> handledDeliveries =
-            new ConcurrentLruCache<>(MAX_CACHED_DELIVERIES, id -> new AtomicBoolean());
+    private final LoadingCache<String, AtomicBoolean> handledDeliveries =
+            Caffeine.newBuilder().maximumSize(MAX_CACHED_DELIVERIES).build(id -> new AtomicBoolean());
 
     WebhookController(GitHubSettings settings, WebhookHintService hints, MeterRegistry meters) {
         String secret = requireNonNullElse(settings.webhookSecret(), "").strip();

@@ -1,10 +1,11 @@
 package io.reviewloop.ui.webhook;
 
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.LoadingCache;
 import java.time.Duration;
 import java.time.Instant;
 import org.apache.commons.lang3.ObjectUtils;
 import org.springframework.stereotype.Component;
-import org.springframework.util.ConcurrentLruCache;
 
 /** Lets webhooks cause a few passes of one loop at once. After that, each waits until the quota covers its cost. */
 @Component
@@ -19,8 +20,8 @@ final class WebhookThrottle {
     }
 
     /** Kept in this node's memory, so that merging a webhook into a scheduled pass needs no database write. */
-    private final ConcurrentLruCache<Long, Passes> loops =
-            new ConcurrentLruCache<>(MAX_CACHED_LOOPS, id -> new Passes());
+    private final LoadingCache<Long, Passes> loops =
+            Caffeine.newBuilder().maximumSize(MAX_CACHED_LOOPS).build(id -> new Passes());
 
     /** Returns the time of the pass, reusing a scheduled one. {@code cost} is how long the quota takes to cover one. */
     synchronized Instant schedulePass(long loopId, Instant now, Duration cost) {
