@@ -147,9 +147,8 @@ public record LoopService(
 
     public List<LoopView> list(
             Requester requester, @Nullable LoopState state, @Nullable String repository, long afterId, int limit) {
-        return search.list(requester.readable(), state, RepositoryName.asFilter(repository), afterId, limit).stream()
-                .map(views::of)
-                .toList();
+        return views.ofAll(
+                search.list(requester.readable(), state, RepositoryName.asFilter(repository), afterId, limit));
     }
 
     public List<FindingView> findings(Requester requester, long id, long afterId, int limit) {

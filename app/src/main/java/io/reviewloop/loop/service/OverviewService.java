@@ -28,6 +28,7 @@ import io.reviewloop.worker.Worker;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.springframework.stereotype.Service;
 
@@ -59,11 +60,13 @@ public record OverviewService(
     }
 
     private Listing<Row> listing(LoopSearchStore.SearchResult result) {
+        List<Loop> loops = result.loops();
+        List<LoopView> loopViews = views.ofAll(loops);
         return new Listing<>(
-                result.loops().stream()
-                        .map(loop -> new Row(
-                                views.of(loop),
-                                CauseText.forDashboard(loop.status().cause())))
+                IntStream.range(0, loops.size())
+                        .mapToObj(i -> new Row(
+                                loopViews.get(i),
+                                CauseText.forDashboard(loops.get(i).status().cause())))
                         .toList(),
                 result.total());
     }

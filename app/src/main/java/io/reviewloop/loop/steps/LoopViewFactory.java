@@ -5,9 +5,11 @@ import io.reviewloop.loop.Loop;
 import io.reviewloop.loop.LoopState;
 import io.reviewloop.loop.LoopStatus;
 import io.reviewloop.loop.LoopView;
+import io.reviewloop.loop.ModelUsage;
 import io.reviewloop.loop.MonitoringMode;
 import io.reviewloop.loop.PullRequestTracking;
 import io.reviewloop.loop.Spend;
+import io.reviewloop.loop.StoredReview;
 import io.reviewloop.loop.messages.CauseText;
 import io.reviewloop.loop.repository.RepositoryIdentityTracker;
 import io.reviewloop.loop.store.ModelUsageStore;
@@ -18,6 +20,7 @@ import io.reviewloop.worker.Worker;
 import io.reviewloop.workspace.confinement.BuildLauncher;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.springframework.stereotype.Component;
 
 /** Builds the view of a loop that entry points and notifications show. */
@@ -32,6 +35,24 @@ public record LoopViewFactory(
         RepositoryIdentityTracker repositoryIdentities) {
 
     public LoopView of(Loop loop) {
+        return ofAll(List.of(loop)).get(0);
+    }
+
+    /** Reads the spend of all the loops in two queries, however long the list is. */
+    public List<LoopView> ofAll(List<Loop> loops) {
+        long[] ids = loops.stream().mapToLong(Loop::id).toArray();
+        Map<Long, List<StoredReview>> reviewsByLoop = reviews.findByLoops(ids);
+        Map<Long, ModelUsage> usageByLoop = modelUsage.getTotals(ids);
+        return loops.stream()
+                .map(loop -> of(
+                        loop,
+                        Spend.of(
+                                reviewsByLoop.getOrDefault(loop.id(), List.of()),
+                                usageByLoop.getOrDefault(loop.id(), ModelUsage.NONE))))
+                .toList();
+    }
+
+    private LoopView of(Loop loop, Spend spend) {
         LoopStatus status = loop.status();
         return new LoopView(
                 loop.id(),
@@ -49,7 +70,7 @@ public record LoopViewFactory(
                 status.needsYou(),
                 status.proposalId(),
                 status.proof(),
-                Spend.of(reviews.findByLoop(loop.id()), modelUsage.getTotal(loop.id())),
+                spend,
                 loop.options().singleIteration(),
                 loop.options().effort(),
                 loop.options().follow(),

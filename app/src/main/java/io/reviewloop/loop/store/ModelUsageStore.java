@@ -10,7 +10,9 @@ import java.sql.SQLException;
 import java.time.Clock;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
+import java.util.stream.Collectors;
 import org.springframework.stereotype.Component;
 
 /** Stores what each model run has used. The writes need no fence, because a run is paid for whichever pass made it. */
@@ -77,6 +79,19 @@ public record ModelUsageStore(SqlClient sql, Clock clock) {
         return sql.prepare("SELECT %s FROM model_usage WHERE loop_id = ?".formatted(TOTALS), loopId)
                 .query(ResultRow.mapper(ModelUsageStore::mapTotals))
                 .single();
+    }
+
+    /** A loop without model runs has no entry. */
+    public Map<Long, ModelUsage> getTotals(long... loopIds) {
+        return sql
+                .prepare(
+                        "SELECT loop_id, %s FROM model_usage WHERE loop_id = ANY (?) GROUP BY loop_id"
+                                .formatted(TOTALS),
+                        loopIds)
+                .query(ResultRow.mapper(row -> Map.entry(row.longValue("loop_id"), mapTotals(row))))
+                .list()
+                .stream()
+                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
     }
 
     /** Returns the usage of all loops since midnight UTC. */

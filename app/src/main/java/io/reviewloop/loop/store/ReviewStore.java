@@ -1,10 +1,16 @@
 package io.reviewloop.loop.store;
 
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.mapping;
+import static java.util.stream.Collectors.toList;
+
 import io.reviewloop.loop.StoredReview;
 import io.reviewloop.platform.database.ResultRow;
 import io.reviewloop.platform.database.SqlClient;
 import io.reviewloop.review.ReviewRequest;
+import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 import org.springframework.stereotype.Component;
 
 /** Stores the reviews as they were first seen, and the review requests. */
@@ -36,22 +42,34 @@ public record ReviewStore(SqlClient sql) {
     }
 
     public List<StoredReview> findByLoop(long loopId) {
-        return sql.prepare("SELECT * FROM review WHERE loop_id = ? ORDER BY seq", loopId)
-                .query(ResultRow.mapper(row -> new StoredReview(
-                        row.nodeId("node_id"),
-                        row.text("reviewer"),
-                        row.intValue("run"),
-                        row.objectOrNull("round", Integer.class),
-                        row.text("url"),
-                        row.commitIdOrNull("commit_oid"),
-                        row.commitIdOrNull("requested_head"),
-                        row.intValue("earlier_open_threads"),
-                        row.intValue("settled_threads"),
-                        row.textOrNull("effort"),
-                        row.instant("submitted_at"),
-                        row.instant("seen_at"),
-                        row.booleanValue("stale"))))
-                .list();
+        return findByLoops(loopId).getOrDefault(loopId, List.of());
+    }
+
+    /** A loop without reviews has no entry. */
+    public Map<Long, List<StoredReview>> findByLoops(long... loopIds) {
+        return sql
+                .prepare("SELECT * FROM review WHERE loop_id = ANY (?) ORDER BY seq", loopIds)
+                .query(ResultRow.mapper(row -> Map.entry(row.longValue("loop_id"), mapReview(row))))
+                .list()
+                .stream()
+                .collect(groupingBy(Map.Entry::getKey, mapping(Map.Entry::getValue, toList())));
+    }
+
+    private static StoredReview mapReview(ResultRow row) throws SQLException {
+        return new StoredReview(
+                row.nodeId("node_id"),
+                row.text("reviewer"),
+                row.intValue("run"),
+                row.objectOrNull("round", Integer.class),
+                row.text("url"),
+                row.commitIdOrNull("commit_oid"),
+                row.commitIdOrNull("requested_head"),
+                row.intValue("earlier_open_threads"),
+                row.intValue("settled_threads"),
+                row.textOrNull("effort"),
+                row.instant("submitted_at"),
+                row.instant("seen_at"),
+                row.booleanValue("stale"));
     }
 
     void saveRequest(long loopId, ReviewRequest request) {
