@@ -91,7 +91,7 @@ public final class ReplyRenderer {
                 : "";
         return Stream.of(
                         TextFormat.truncate(text, REPLY_LENGTH),
-                        GroundsText.of(decision),
+                        DecisionGroundsRenderer.of(decision),
                         decision.leavesForLater() ? TemplateRenderer.render("replies/later.md", Map.of()) : "",
                         FixDetailsText.of(finding, stored),
                         rewording(finding),

@@ -254,7 +254,9 @@ public record StatusCommentText(String body, String digest) {
                 TextFormat.truncate(ReplyRenderer.verification(finding, stored), 3 * ENTRY_LENGTH)));
         values.put("accepted", finding.isAccepted());
         values.put("severity", severity(finding));
-        values.put("grounds", finding.effectiveDecision().map(GroundsText::of).orElse(""));
+        values.put(
+                "grounds",
+                finding.effectiveDecision().map(DecisionGroundsRenderer::of).orElse(""));
         values.put("details", FixDetailsText.of(finding, stored));
         values.put(
                 "offer",

@@ -79,7 +79,7 @@ final class InitCommand extends SettingsCommand {
                 .map(argument -> argument.substring(2).split("=", 2))
                 .forEach(setting -> given.put(setting[0], setting[1]));
         Path path = SettingSources.findSettingsFile(sources);
-        var questions = new Questions(process, out, process.interactive() && !noInput);
+        var questions = new TerminalPrompter(process, out, process.interactive() && !noInput);
 
         SettingsFile settings = ask(SettingsFile.read(path), given, questions);
         validate(settings, sources);
@@ -111,7 +111,7 @@ final class InitCommand extends SettingsCommand {
         return ExitCode.OK;
     }
 
-    private SettingsFile ask(SettingsFile saved, Map<String, String> given, Questions questions) {
+    private SettingsFile ask(SettingsFile saved, Map<String, String> given, TerminalPrompter questions) {
         var setUp = new WorkerSetUp(process, questions, out);
         Kind kind = chooseKind(setUp, saved, given.remove(WorkerSetUp.KIND));
         SettingsFile settings = setUp.withKind(saved, kind);

@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The questions of {@code init} about the worker. Each method returns the settings with the answers applied. */
-record WorkerSetUp(ProcessContext process, Questions questions, TerminalPrinter out) {
+record WorkerSetUp(ProcessContext process, TerminalPrompter questions, TerminalPrinter out) {
     static final String KIND = "reviewloop.worker.kind";
     static final String NAME = "reviewloop.worker.model.name";
     static final String BASE_URL = "reviewloop.worker.model.base-url";
@@ -152,10 +152,12 @@ record WorkerSetUp(ProcessContext process, Questions questions, TerminalPrinter 
         if (given != null && !offered.contains(given)) {
             throw Problem.invalid("The credential %s does not fit this worker and its settings. Choose from %s."
                     .formatted(
-                            Questions.nameOf(given),
+                            TerminalPrompter.nameOf(given),
                             String.join(
                                     ", ",
-                                    offered.stream().map(Questions::nameOf).toList())));
+                                    offered.stream()
+                                            .map(TerminalPrompter::nameOf)
+                                            .toList())));
         }
         Credential credential = given != null
                 ? given
@@ -190,7 +192,8 @@ record WorkerSetUp(ProcessContext process, Questions questions, TerminalPrinter 
 
     static <E extends Enum<E>> Optional<E> find(E[] constants, String name) {
         return Stream.of(constants)
-                .filter(constant -> Questions.nameOf(constant).equals(OptionConverters.toKebabCase(name.strip())))
+                .filter(constant ->
+                        TerminalPrompter.nameOf(constant).equals(OptionConverters.toKebabCase(name.strip())))
                 .findFirst();
     }
 }

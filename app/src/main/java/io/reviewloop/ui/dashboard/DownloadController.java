@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.reviewloop.access.Requester;
 import io.reviewloop.loop.service.AuditRecordService;
-import io.reviewloop.loop.service.PatchService;
+import io.reviewloop.loop.service.PatchExportService;
 import io.reviewloop.loop.service.VerificationService;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -19,7 +19,7 @@ import org.springframework.web.bind.annotation.RequestParam;
 import tools.jackson.databind.json.JsonMapper;
 
 @Controller
-record DownloadController(PatchService patches, AuditRecordService record, VerificationService verification) {
+record DownloadController(PatchExportService patches, AuditRecordService record, VerificationService verification) {
     @GetMapping("/loops/{id}/patch")
     ResponseEntity<byte[]> patch(
             Requester requester, @PathVariable long id, @RequestParam @Nullable List<Integer> rounds) {

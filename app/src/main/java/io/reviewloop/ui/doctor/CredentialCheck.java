@@ -29,7 +29,7 @@ public record CredentialCheck(GitHubClientRegistry githubs, UserCredential crede
         }
         boolean anyWorks = false;
         for (GitHubClient github : clients) {
-            anyWorks |= new GitHubCheck(github).checkCredential(report);
+            anyWorks |= new GitHubAccessCheck(github).checkCredential(report);
         }
         return anyWorks;
     }

@@ -5,7 +5,7 @@ import io.reviewloop.loop.LoopState;
 import io.reviewloop.loop.LoopView;
 import io.reviewloop.loop.Round;
 import io.reviewloop.loop.service.LoopService;
-import io.reviewloop.loop.service.PatchService;
+import io.reviewloop.loop.service.PatchExportService;
 import io.reviewloop.loop.service.ServicePauseService;
 import io.reviewloop.review.FindingView;
 import io.reviewloop.worker.Recap;
@@ -28,7 +28,7 @@ import org.springframework.web.bind.annotation.RestController;
 @RestController
 @RequestMapping("/api/v1/loops")
 @Tag(name = "loops")
-record LoopController(LoopService loops, PatchService patches, ServicePauseService pauses) {
+record LoopController(LoopService loops, PatchExportService patches, ServicePauseService pauses) {
     @PostMapping
     @Operation(summary = "Register a pull request")
     @ApiResponse(responseCode = "201", description = "A new loop")

@@ -14,8 +14,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Renders what backs a decision: the permalinks of its evidence, the second opinion, and a precedent. */
-final class GroundsText {
-    private GroundsText() {}
+final class DecisionGroundsRenderer {
+    private DecisionGroundsRenderer() {}
 
     /** Returns one line of Markdown, which is empty if there is nothing to add to the rationale. */
     static String of(Decision decision) {

@@ -6,7 +6,7 @@ import java.util.Optional;
 import java.util.function.Function;
 
 /** Asks a person at the terminal. If {@code enabled} is false, every question gets its default answer. */
-record Questions(ProcessContext process, TerminalPrinter out, boolean enabled) {
+record TerminalPrompter(ProcessContext process, TerminalPrinter out, boolean enabled) {
     String text(String question, String defaultAnswer) {
         if (!enabled) {
             return defaultAnswer;

@@ -17,7 +17,7 @@ import org.springframework.stereotype.Service;
 
 /** Exports a loop's changes as patches that git can apply. */
 @Service
-public record PatchService(LoopDatabase database, LoopAuthorizer authorizer) {
+public record PatchExportService(LoopDatabase database, LoopAuthorizer authorizer) {
 
     /** Returns our commits of these rounds or, if {@code rounds} is null, the verified fixes that are not pushed. */
     public Patch get(Requester requester, long loopId, @Nullable List<Integer> rounds) {

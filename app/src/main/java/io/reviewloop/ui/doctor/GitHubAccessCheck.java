@@ -10,7 +10,7 @@ import java.util.Locale;
 import java.util.function.Consumer;
 
 /** Checks that GitHub accepts a token, can request the reviewer's reviews, and has quota left. It sends only queries. */
-record GitHubCheck(GitHubClient github) {
+record GitHubAccessCheck(GitHubClient github) {
     /** Returns false if GitHub rejects the token, in which case nothing else can be checked. */
     boolean checkCredential(Consumer<DoctorResult> report) {
         try {
@@ -22,7 +22,7 @@ record GitHubCheck(GitHubClient github) {
             report.accept(reviewer);
             report.accept(github.rateLimit()
                     .currentQuota()
-                    .map(GitHubCheck::rateLimit)
+                    .map(GitHubAccessCheck::rateLimit)
                     .orElse(DoctorResult.ok("budget", "This host states no rate limit.")));
             return true;
         } catch (GitHubException e) {
