@@ -79,7 +79,7 @@ class SignInAndTokensTest extends ScenarioTestBase {
                 .containsSubsequence(
                         "Stopped the loop. a holder of the API token",
                         "Paused the loop. " + login + " ·",
-                        "Registered",
+                        "Started the loop.",
                         login + ", by the token \"full\"");
         HttpResponse<String> pageForPublicUser =
                 SignedInMember.of(rig, user -> {}).browser().open(page);
