@@ -179,6 +179,8 @@ class PrecedentsTest extends ScenarioTestBase {
         dryRun.reaches(LoopState.STOPPED);
         decline(dryRun, "set", "A list is enough.");
         assertThat(precedents()).isEmpty();
+        // The decision runs the dry run again, and a running loop keeps its mode.
+        dryRun.reaches(LoopState.STOPPED);
         rig.awaitRunningJobs();
 
         var loop = register(pr, Mode.APPROVE);
