@@ -9,14 +9,9 @@ import io.reviewloop.platform.http.HttpClientFactory;
 import io.reviewloop.platform.messages.TextFormat;
 import java.io.IOException;
 import java.net.URI;
-import java.net.UnknownHostException;
 import java.net.http.HttpClient;
-import java.nio.channels.UnresolvedAddressException;
 import java.time.Duration;
-import java.util.Objects;
 import java.util.concurrent.CancellationException;
-import java.util.concurrent.TimeoutException;
-import org.springframework.core.NestedExceptionUtils;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpRequest;
 import org.springframework.http.client.ClientHttpRequestExecution;
@@ -101,17 +96,6 @@ public record GitHubApiAccess(GitHubHost host, BearerTokenSource bearer, RateLim
         return new GitHubException(
                 Kind.FORBIDDEN,
                 "GitHub rejected the call for this token: %s %s".formatted(TextFormat.asSentence(message), remedy));
-    }
-
-    /** Says why a request got no response. A loop's reason shows this, so it does not name the exception. */
-    public static String describe(Exception failure) {
-        Throwable cause = NestedExceptionUtils.getMostSpecificCause(failure);
-        if (cause instanceof UnknownHostException || cause instanceof UnresolvedAddressException) {
-            return "the host's name was not found";
-        }
-        return Objects.requireNonNullElse(
-                cause.getMessage(),
-                cause instanceof TimeoutException ? "it took too long" : "the connection was refused or closed");
     }
 
     public static GitHubException unavailable(URI api, String cause) {

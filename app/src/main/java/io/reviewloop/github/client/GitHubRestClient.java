@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.reviewloop.github.auth.GitHubApiAccess;
 import io.reviewloop.github.client.GitHubException.Kind;
 import io.reviewloop.github.ratelimit.WriteDeadline;
+import io.reviewloop.platform.messages.ConnectionFailureText;
 import io.reviewloop.platform.messages.TextFormat;
 import java.net.URI;
 import java.util.Map;
@@ -118,7 +119,9 @@ public final class GitHubRestClient {
         } catch (InterruptedException e) {
             throw new CancellationException("Interrupted while calling GitHub");
         } catch (ExecutionException e) {
-            throw e.getCause() instanceof GitHubException known ? known : unavailable(GitHubApiAccess.describe(e));
+            throw e.getCause() instanceof GitHubException known
+                    ? known
+                    : unavailable(ConnectionFailureText.describe(e));
         }
     }
 

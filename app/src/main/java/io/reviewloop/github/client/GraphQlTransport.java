@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.reviewloop.github.auth.GitHubApiAccess;
 import io.reviewloop.github.ratelimit.WriteDeadline;
+import io.reviewloop.platform.messages.ConnectionFailureText;
 import io.reviewloop.platform.messages.TextFormat;
 import java.util.ArrayList;
 import java.util.List;
@@ -95,7 +96,9 @@ final class GraphQlTransport {
             throw failure(e, headers);
         } catch (RestClientException | GraphQlClientException e) {
             throw unavailable(
-                    e instanceof ResourceAccessException ? GitHubApiAccess.describe(e) : "the response is not JSON");
+                    e instanceof ResourceAccessException
+                            ? ConnectionFailureText.describe(e)
+                            : "the response is not JSON");
         }
         List<GraphQlError> errors = new ArrayList<>();
         json.path("errors").forEach(error -> errors.add(GitHubJson.read(error, GraphQlError.class)));

@@ -7,6 +7,7 @@ import dev.langchain4j.http.client.SuccessfulHttpResponse;
 import dev.langchain4j.http.client.sse.ServerSentEventListener;
 import dev.langchain4j.http.client.sse.ServerSentEventParser;
 import io.reviewloop.platform.http.HttpClientFactory;
+import io.reviewloop.platform.messages.ConnectionFailureText;
 import java.net.URI;
 import java.net.http.HttpResponse;
 import java.time.Duration;
@@ -81,7 +82,7 @@ final class ProviderExchange implements HttpClient, HttpClientBuilder {
                     response.body(),
                     request.body().length());
         } catch (ExecutionException e) {
-            return new Unreachable(String.valueOf(e.getCause()));
+            return new Unreachable(ConnectionFailureText.describe(e));
         } catch (TimeoutException e) {
             return new TimedOut();
         } catch (InterruptedException e) {

@@ -2,9 +2,9 @@ package io.reviewloop.ui.dashboard;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.reviewloop.github.auth.GitHubApiAccess;
 import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.messages.CauseText;
+import io.reviewloop.platform.messages.ConnectionFailureText;
 import java.io.IOException;
 import java.net.UnknownHostException;
 import java.nio.channels.ClosedChannelException;
@@ -14,11 +14,11 @@ import org.junit.jupiter.api.Test;
 class FailureWordingTest {
     @Test
     void aFailedConnectionToGitHubIsDescribed() {
-        assertThat(GitHubApiAccess.describe(new IOException(new ClosedChannelException())))
+        assertThat(ConnectionFailureText.describe(new IOException(new ClosedChannelException())))
                 .isEqualTo("the connection was refused or closed");
-        assertThat(GitHubApiAccess.describe(new UnknownHostException("github.invalid")))
+        assertThat(ConnectionFailureText.describe(new UnknownHostException("github.invalid")))
                 .isEqualTo("the host's name was not found");
-        assertThat(GitHubApiAccess.describe(new IOException("Tunnel failed, got: 407")))
+        assertThat(ConnectionFailureText.describe(new IOException("Tunnel failed, got: 407")))
                 .isEqualTo("Tunnel failed, got: 407");
     }
 
