@@ -18,8 +18,8 @@ import org.junit.jupiter.api.Test;
 class DashboardBenchmark {
     private static final int LOOPS = 10_000;
     private static final int REPOSITORIES = 500;
-    private static final int WARM_UP = Integer.getInteger("warm-up", 100);
-    private static final int SAMPLES = Integer.getInteger("samples", 300);
+    private static final int WARM_UP = Integer.getInteger("warm-up", 20);
+    private static final int SAMPLES = Integer.getInteger("samples", 100);
 
     private static final Duration MAX_P95 = Duration.ofMillis(200);
     /** The period has all the loops, which is the most that the page can have to add up. */

@@ -6,11 +6,16 @@ import io.reviewloop.platform.database.VisibilitySql;
 import io.reviewloop.platform.database.VisibleRepositories;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import org.springframework.core.task.SimpleAsyncTaskExecutor;
 import org.springframework.stereotype.Component;
 
 /** Reads the insights. Findings are counted in SQL, because there are too many to load. */
 @Component
 public record InsightsStore(SqlClient sql) {
+    private static final Executor QUERY_THREADS = new SimpleAsyncTaskExecutor("insights-");
+
     private static final String SELECTED_LOOPS = """
             WITH selected AS MATERIALIZED (
                 SELECT id, owner || '/' || name AS repository, number, mode, created_at, converged_at, converged_round
@@ -46,10 +51,11 @@ public record InsightsStore(SqlClient sql) {
             GROUP BY repository, author, outcome, ruled, claims_defect, reproduced, overruling""";
 
     public Insights get(VisibleRepositories visible, InsightsFilter filter) {
-        return InsightsCalculator.calculate(
-                filter,
-                query(LOOPS, visible, filter, InsightsStore::loop),
-                query(FINDINGS, visible, filter, InsightsStore::findingGroup));
+        // Each query keeps one core of the database busy, and they take about as long, so they run side by side.
+        CompletableFuture<List<FindingGroup>> findings = CompletableFuture.supplyAsync(
+                () -> query(FINDINGS, visible, filter, InsightsStore::findingGroup), QUERY_THREADS);
+        List<LoopFigures> loops = query(LOOPS, visible, filter, InsightsStore::loop);
+        return InsightsCalculator.calculate(filter, loops, findings.join());
     }
 
     private <T> List<T> query(
