@@ -260,4 +260,13 @@ public final class WorkerAnswerParser {
                 .orElseThrow(() -> new TaskFailedException(
                         "In the worker's answer, `%s` is not one of %s.".formatted(name, EnumSet.allOf(type))));
     }
+
+    /** Returns a missing node if the text is not JSON. */
+    public static JsonNode parseOrMissing(String text) {
+        try {
+            return JsonMapper.shared().readTree(text);
+        } catch (JacksonException notJson) {
+            return JsonMapper.shared().missingNode();
+        }
+    }
 }

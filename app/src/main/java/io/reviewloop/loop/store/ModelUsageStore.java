@@ -76,9 +76,7 @@ public record ModelUsageStore(SqlClient sql, Clock clock) {
     }
 
     public ModelUsage getTotal(long loopId) {
-        return sql.prepare("SELECT %s FROM model_usage WHERE loop_id = ?".formatted(TOTALS), loopId)
-                .query(ResultRow.mapper(ModelUsageStore::mapTotals))
-                .single();
+        return getTotals(loopId).getOrDefault(loopId, ModelUsage.NONE);
     }
 
     /** A loop without model runs has no entry. */

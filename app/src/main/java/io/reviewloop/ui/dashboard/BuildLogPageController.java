@@ -38,9 +38,8 @@ record BuildLogPageController(PageLayout layout, LoopService loops, Verification
         BuildLog build = verification.build(requester, id, buildId);
         model.addAttribute("loop", loops.get(requester, id))
                 .addAttribute("build", build)
-                .addAttribute("log", SplitLog.of(verification.log(requester, id, buildId), build.failedCommand()))
-                // A log never changes, and can have megabytes.
-                .addAttribute("noUpdates", true);
-        return layout.render(requester, "build-log", model);
+                .addAttribute("log", SplitLog.of(verification.log(requester, id, buildId), build.failedCommand()));
+        // A log never changes, and can have megabytes.
+        return layout.renderWithoutUpdates(requester, "build-log", model);
     }
 }

@@ -13,9 +13,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.json.JsonMapper;
 
 /**
  * Follows the events that a CLI prints, one JSON object on each line. The exit code is not enough: a CLI can exit with 0
@@ -47,14 +45,6 @@ abstract sealed class CliEventReader permits CopilotEventReader, ClaudeCodeEvent
             case CLAUDE_CODE -> new ClaudeCodeEventReader(description, maxTurns, hook);
             case CODEX -> new CodexEventReader(description, maxTurns, hook);
         };
-    }
-
-    static JsonNode parseOrMissing(String text) {
-        try {
-            return JsonMapper.shared().readTree(text);
-        } catch (JacksonException notJson) {
-            return JsonMapper.shared().missingNode();
-        }
     }
 
     abstract void read(JsonNode event);

@@ -1,6 +1,7 @@
 package io.reviewloop.worker.cli;
 
 import io.reviewloop.worker.TemporaryFolderCleaner;
+import io.reviewloop.worker.WorkerAnswerParser;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -45,7 +46,7 @@ record CliHome(Path path) implements AutoCloseable {
                 try (BufferedReader reader = Files.newBufferedReader(transcript, StandardCharsets.ISO_8859_1)) {
                     reader.lines()
                             .filter(line -> line.contains('"' + type + '"'))
-                            .map(CliEventReader::parseOrMissing)
+                            .map(WorkerAnswerParser::parseOrMissing)
                             .filter(event -> event.path("type").stringValue("").equals(type))
                             .forEach(events::add);
                 }

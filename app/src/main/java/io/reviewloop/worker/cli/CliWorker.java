@@ -1,6 +1,7 @@
 package io.reviewloop.worker.cli;
 
 import io.reviewloop.guard.GuardDenial;
+import io.reviewloop.platform.Lists;
 import io.reviewloop.platform.ids.TreeId;
 import io.reviewloop.review.FindingFixResult;
 import io.reviewloop.review.JudgeAnswer;
@@ -68,7 +69,7 @@ public record CliWorker(CliRunner cli, Models models) implements Worker {
             FileMoveApplier.apply(answer, worktree.folder());
         }
         return deniedMove
-                .or(() -> outcome.denials().stream().reduce((earlier, later) -> later))
+                .or(() -> Lists.last(outcome.denials()))
                 .map(denial -> GuardDenialHandler.explain(
                         results, denial, worktree.captureTree().equals(originalTree)))
                 .orElse(results);

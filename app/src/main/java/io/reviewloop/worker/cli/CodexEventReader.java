@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.MissingNode;
 
 /** Reads what {@code codex exec --json} prints. Codex does not show its requests, so each tool call counts as a turn. */
 final class CodexEventReader extends CliEventReader {
@@ -79,7 +80,7 @@ final class CodexEventReader extends CliEventReader {
     @Override
     synchronized List<ModelSpend.Usage> usage(CliHome home) throws IOException {
         JsonNode record = Lists.last(home.transcriptEvents("sessions", "token_usage_record"))
-                .orElse(parseOrMissing(""))
+                .orElse(MissingNode.getInstance())
                 .path("payload");
         JsonNode tokens = totalUsage != null ? totalUsage : record.path("thread_token_usage");
         if (tokens.isEmpty()) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.reviewloop.worker.ModelSpend;
 import io.reviewloop.worker.Worker.TaskFailedException;
+import io.reviewloop.worker.WorkerAnswerParser;
 import io.reviewloop.workspace.confinement.HostMachine;
 import java.io.IOException;
 import java.util.HashMap;
@@ -102,7 +103,8 @@ final class CopilotEventReader extends CliEventReader {
 
     /** A run that was killed has written no totals, but its transcript has all but its last few requests. */
     static List<ModelSpend.Usage> readUsage(CliHome home) throws IOException {
-        JsonNode totals = parseOrMissing(HostMachine.readOrEmpty(home.path().resolve("usage.json")))
+        JsonNode totals = WorkerAnswerParser.parseOrMissing(
+                        HostMachine.readOrEmpty(home.path().resolve("usage.json")))
                 .path("modelMetrics");
         if (!totals.isEmpty()) {
             return totals.propertyStream()

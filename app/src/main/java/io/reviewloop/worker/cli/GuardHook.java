@@ -5,6 +5,7 @@ import io.reviewloop.guard.ToolCallGuard;
 import io.reviewloop.guard.ToolCaller;
 import io.reviewloop.guard.policy.HookPayload;
 import io.reviewloop.guard.policy.ToolCallEnvironment;
+import io.reviewloop.worker.WorkerAnswerParser;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -43,7 +44,7 @@ final class GuardHook {
 
     /** Responds in the format of the request. */
     String respondTo(String request) {
-        JsonNode payload = CliEventReader.parseOrMissing(request);
+        JsonNode payload = WorkerAnswerParser.parseOrMissing(request);
         return decideInTime(payload)
                 .map(HookPayload::denial)
                 .map(denial -> payload.has("tool_name")
@@ -69,7 +70,7 @@ final class GuardHook {
 
     private Optional<String> decide(JsonNode request) {
         HookPayload payload =
-                HookPayload.read(request, CliEventReader::parseOrMissing).orElseThrow();
+                HookPayload.read(request, WorkerAnswerParser::parseOrMissing).orElseThrow();
         Optional<GuardDenial> denial = guard.check(caller, payload.inspect(toolCallEnvironment));
         denial.ifPresentOrElse(denials::add, () -> unmatchedAllowedCalls.add(payload.tool()));
         return denial.map(GuardDenial::message);

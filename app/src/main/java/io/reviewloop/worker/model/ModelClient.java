@@ -10,6 +10,7 @@ import dev.langchain4j.model.openai.OpenAiChatModel;
 import io.reviewloop.platform.http.HttpClientFactory;
 import io.reviewloop.platform.messages.TextFormat;
 import io.reviewloop.worker.ModelSpend;
+import io.reviewloop.worker.WorkerAnswerParser;
 import io.reviewloop.worker.model.ProviderError.Cause;
 import io.reviewloop.workspace.confinement.CleanEnvironment;
 import java.net.http.HttpClient;
@@ -23,9 +24,7 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.json.JsonMapper;
 
 /** Asks the provider for the model's next message. All tasks share one client. */
 final class ModelClient {
@@ -148,7 +147,7 @@ final class ModelClient {
     }
 
     private Reply read(ProviderExchange.Response response, @Nullable AiMessage message, ModelSettings.Model model) {
-        JsonNode body = parse(response.body());
+        JsonNode body = WorkerAnswerParser.parseOrMissing(response.body());
         // OpenRouter reports an error that occurs after the model has started in the body of a 200.
         JsonNode error = body.hasNonNull("error") ? body.path("error") : body.at("/choices/0/error");
         if (response.status() != 200 || error.isObject()) {
@@ -161,14 +160,6 @@ final class ModelClient {
         }
         ResponseMetadata metadata = ResponseMetadata.read(body, response.requestLength());
         return new Answered(message, metadata.ending(), metadata.toUsage(model, settings.effectiveProvider()));
-    }
-
-    private static JsonNode parse(String body) {
-        try {
-            return JsonMapper.shared().readTree(body);
-        } catch (JacksonException notJson) {
-            return JsonMapper.shared().missingNode();
-        }
     }
 
     /** Some servers quote the key that they refuse. */

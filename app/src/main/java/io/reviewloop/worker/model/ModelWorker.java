@@ -4,6 +4,7 @@ import io.reviewloop.github.PullRequest;
 import io.reviewloop.guard.GuardPolicy;
 import io.reviewloop.guard.ToolCallGuard;
 import io.reviewloop.guard.ToolCaller;
+import io.reviewloop.platform.Lists;
 import io.reviewloop.platform.ids.TreeId;
 import io.reviewloop.review.FindingFixResult;
 import io.reviewloop.review.JudgeAnswer;
@@ -77,8 +78,7 @@ public final class ModelWorker implements Worker {
                         PromptRenderer.fix(context, assignments, failed),
                         tools,
                         WorkerAnswerParser::results)
-                .map(results -> tools.denials().stream()
-                        .reduce((earlier, later) -> later)
+                .map(results -> Lists.last(tools.denials())
                         .map(denial -> GuardDenialHandler.explain(
                                 results, denial, worktree.captureTree().equals(original)))
                         .orElse(results));

@@ -7,14 +7,13 @@ import dev.langchain4j.data.message.SystemMessage;
 import dev.langchain4j.data.message.ToolExecutionResultMessage;
 import dev.langchain4j.data.message.UserMessage;
 import io.reviewloop.platform.messages.TemplateRenderer;
+import io.reviewloop.worker.WorkerAnswerParser;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.core.JacksonException;
-import tools.jackson.databind.json.JsonMapper;
 
 /**
  * The messages of one conversation. They are only appended to until the context is full, so a provider can cache them.
@@ -72,11 +71,7 @@ final class Transcript {
     }
 
     private static boolean isJsonObject(@Nullable String text) {
-        try {
-            return text != null && JsonMapper.shared().readTree(text).isObject();
-        } catch (JacksonException e) {
-            return false;
-        }
+        return text != null && WorkerAnswerParser.parseOrMissing(text).isObject();
     }
 
     void addToolResult(ToolExecutionRequest call, ToolRunner.Result result) {

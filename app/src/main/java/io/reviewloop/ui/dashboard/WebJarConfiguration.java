@@ -8,20 +8,22 @@ import org.springframework.core.io.support.PropertiesLoaderUtils;
 import org.springframework.web.servlet.config.annotation.ResourceHandlerRegistry;
 import org.springframework.web.servlet.config.annotation.WebMvcConfigurer;
 
-/** Serves the two files of Swagger UI that the API reference needs, and not its own pages. */
+/** Serves highlight.js and Swagger UI from their WebJars, at addresses without their versions. */
 @Configuration(proxyBeanMethods = false)
-class SwaggerUiConfiguration implements WebMvcConfigurer {
+class WebJarConfiguration implements WebMvcConfigurer {
     @Override
     public void addResourceHandlers(ResourceHandlerRegistry registry) {
+        registry.addResourceHandler("/assets/highlightjs/**").addResourceLocations(locationOf("highlightjs"));
+        // The API reference needs only these two files, and not Swagger UI's own pages.
         registry.addResourceHandler("/assets/swagger-ui/swagger-ui*.css", "/assets/swagger-ui/swagger-ui-bundle*.js")
-                .addResourceLocations("classpath:/META-INF/resources/webjars/swagger-ui/%s/".formatted(version()));
+                .addResourceLocations(locationOf("swagger-ui"));
     }
 
-    private static String version() {
+    private static String locationOf(String webJar) {
+        var pom = new ClassPathResource("META-INF/maven/org.webjars/%s/pom.properties".formatted(webJar));
         try {
-            return PropertiesLoaderUtils.loadProperties(
-                            new ClassPathResource("META-INF/maven/org.webjars/swagger-ui/pom.properties"))
-                    .getProperty("version");
+            String version = PropertiesLoaderUtils.loadProperties(pom).getProperty("version");
+            return "classpath:/META-INF/resources/webjars/%s/%s/".formatted(webJar, version);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
