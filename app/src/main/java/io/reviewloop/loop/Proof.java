@@ -45,4 +45,9 @@ public record Proof(
         reproduced = requireNonNullElse(reproduced, List.of());
         findingsWithoutDefect = requireNonNullElse(findingsWithoutDefect, List.of());
     }
+
+    /** Whether every required reviewer has read this very commit, and the loop converged on it. */
+    public boolean isReadByEveryRequiredReviewer(CommitId head) {
+        return head.equals(headOid) && head.equals(reviewCommitOid) && !singleIteration && revertedRounds.isEmpty();
+    }
 }

@@ -25,6 +25,9 @@ public interface Reviewer {
     /** The name in messages. It is also stored with reviews, requests and findings, so it must never change. */
     String name();
 
+    /** The key under {@code reviewers} in the settings, in lower case. */
+    String key();
+
     /** The name and address that credit the reviewer in the commits that fix its findings. */
     String coAuthor();
 
@@ -37,6 +40,11 @@ public interface Reviewer {
     /** The severities that a review's body gives to its threads, by the fragment of the first comment's URL. */
     default Map<String, Severity> threadSeverities(String reviewBody) {
         return Map.of();
+    }
+
+    /** The severity that the first comment of one of the reviewer's threads states. */
+    default Optional<Severity> severityOf(String comment) {
+        return Optional.empty();
     }
 
     /** Whether the check reports on the reviewer's own work, and so says nothing about the code. */

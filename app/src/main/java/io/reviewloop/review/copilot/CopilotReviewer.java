@@ -38,6 +38,11 @@ public record CopilotReviewer() implements Reviewer {
     }
 
     @Override
+    public String key() {
+        return "copilot";
+    }
+
+    @Override
     public String coAuthor() {
         return "Copilot <175728472+Copilot@users.noreply.github.com>";
     }

@@ -23,6 +23,11 @@ class OtherReviewerTest {
     /** Shows its progress by a check run, and lists each finding as "path: text". */
     private record Heron() implements Reviewer {
         @Override
+        public String key() {
+            return "heron";
+        }
+
+        @Override
         public String name() {
             return "Heron";
         }
