@@ -1,6 +1,7 @@
 package io.reviewloop;
 
 import static io.reviewloop.sandbox.ScriptedModel.calls;
+import static io.reviewloop.sandbox.ScriptedModel.javaScript;
 import static io.reviewloop.sandbox.ScriptedModel.reads;
 import static io.reviewloop.sandbox.ScriptedModel.replaces;
 import static io.reviewloop.sandbox.ScriptedModel.says;
@@ -147,9 +148,5 @@ class RealAgentCliTest {
                                 assertThat(result).contains("PATH=", "a needle").doesNotContain(ScriptedModel.KEY));
         assertThat(worktree.folder().resolve("new/b.txt")).hasContent("x");
         assertThat(worktree.folder().resolve(".env")).doesNotExist();
-    }
-
-    private static ScriptedModel.ToolCall javaScript(String code) {
-        return new ScriptedModel.ToolCall("custom", Map.of("name", "exec", "input", code));
     }
 }

@@ -2,12 +2,11 @@ package io.reviewloop.scenarios;
 
 import static io.reviewloop.sandbox.InlineComment.on;
 import static io.reviewloop.sandbox.ScriptedModel.answers;
-import static io.reviewloop.sandbox.ScriptedModel.calls;
 import static io.reviewloop.sandbox.ScriptedModel.either;
 import static io.reviewloop.sandbox.ScriptedModel.fails;
 import static io.reviewloop.sandbox.ScriptedModel.reads;
 import static io.reviewloop.sandbox.ScriptedModel.replaces;
-import static io.reviewloop.sandbox.ScriptedModel.tool;
+import static io.reviewloop.sandbox.ScriptedModel.verifies;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.reviewloop.loop.LoopState;
@@ -27,21 +26,20 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 
-/** Tests the service with the real Claude Code and Codex as its worker, confined, and backed by a scripted model. */
+/** Tests the service with the real Claude Code and Codex as its worker, confined, and backed by a scripted model. As in the README, no model is named. */
 @Tag("agent-cli")
 class AgentCliWorkerTest extends ScenarioTestBase {
     private static final String TRIAGE = "You are triaging";
     private static final String FIX = "You are fixing";
 
     @ParameterizedTest
-    @CsvSource({"CLAUDE_CODE, claude-sonnet-5, true", "CODEX, scripted, false"})
+    @EnumSource(InstalledAgentCli.class)
     void aDefectIsFixedWithTheVerifyToolAfterAnOutageInTheMiddleOfTheRound(
-            InstalledAgentCli cli, String modelName, boolean reportsCost, @TempDir Path noLogin) throws IOException {
+            InstalledAgentCli cli, @TempDir Path noLogin) throws IOException {
         try (var model = new ScriptedModel()) {
             List<String> settings = new ArrayList<>(cli.settingsFor(model, ScriptedModel.KEY, noLogin));
-            settings.add("reviewloop.worker.%s.model=%s".formatted(cli.kind, modelName));
             settings.add("reviewloop.worker.confined=true");
             rig.changeWorkerSetting(settings.toArray(String[]::new));
             var pr = repository(Map.of(
@@ -65,7 +63,7 @@ class AgentCliWorkerTest extends ScenarioTestBase {
                     either(
                             request -> isDown.get(),
                             fails(ProviderFault.OVERLOADED, null),
-                            calls(tool("mcp__reviewloop__verify", Map.of()))),
+                            verifies()),
                     answer("results", "status", "COMPLETE", "summary", "It divides by two now."));
 
             var loop = register(pr);
@@ -79,6 +77,8 @@ class AgentCliWorkerTest extends ScenarioTestBase {
             rig.clock.advance(Duration.ofMinutes(3));
             LoopView end = loop.untilEvenIfEnded(view -> view.state() == LoopState.CONVERGED);
 
+            ScriptedModel.Request fixed = model.lastRequest(FIX);
+            String modelName = fixed.body().path("model").asString();
             assertThat(end.worker()).isEqualTo(cli.kind);
             assertThat(loop.finding("a third").fixedBy()).isEqualTo(new Attribution(cli.kind, modelName, false));
             assertThat(end.needsYou()).isZero();
@@ -87,15 +87,13 @@ class AgentCliWorkerTest extends ScenarioTestBase {
             assertThat(onlyReplyTo(pr, "a third")).contains(pr.head(), "It divides by two now.", "sh test.sh");
             assertThat(model.requests(TRIAGE)).as("one run, of two turns").hasSize(2);
             assertThat(model.lastRequest(TRIAGE).toolResults().get(0)).contains("$1 / 3");
-            ScriptedModel.Request fixed = model.lastRequest(FIX);
-            assertThat(fixed.body().path("model").asString()).isEqualTo(modelName);
             assertThat(fixed.lastText()).contains("PASSED", "2 runs left");
             assertThat(fixed.body().toString())
                     .as("the head's instructions, outside the list of changed lines")
                     .doesNotContainPattern("(?<!1: )Decline it");
             assertThat(rig.count(
                             "model_usage WHERE loop_id = %d AND model = '%s' AND output_tokens > 0 AND dollars IS %s"
-                                    .formatted(loop.id(), modelName, reportsCost ? "NOT NULL" : "NULL")))
+                                    .formatted(loop.id(), modelName, cli == InstalledAgentCli.CLAUDE_CODE ? "NOT NULL" : "NULL")))
                     .as("the triage, the fix that the outage ended, and the fix")
                     .isEqualTo(3);
         }

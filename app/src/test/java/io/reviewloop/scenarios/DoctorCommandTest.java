@@ -107,8 +107,7 @@ class DoctorCommandTest extends ScenarioTestBase {
         try (var model = new ScriptedModel()) {
             List<String> settings =
                     new ArrayList<>(InstalledAgentCli.CODEX.settingsFor(model, ScriptedModel.KEY, home));
-            settings.addAll(List.of(
-                    "reviewloop.worker.codex.model=scripted", "reviewloop.worker.claude-code.program=/bin/false"));
+            settings.add("reviewloop.worker.claude-code.program=/bin/false");
 
             assertThat(String.join("\n", checksAt("OK", doctor(0, pullRequest().url(), settings))))
                     .contains(

@@ -27,6 +27,7 @@ import tools.jackson.databind.JsonNode;
 public final class ScriptedModel implements AutoCloseable {
     public static final String KEY = "the-providers-key";
     public static final String SMOKE_RUN = "a check that your tools work";
+    private static final String SCRIPT_TOOL = "exec";
 
     /** One request, which holds the whole conversation so far. */
     public record Request(ProviderFormat format, JsonNode body, String authorization) {
@@ -67,6 +68,10 @@ public final class ScriptedModel implements AutoCloseable {
                     .results()
                     .map(found -> Long.valueOf(found.group(1)))
                     .toList();
+        }
+
+        private boolean isFromCodex() {
+            return tools().contains("exec_command") || tools().contains(SCRIPT_TOOL);
         }
 
         List<ProviderFormat.Part> parts() {
@@ -212,8 +217,8 @@ public final class ScriptedModel implements AutoCloseable {
         return request -> calls(
                         request.tools().contains("Read")
                                 ? tool("Read", Map.of("file_path", path))
-                                : request.tools().contains("exec_command")
-                                        ? shell("cat " + path)
+                                : request.isFromCodex()
+                                        ? asOffered(request, shell("cat " + path))
                                         : tool("view", Map.of("path", path)))
                 .reply(request);
     }
@@ -231,11 +236,29 @@ public final class ScriptedModel implements AutoCloseable {
                         .reply(request);
             }
             return calls(
-                            request.tools().contains("exec_command")
-                                    ? shell("sed -i 's|%s|%s|' %s".formatted(passage, replacement, path))
+                            request.isFromCodex()
+                                    ? asOffered(request, shell("sed -i 's|%s|%s|' %s".formatted(passage, replacement, path)))
                                     : tool("edit", Map.of("path", path, "old_str", passage, "new_str", replacement)))
                     .reply(request);
         };
+    }
+
+    /** Calls the verify tool that Claude Code and Codex get over MCP. */
+    public static Turn verifies() {
+        return request -> calls(asOffered(request, tool("mcp__reviewloop__verify", Map.of()))).reply(request);
+    }
+
+    /** Wraps the call in a script if the client offers only that. The first line lets the script run to its end. */
+    private static ToolCall asOffered(Request request, ToolCall call) {
+        return request.tools().contains(SCRIPT_TOOL)
+                ? javaScript("// @exec: {\"yield_time_ms\": 120000}\ntext(await tools.%s(%s))"
+                        .formatted(call.call().get("name"), call.call().get("arguments")))
+                : call;
+    }
+
+    /** A call to the tool of Codex's default model, which runs JavaScript that calls the other tools. */
+    public static ToolCall javaScript(String code) {
+        return new ToolCall("custom", Map.of("name", SCRIPT_TOOL, "input", code));
     }
 
     /** A call to Codex's shell tool. */
@@ -251,7 +274,7 @@ public final class ScriptedModel implements AutoCloseable {
                 "function", Map.of("name", name, "arguments", HttpExchanges.JSON.writeValueAsString(arguments)));
     }
 
-    /** A call to apply_patch, the only tool that takes plain text. */
+    /** A call to apply_patch, which takes plain text. */
     public static ToolCall applyPatch(String patch) {
         return new ToolCall("custom", Map.of("name", "apply_patch", "input", patch));
     }
