@@ -21,6 +21,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -120,6 +121,20 @@ class RealAgentCliTest {
                         .triage(CONTEXT, LEAK, worktree)
                         .orElseThrow())
                 .hasMessageContainingAll("The model's provider refused", "_API_KEY", "login");
+    }
+
+    @Test
+    void aProviderThatNeverAnswersIsAnOutage() {
+        var released = new CompletableFuture<ScriptedModel.Reply>();
+        model.on("You are triaging", request -> released.join());
+        try {
+            assertThatThrownBy(() -> worker(InstalledAgentCli.CODEX, ScriptedModel.KEY, "reviewloop.worker.timeout=2s")
+                            .triage(CONTEXT, LEAK, worktree)
+                            .orElseThrow())
+                    .hasMessageContaining("Codex got no response from the model's provider");
+        } finally {
+            released.cancel(true);
+        }
     }
 
     /** Codex's default model has one tool, which runs JavaScript that calls the others. */

@@ -8,6 +8,7 @@ import io.reviewloop.worker.WorkerAnswerParser;
 import io.reviewloop.worker.WorkerFailure;
 import io.reviewloop.worker.WorkerFailure.Kind;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -25,6 +26,7 @@ abstract sealed class CliEventReader permits CopilotEventReader, ClaudeCodeEvent
     private final int maxTurns;
     private final GuardHook hook;
     private final List<String> refusals = new ArrayList<>();
+    private long lastEventAt = System.nanoTime();
     private int turns;
     private boolean modelHasResponded;
     private boolean changedFiles;
@@ -60,6 +62,7 @@ abstract sealed class CliEventReader permits CopilotEventReader, ClaudeCodeEvent
      * reports its usage and exits.
      */
     final synchronized boolean accept(String line) {
+        lastEventAt = System.nanoTime();
         if (violation == null && !line.isBlank()) {
             try {
                 read(WorkerAnswerParser.parseSingleObject(line));
@@ -148,6 +151,11 @@ abstract sealed class CliEventReader permits CopilotEventReader, ClaudeCodeEvent
     /** Returns the provider's error, if the CLI was still waiting to repeat its request. */
     final synchronized Optional<WorkerFailure> errorBeingRetried() {
         return Optional.ofNullable(errorBeingRetried);
+    }
+
+    /** Returns how long the CLI has printed nothing. */
+    final synchronized Duration silence() {
+        return Duration.ofNanos(System.nanoTime() - lastEventAt);
     }
 
     /** Returns whether the model has sent a message, which means that the run has cost something. */

@@ -8,7 +8,6 @@ import io.reviewloop.guard.policy.HookPayload;
 import io.reviewloop.guard.policy.ToolCallEnvironment;
 import io.reviewloop.platform.Lists;
 import io.reviewloop.platform.http.AllowedHost;
-import io.reviewloop.platform.messages.TextFormat;
 import io.reviewloop.platform.process.ChildProcess;
 import io.reviewloop.worker.ModelSpend;
 import io.reviewloop.worker.TaskServer;
@@ -248,9 +247,9 @@ public final class CliRunner {
             return Optional.empty();
         }
         if (result.timedOut()) {
-            String reason = "%s took longer than %s (reviewloop.worker.timeout)."
-                    .formatted(description.title(), TextFormat.duration(limits.timeout()));
-            return events.errorBeingRetried().or(() -> Optional.of(new WorkerFailure(Kind.UNUSABLE, reason, "")));
+            Duration silence = events.modelHasResponded() ? events.silence() : limits.timeout();
+            return Optional.of(events.errorBeingRetried()
+                    .orElseGet(() -> WorkerFailure.timedOut(description.title(), limits.timeout(), silence)));
         }
         var unexplained = new WorkerFailure(
                 events.modelHasResponded() ? Kind.UNUSABLE : Kind.NOT_SET_UP,

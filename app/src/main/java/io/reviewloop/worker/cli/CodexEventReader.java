@@ -61,6 +61,7 @@ final class CodexEventReader extends CliEventReader {
                 onModelResponse();
                 lastMessage = item.path("text").stringValue("");
             }
+            case "reasoning" -> onModelResponse();
             case "file_change" -> {
                 if (item.path("status").stringValue("").equals("completed")) {
                     onFileChange();

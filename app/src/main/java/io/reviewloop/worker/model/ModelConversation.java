@@ -6,6 +6,7 @@ import io.reviewloop.platform.messages.TextFormat;
 import io.reviewloop.worker.ModelSpend;
 import io.reviewloop.worker.Worker.TaskFailedException;
 import io.reviewloop.worker.WorkerAnswerParser;
+import io.reviewloop.worker.WorkerFailure;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
@@ -124,7 +125,8 @@ final class ModelConversation {
         while (true) {
             requireAnotherTurn();
             spend.requireAllowed();
-            ModelClient.Reply reply = client.send(model, transcript, tools.tools(), requireTimeLeft());
+            Duration timeLeft = requireTimeLeft();
+            ModelClient.Reply reply = client.send(model, transcript, tools.tools(), timeLeft);
             if (reply instanceof ModelClient.Answered answered) {
                 turns++;
                 tokens += answered.usage().totalTokens();
@@ -132,7 +134,7 @@ final class ModelConversation {
                 return answered;
             }
             if (!(reply instanceof ModelClient.Failed failed)) {
-                throw timedOut();
+                throw timedOut(timeLeft);
             }
             if (failed.error().cause() == ProviderError.Cause.CONTEXT_OVERFLOW) {
                 makeRoom(failed.error());
@@ -177,13 +179,12 @@ final class ModelConversation {
         }
         Duration left = limits.timeout().plus(waited).plus(tools.buildTime()).minusNanos(System.nanoTime() - startedAt);
         if (left.isNegative()) {
-            throw timedOut();
+            throw timedOut(Duration.ZERO);
         }
         return left;
     }
 
-    private TaskFailedException timedOut() {
-        return new TaskFailedException("The model took longer than %s (reviewloop.worker.timeout)."
-                .formatted(TextFormat.duration(limits.timeout())));
+    private TaskFailedException timedOut(Duration silence) {
+        return new TaskFailedException(WorkerFailure.timedOut("The task", limits.timeout(), silence));
     }
 }

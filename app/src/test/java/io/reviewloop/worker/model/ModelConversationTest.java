@@ -275,7 +275,7 @@ class ModelConversationTest {
     }
 
     @Test
-    void aSilentProviderTimesOutAndAnInterruptEndsTheWait() {
+    void aSilentProviderIsAnOutageAndAnInterruptEndsTheWait() {
         var released = new CompletableFuture<Void>();
         Thread task = Thread.currentThread();
         provider.on(TASK, request -> {
@@ -285,13 +285,13 @@ class ModelConversationTest {
         });
         assertThatThrownBy(() -> run(TASK)).isInstanceOf(CancellationException.class);
 
-        limits = new ModelConversation.Limits(Duration.ofMillis(100), 10, 1_000_000);
+        limits = new ModelConversation.Limits(Duration.ofSeconds(1), 10, 1_000_000);
         assertThat(failureAfter(request -> {
                             released.join();
                             return ANSWER.reply(request);
                         })
-                        .reason())
-                .contains("took longer than 100 ms");
+                        .kind())
+                .isEqualTo(WorkerFailure.Kind.OUTAGE);
         released.complete(null);
     }
 
