@@ -33,5 +33,7 @@ rubric:
     when: A large or cross-cutting change.
   - id: escalate.risky
     when: Risky or hard to reverse, such as a change to a public API or to stored data.
+  - id: escalate.other-defect
+    when: The claim is false, but the same lines have a different defect, whose trigger you can name.
   - id: escalate.unsure
     when: You cannot tell from the code, or comments conflict and neither the code's contract nor a concrete failure settles it.

@@ -36,7 +36,9 @@ public record WorkerFailure(Kind kind, String reason, String output) {
                                 .formatted(subject, limit),
                         "")
                 : new WorkerFailure(
-                        Kind.UNUSABLE, "%s took longer than %s (reviewloop.worker.timeout).".formatted(subject, limit), "");
+                        Kind.UNUSABLE,
+                        "%s took longer than %s (reviewloop.worker.timeout).".formatted(subject, limit),
+                        "");
     }
 
     public boolean isUnavailable() {

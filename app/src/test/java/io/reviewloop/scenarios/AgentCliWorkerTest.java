@@ -36,8 +36,8 @@ class AgentCliWorkerTest extends ScenarioTestBase {
 
     @ParameterizedTest
     @EnumSource(InstalledAgentCli.class)
-    void aDefectIsFixedWithTheVerifyToolAfterAnOutageInTheMiddleOfTheRound(
-            InstalledAgentCli cli, @TempDir Path noLogin) throws IOException {
+    void aDefectIsFixedWithTheVerifyToolAfterAnOutageInTheMiddleOfTheRound(InstalledAgentCli cli, @TempDir Path noLogin)
+            throws IOException {
         try (var model = new ScriptedModel()) {
             List<String> settings = new ArrayList<>(cli.settingsFor(model, ScriptedModel.KEY, noLogin));
             settings.add("reviewloop.worker.confined=true");
@@ -60,10 +60,7 @@ class AgentCliWorkerTest extends ScenarioTestBase {
             model.on(
                     FIX,
                     replaces("fare.sh", "/ 3", "/ 2"),
-                    either(
-                            request -> isDown.get(),
-                            fails(ProviderFault.OVERLOADED, null),
-                            verifies()),
+                    either(request -> isDown.get(), fails(ProviderFault.OVERLOADED, null), verifies()),
                     answer("results", "status", "COMPLETE", "summary", "It divides by two now."));
 
             var loop = register(pr);
@@ -93,7 +90,10 @@ class AgentCliWorkerTest extends ScenarioTestBase {
                     .doesNotContainPattern("(?<!1: )Decline it");
             assertThat(rig.count(
                             "model_usage WHERE loop_id = %d AND model = '%s' AND output_tokens > 0 AND dollars IS %s"
-                                    .formatted(loop.id(), modelName, cli == InstalledAgentCli.CLAUDE_CODE ? "NOT NULL" : "NULL")))
+                                    .formatted(
+                                            loop.id(),
+                                            modelName,
+                                            cli == InstalledAgentCli.CLAUDE_CODE ? "NOT NULL" : "NULL")))
                     .as("the triage, the fix that the outage ended, and the fix")
                     .isEqualTo(3);
         }

@@ -237,7 +237,9 @@ public final class ScriptedModel implements AutoCloseable {
             }
             return calls(
                             request.isFromCodex()
-                                    ? asOffered(request, shell("sed -i 's|%s|%s|' %s".formatted(passage, replacement, path)))
+                                    ? asOffered(
+                                            request,
+                                            shell("sed -i 's|%s|%s|' %s".formatted(passage, replacement, path)))
                                     : tool("edit", Map.of("path", path, "old_str", passage, "new_str", replacement)))
                     .reply(request);
         };
@@ -245,7 +247,8 @@ public final class ScriptedModel implements AutoCloseable {
 
     /** Calls the verify tool that Claude Code and Codex get over MCP. */
     public static Turn verifies() {
-        return request -> calls(asOffered(request, tool("mcp__reviewloop__verify", Map.of()))).reply(request);
+        return request -> calls(asOffered(request, tool("mcp__reviewloop__verify", Map.of())))
+                .reply(request);
     }
 
     /** Wraps the call in a script if the client offers only that. The first line lets the script run to its end. */

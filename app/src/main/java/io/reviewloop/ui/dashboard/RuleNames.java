@@ -35,6 +35,7 @@ final class RuleNames {
             case "escalate.design" -> "A design decision";
             case "escalate.large" -> "A large change";
             case "escalate.risky" -> "A risky change";
+            case "escalate.other-defect" -> "A different defect in the same lines";
             case "escalate.unsure" -> "The model is unsure";
             // A repository's own rule, such as decline.generated-code, has only its id to go by.
             default ->
