@@ -15,11 +15,12 @@ public final class Main {
         // Only serve has Spring to configure logging. Without this file, the other commands would log to standard
         // output, among their results.
         if (arguments.length > 0
-                && List.of("init", "eval", "doctor", "check", "backup", "restore")
+                && List.of("run", "init", "eval", "doctor", "check", "backup", "restore")
                         .contains(arguments[0])) {
             System.setProperty("logback.configurationFile", "logback-eval.xml");
         }
-        if (arguments.length > 0 && List.of("init", "serve", "doctor", "check").contains(arguments[0])) {
+        if (arguments.length > 0
+                && List.of("run", "init", "serve", "doctor", "check").contains(arguments[0])) {
             exitIfProxyIsMalformed();
         }
         int status = new ReviewLoopCommand(new ApplicationBackend(), ProcessContext.ofProcess()).execute(arguments);

@@ -1,35 +1,55 @@
 package io.reviewloop.startup;
 
+import io.reviewloop.access.SignInSettings;
 import io.reviewloop.enrolment.WatchRuleList;
 import io.reviewloop.notification.NotifySettings;
 import io.reviewloop.platform.DataFolder;
-import io.reviewloop.platform.Lists;
 import io.reviewloop.platform.Problem;
+import io.reviewloop.platform.settings.SettingSources;
+import io.reviewloop.workspace.confinement.HostBuildConsent;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.beans.factory.support.AbstractBeanDefinition;
 import org.springframework.boot.SpringApplication;
+import org.springframework.boot.context.event.ApplicationEnvironmentPreparedEvent;
+import org.springframework.boot.context.logging.LoggingApplicationListener;
 import org.springframework.boot.context.properties.bind.Binder;
+import org.springframework.boot.tomcat.servlet.TomcatServletWebServerFactory;
+import org.springframework.boot.web.server.WebServerFactoryCustomizer;
+import org.springframework.context.ApplicationListener;
 import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.core.Ordered;
+import org.springframework.core.env.Environment;
+import org.springframework.core.env.MapPropertySource;
+import org.springframework.core.env.MutablePropertySources;
 
 /**
- * Starts a service for one dry run. It has the operator's settings, but an empty database, no watch rules and no
- * notifications, so that it continues no real loop and starts none.
+ * Starts a service for one command: {@code run}, or the dry run of {@code init}. It has the operator's settings, but an
+ * empty database, no watch rules and no notifications, so that it continues no real loop and starts none. It listens on
+ * loopback, and accepts only a token of its own.
  */
 public final class TrialService {
-    private static final List<String> OVERRIDES = List.of(
-            "--spring.datasource.url=",
-            "--server.address=127.0.0.1",
-            "--server.port=0",
-            "--server.ssl.enabled=false",
-            "--management.server.port=-1",
-            "--server.shutdown=immediate",
-            "--spring.lifecycle.timeout-per-shutdown-phase=2s",
-            "--reviewloop.public-url=",
-            "--REVIEWLOOP_API_TOKEN=",
-            "--logging.level.io.reviewloop=ERROR");
+
+    private static final Map<String, Object> OVERRIDES = Map.ofEntries(
+            Map.entry("spring.datasource.url", ""),
+            Map.entry("server.address", "127.0.0.1"),
+            Map.entry("server.port", "0"),
+            Map.entry("server.ssl.enabled", "false"),
+            Map.entry("management.server.port", "-1"),
+            Map.entry("server.shutdown", "immediate"),
+            Map.entry("spring.lifecycle.timeout-per-shutdown-phase", "2s"),
+            Map.entry("reviewloop.public-url", ""),
+            Map.entry("REVIEWLOOP_API_TOKEN", ""),
+            Map.entry("logging.file.name", ""),
+            Map.entry("logging.file.path", ""));
 
     private TrialService() {}
 
@@ -40,16 +60,75 @@ public final class TrialService {
         System.clearProperty("logback.configurationFile");
         // After Ctrl-C the caller stops the service, because the database must be down before its folder is deleted.
         application.setRegisterShutdownHook(false);
+        // The library of the embedded PostgreSQL creates this folder, although it is given another to use.
+        System.setProperty("ot.epg.working-dir", folder.resolve("embedded-pg").toString());
+        application.addListeners(new Overrides());
         application.addInitializers(context -> context.addBeanFactoryPostProcessor(beans -> {
-            replace(beans, "dataFolder", () -> DataFolder.open(folder));
+            requireNoOtherDatabase(context.getEnvironment());
+            replace(beans, "dataFolder", () -> open(folder, beans.getBean(Settings.class)));
             replace(beans, "watchRuleList", () -> new WatchRuleList(List.of()));
             replace(beans, "notifySettings", () -> new Binder(List.of()).bindOrCreate("none", NotifySettings.class));
+            replace(
+                    beans,
+                    "signInSettings",
+                    () -> new SignInSettings("", "", List.of(), List.of(), List.of(), Duration.ofMinutes(1)));
+            beans.registerSingleton("temporaryTomcatFolders", new TomcatFolders(folder));
         }));
         try {
-            return application.run(Lists.concat(settings, OVERRIDES).toArray(String[]::new));
+            return application.run(settings.toArray(String[]::new));
         } catch (RuntimeException reported) {
             // Spring has already reported the cause.
-            throw Problem.invalid("The settings are saved, but the service for the dry run did not start.");
+            throw Problem.invalid("The temporary service did not start.");
+        }
+    }
+
+    /** These settings would take the temporary service to the operator's database, past the overrides. */
+    private static void requireNoOtherDatabase(Environment environment) {
+        for (String setting : List.of("spring.datasource.hikari.jdbc-url", "spring.flyway.url")) {
+            if (Binder.get(environment).bind(setting, String.class).isBound()) {
+                throw Problem.invalid(
+                        "%s names a database, and this command uses a temporary one. Name the service's database with spring.datasource.url instead."
+                                .formatted(setting));
+            }
+        }
+    }
+
+    private static DataFolder open(Path folder, Settings settings) {
+        DataFolder opened = DataFolder.open(folder);
+        new HostBuildConsent(settings.dataFolder()).copyTo(opened.path());
+        return opened;
+    }
+
+    /** Comes before every other source. As arguments, the overrides would be joined with the person's own by a comma. */
+    private static final class Overrides implements ApplicationListener<ApplicationEnvironmentPreparedEvent>, Ordered {
+        @Override
+        public void onApplicationEvent(ApplicationEnvironmentPreparedEvent event) {
+            MutablePropertySources sources = event.getEnvironment().getPropertySources();
+            Map<String, Object> overrides = new HashMap<>(OVERRIDES);
+            // The command prints the loop's progress itself, unless the person has asked for the log.
+            if (!SettingSources.isExplicitlySet(event.getEnvironment(), "logging.level.io.reviewloop")) {
+                overrides.put("logging.level.io.reviewloop", "ERROR");
+            }
+            sources.addFirst(new MapPropertySource("temporary service", overrides));
+        }
+
+        @Override
+        public int getOrder() {
+            return LoggingApplicationListener.DEFAULT_ORDER - 1;
+        }
+    }
+
+    /** Tomcat would leave two folders in the system's temporary folder. */
+    private record TomcatFolders(Path folder) implements WebServerFactoryCustomizer<TomcatServletWebServerFactory> {
+        @Override
+        public void customize(TomcatServletWebServerFactory tomcat) {
+            try {
+                tomcat.setBaseDirectory(folder.resolve("tomcat").toFile());
+                tomcat.setDocumentRoot(
+                        Files.createDirectories(folder.resolve("tomcat/root")).toFile());
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
         }
     }
 

@@ -62,6 +62,11 @@ public final class EmbeddedDatabase implements JdbcConnectionDetails, AutoClosea
         }
     }
 
+    /** Stops a server that has outlived its service. The caller must be sure that no service uses the folder. */
+    public static void stopOrphanedServer(Path folder) throws IOException {
+        PostmasterPidFile.read(folder.resolve(DATA_DIRECTORY)).stopOrphanedServer(START_TIMEOUT);
+    }
+
     /** The library's defaults are meant for tests: no fsync, no password, and the data is deleted on close. */
     private static EmbeddedPostgres launch(Path folder, String password, int port, Duration timeout)
             throws IOException {

@@ -13,7 +13,7 @@ final class InterruptOnShutdown implements AutoCloseable {
             try {
                 if (cleanedUp.getCount() > 0) {
                     commandThread.interrupt();
-                    cleanedUp.await(10, TimeUnit.SECONDS);
+                    cleanedUp.await(25, TimeUnit.SECONDS);
                 }
             } catch (InterruptedException e) {
                 Thread.currentThread().interrupt();

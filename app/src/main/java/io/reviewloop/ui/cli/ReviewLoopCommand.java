@@ -19,6 +19,7 @@ import picocli.CommandLine.Command;
         versionProvider = ReviewLoopCommand.Version.class,
         scope = CommandLine.ScopeType.INHERIT,
         subcommands = {
+            RunCommand.class,
             InitCommand.class,
             ServeCommand.class,
             DemoCommand.class,

@@ -2,6 +2,7 @@ package io.reviewloop.workspace.confinement;
 
 import static java.util.Objects.requireNonNull;
 
+import io.reviewloop.platform.DataFolder;
 import io.reviewloop.platform.Lists;
 import io.reviewloop.platform.http.ProxyEnvironment;
 import io.reviewloop.platform.process.ChildProcess;
@@ -63,6 +64,7 @@ record ContainerConfiner(Path engine, String user, HostMachine machine, Substitu
         // In a rootless engine, the container's root maps to the user who runs the engine.
         String user = ROOTLESS.matcher(info).find() ? "0:0" : substitutes.uid() + ":" + substitutes.gid();
         var container = new ContainerConfiner(engine, user, machine, substitutes);
+        DataFolder.writePrivateFile(machine.dataFolder().resolve(LeftoverBuilds.CONTAINERS_MARKER), "");
         // Remove leftover containers, which keep running when the service is killed.
         ChildProcess list =
                 engineCommand(engine, machine, "ps", "--all", "--quiet", "--filter", "label=" + container.label());

@@ -1,5 +1,6 @@
 package io.reviewloop.workspace.confinement;
 
+import io.reviewloop.platform.DataFolder;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -13,6 +14,13 @@ public record HostBuildConsent(Path dataFolder) {
 
     public boolean isGiven() {
         return HostMachine.readOrEmpty(file()).strip().equals("yes");
+    }
+
+    /** Gives a temporary service the same answer. */
+    public void copyTo(Path otherDataFolder) {
+        if (isGiven()) {
+            DataFolder.writePrivateFile(otherDataFolder.resolve(FILE), "yes\n");
+        }
     }
 
     /** Asks the operator unless an answer is saved. If nobody answers, the next start asks again. */

@@ -44,8 +44,14 @@ public final class NetworkFilter implements Closeable {
         this.router = router;
         this.setup = new NetworkNamespaceSetup(router.policy().configured(), router.upstreamProxies());
         // Not in the data folder, because a socket's path may have only about a hundred bytes.
-        this.folder = Files.createTempDirectory("reviewloop-filter");
+        this.folder =
+                Files.createTempDirectory(folderPrefix(ProcessHandle.current().pid()));
         this.listener = ServerSocketChannel.open(StandardProtocolFamily.UNIX);
+    }
+
+    /** How the temporary folders of this process's filters begin, so that they can be found after it was killed. */
+    public static String folderPrefix(long pid) {
+        return "reviewloop-filter-%d-".formatted(pid);
     }
 
     public static NetworkFilter open(NetworkPolicy policy, ProxyEnvironment proxies) throws IOException {

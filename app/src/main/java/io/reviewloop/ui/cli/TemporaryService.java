@@ -1,0 +1,42 @@
+package io.reviewloop.ui.cli;
+
+import io.reviewloop.platform.Problem;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.ToIntFunction;
+
+/** Runs a service for the length of one command, and leaves nothing of it behind, also after Ctrl-C. */
+record TemporaryService(CommandBackend backend, ProcessContext process) {
+
+    /** The running service. */
+    record Connection(ServiceApiClient client, TemporaryDataFolder folder) {}
+
+    /** Returns the exit status that {@code command} returns. */
+    int run(List<String> settings, ToIntFunction<Connection> command) {
+        Path parent = process.path(process.variable("TMPDIR").orElse(System.getProperty("java.io.tmpdir")));
+        var status = new AtomicInteger();
+        try (var unused = new InterruptOnShutdown();
+                var folder = TemporaryDataFolder.createIn(parent)) {
+            backend.withTrialService(
+                    settings,
+                    folder.path(),
+                    (dataFolder, token) ->
+                            status.set(command.applyAsInt(new Connection(clientFor(dataFolder, token), folder))));
+            return status.get();
+        } catch (IOException e) {
+            throw Problem.invalid(
+                    "A temporary folder cannot be used (%s). Check TMPDIR and the free disk space.".formatted(e));
+        }
+    }
+
+    /** The variables that name another service must not apply. */
+    private ServiceApiClient clientFor(Path dataFolder, String token) {
+        Map<String, String> variables = Map.of("REVIEWLOOP_API_TOKEN", token);
+        return new ServiceApiClient(
+                new ProcessContext(variables, process.folder(), process.in(), process.out(), process.err(), false),
+                dataFolder);
+    }
+}
