@@ -5,6 +5,8 @@ reviewloop:
   quiet-period: 2m
   checks:
     timeout: 60m
+  status:
+    enabled: false
   spend:
     per-loop: 50
     tokens-per-loop: 20000000

@@ -35,7 +35,7 @@ human-threads: escalate
 suggestions: spelling
 
 # With auto-merge on, in a merge queue or once somebody has approved, a round waits for a person.
-# With auto-merge on, so does a request for a review. `off` lets both go ahead.
+# With auto-merge on, so do a request for a review and a successful commit status. `off` lets all go ahead.
 merge-guard: on
 
 # Which review of the head ends the loop.

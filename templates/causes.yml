@@ -275,6 +275,10 @@ causes:
     {{unverified}} {{risk}} {{howToApprove}}
   request_needs_approval: >-
     The request for a review of {{head}} waits for your approval. {{risk}} {{howToApprove}}
+  status_needs_approval: >-
+    Nothing is left to do at {{head}}, and setting the commit status `reviewloop` to success waits for your approval.
+    {{#queued}}The pull request is in the merge queue{{/queued}}{{^queued}}Auto-merge is on{{/queued}}, so a success could merge it.
+    {{howToApprove}}
   converged: >-
     {{#singleIteration}}The single iteration is over: every finding has an answer. No new review was requested.{{/singleIteration}}
     {{^singleIteration}}{{reviewer}} reviewed the head, {{head}}{{^noDefects}}, and raised nothing new{{/noDefects}}. {{noDefects}}{{/singleIteration}}

@@ -20,7 +20,8 @@ import org.jspecify.annotations.Nullable;
  * Everything that GitHub says about a pull request, with all pages read. {@code reviews} are the reviewer's, oldest
  * first, and {@code reviewerVerdicts} are everyone else's. {@code baseTip} is null for a deleted base branch. A pending
  * review of our account would hide our replies. {@code rejectedCommands} have had our rejection posted, and
- * {@code checks} summarizes the head's newest {@code checkRuns}.
+ * {@code checks} summarizes the head's newest {@code checkRuns}. Neither holds our own {@code commitStatus}, which is not a
+ * check.
  */
 public record Snapshot(
         PullRequest pullRequest,
@@ -36,6 +37,7 @@ public record Snapshot(
         Set<NodeId> rejectedCommands,
         Checks checks,
         List<CheckRun> checkRuns,
+        @Nullable CommitStatus commitStatus,
         PullRequestTimeline timeline) {
     public record ReviewerVerdict(
             NodeId reviewId, String url, String author, boolean approves, String body, boolean byBot) {}

@@ -37,6 +37,7 @@ public record WriteIntent(
         REWORD,
         REACT,
         REFUSE,
-        RERUN
+        RERUN,
+        COMMIT_STATUS
     }
 }

@@ -382,6 +382,10 @@ public sealed interface Cause {
     @JsonTypeName("request_needs_approval")
     record RequestNeedsApproval(CommitId head, MergeRisk risk) implements Cause {}
 
+    /** The loop would converge, and its commit status could then complete a merge. */
+    @JsonTypeName("status_needs_approval")
+    record StatusNeedsApproval(CommitId head, boolean queued) implements Cause {}
+
     @JsonTypeName("converged")
     record Converged(
             String reviewer,

@@ -34,6 +34,7 @@ public record Loop(
         @Nullable NodeId statusCommentId,
         @Nullable PullRequestTracking tracking,
         @Nullable CommitId inspectedHead,
+        @Nullable SentCommitStatus commitStatus,
         Instant runStartedAt,
         Instant createdAt,
         Instant updatedAt) {

@@ -8,7 +8,11 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The service's limits, and the repository's own settings within those limits. */
-public record LoopPolicy(Limits limits, RepositorySettings repository, Builds builds) {
+public record LoopPolicy(Limits limits, RepositorySettings repository, Builds builds, boolean publishesCommitStatus) {
+    public LoopPolicy(Limits limits, RepositorySettings repository, Builds builds) {
+        this(limits, repository, builds, false);
+    }
+
     /** {@code readLag} is how long GitHub may take to show a write that it has accepted. */
     public record Limits(
             Duration reviewTimeout,

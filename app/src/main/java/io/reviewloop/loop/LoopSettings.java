@@ -17,6 +17,8 @@ public final class LoopSettings {
 
     public record ChecksSettings(@DurationMin(millis = 1) Duration timeout) {}
 
+    public record StatusSettings(boolean enabled) implements CommitStatusSetting {}
+
     public record SpendSettings(
             @Positive(message = "{dollars}") @Max(value = Long.MAX_VALUE, message = "{dollars}")
             double perLoop,

@@ -37,6 +37,12 @@ public record Proposal(
         return new Proposal(digest(loop.id(), loop.run(), head, changeId, items), head, changeId, items);
     }
 
+    /** Proposes only to set the head's commit status to success. */
+    public static Proposal ofSuccess(Loop loop, CommitId head, Cause.MergeRisk risk) {
+        List<String> items = List.of("commit status", risk.key());
+        return new Proposal(digest(loop.id(), loop.run(), head, null, items), head, null, items);
+    }
+
     public boolean includes(Change change) {
         return Objects.equals(changeId, change.id());
     }

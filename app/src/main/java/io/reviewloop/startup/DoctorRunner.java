@@ -191,7 +191,12 @@ public final class DoctorRunner {
             report.accept(DoctorResult.failure("git", e));
         }
         boolean needsUser = settings.worker().kind() == WorkerSettings.Kind.CODING_AGENT;
-        if (!new CredentialCheck(githubs, credential, needsUser).run(report)
+        if (!new CredentialCheck(
+                                githubs,
+                                credential,
+                                needsUser,
+                                settings.status().enabled())
+                        .run(report)
                 || mirrors == null
                 || pullRequestText == null) {
             report.accept(DoctorResult.skipped(

@@ -40,6 +40,7 @@ public record Settings(
         Duration quietPeriod,
 
         @Valid LoopSettings.ChecksSettings checks,
+        LoopSettings.StatusSettings status,
         @Valid LoopSettings.SpendSettings spend,
         @Valid LoopSettings.PrivacySettings privacy,
         @Valid GitHubSettings github,

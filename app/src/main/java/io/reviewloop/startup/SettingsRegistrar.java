@@ -4,6 +4,7 @@ import io.reviewloop.access.SignInSettings;
 import io.reviewloop.enrolment.WatchRuleList;
 import io.reviewloop.github.client.GitHubSettings;
 import io.reviewloop.guard.policy.GuardSettings;
+import io.reviewloop.loop.CommitStatusSetting;
 import io.reviewloop.loop.LoopPolicy;
 import io.reviewloop.loop.LoopSettings;
 import io.reviewloop.loop.codingagent.CodingAgentSettings;
@@ -33,6 +34,7 @@ class SettingsRegistrar implements BeanRegistrar {
         register(beans, LoopSettings.Poll.class, Settings::poll);
         register(beans, LoopSettings.Keep.class, Settings::keep);
         register(beans, LoopPolicy.Limits.class, Settings::limits);
+        register(beans, CommitStatusSetting.class, Settings::status);
         register(beans, WatchRuleList.class, settings -> new WatchRuleList(settings.watchRules()));
         register(beans, PublicUrl.class, settings -> new PublicUrl(settings.linkBase()));
     }

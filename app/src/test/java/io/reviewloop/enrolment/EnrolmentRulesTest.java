@@ -247,6 +247,7 @@ class EnrolmentRulesTest {
                 null,
                 null,
                 null,
+                null,
                 BEFORE,
                 BEFORE,
                 BEFORE);

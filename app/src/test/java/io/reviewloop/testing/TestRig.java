@@ -51,6 +51,7 @@ public final class TestRig {
     private final Path folder = Files.createTempDirectory("reviewloop test");
     private final TestDatabase database = TestDatabase.start(folder.resolve("database"));
     private final PassMonitor passes = new PassMonitor();
+    private final CommitStatusSwitch commitStatus = new CommitStatusSwitch();
     private final List<String> defaults = new ArrayList<>();
     private List<String> overrides;
     private ConfigurableApplicationContext service;
@@ -122,6 +123,12 @@ public final class TestRig {
             start();
         }
         worker.reset();
+        commitStatus.on = false;
+    }
+
+    /** Acts as {@code reviewloop.status.enabled=true} does, until the next {@link #runWith}. */
+    public void enableCommitStatus() {
+        commitStatus.on = true;
     }
 
     /**
@@ -161,6 +168,7 @@ public final class TestRig {
         }
         worker = new WorkerSwitch();
         application.addInitializers(context -> context.getBeanFactory().addBeanPostProcessor(worker));
+        application.addInitializers(context -> context.getBeanFactory().addBeanPostProcessor(commitStatus));
         service = application.run(settings.values().toArray(String[]::new));
         passes.listenTo(bean(Scheduler.class));
         poller = new TestPoller(service);

@@ -4,12 +4,14 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -98,6 +100,11 @@ public final class FakeChecks {
         }
     }
 
+    void show(FakeRepository.PostedStatus status) {
+        reportStatus(status.context(), status.state().toUpperCase(Locale.ROOT), status.description());
+        sandboxState.webhooks().status(pullRequest, status);
+    }
+
     /** Denies the token access to the checks, as GitHub does for a fine-grained personal token. */
     public void hideFromToken() {
         hidden = true;
@@ -179,6 +186,12 @@ public final class FakeChecks {
         listedRuns = sandboxState.lag().value(List.of());
         statuses.clear();
         workflows.forEach(this::run);
+        // A status belongs to its commit, so a force-push to an earlier head brings it back.
+        pullRequest.repository().postedStatuses(pullRequest.head()).stream()
+                .collect(Collectors.toMap(
+                        FakeRepository.PostedStatus::context, status -> status, (older, newer) -> newer))
+                .values()
+                .forEach(this::show);
     }
 
     boolean allPass() {

@@ -26,6 +26,7 @@ public final class FakePullRequest {
     private final FakeMergeState merging;
     private final FakeTimeline timeline;
     private final Set<String> thumbsUp = ConcurrentHashMap.newKeySet();
+    private final Set<String> earlierHeads = ConcurrentHashMap.newKeySet();
     private final ScriptedWorker worker = new ScriptedWorker();
 
     private final List<FakeAccount> requestedPeople = new CopyOnWriteArrayList<>();
@@ -88,6 +89,10 @@ public final class FakePullRequest {
         return head;
     }
 
+    boolean hasHadHead(String commit) {
+        return head.equals(commit) || earlierHeads.contains(commit);
+    }
+
     /** The author pushes a commit, whose id is returned. */
     public String push(Map<String, String> files) {
         synchronized (sandboxState) {
@@ -124,6 +129,7 @@ public final class FakePullRequest {
     void applyVisiblePush() {
         String tip = branchTip.shown();
         if (!tip.equals(head) && state.equals("OPEN")) {
+            earlierHeads.add(head);
             head = tip;
             threads.forEach(thread -> thread.follow(git(), tip));
             touch();

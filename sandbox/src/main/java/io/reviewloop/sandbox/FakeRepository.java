@@ -11,12 +11,16 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** A real git repository, and its pull requests. */
 public final class FakeRepository {
+    /** A commit status that was created through the API. */
+    public record PostedStatus(String commit, String context, String state, String description, String link) {}
+
     static final String DEFAULT_BRANCH = "main";
 
     private final String id = "R_" + UUID.randomUUID();
@@ -29,6 +33,7 @@ public final class FakeRepository {
     private final BareGitRepository git;
     private final List<FakePullRequest> pullRequests = new ArrayList<>();
     private final Map<String, byte[]> lfsObjects = new ConcurrentHashMap<>();
+    private final List<PostedStatus> postedStatuses = new CopyOnWriteArrayList<>();
     private final AtomicInteger gitRequests = new AtomicInteger();
     private final AtomicInteger gitRequestsWithCredentials = new AtomicInteger();
 
@@ -242,6 +247,29 @@ public final class FakeRepository {
 
     public int gitRequestsWithCredentials() {
         return gitRequestsWithCredentials.get();
+    }
+
+    /** The statuses that were created for this commit through the API, oldest first. */
+    public List<PostedStatus> postedStatuses(String commit) {
+        return postedStatuses.stream()
+                .filter(status -> status.commit().equals(commit))
+                .toList();
+    }
+
+    void post(PostedStatus status) {
+        synchronized (sandboxState) {
+            postedStatuses.add(status);
+            pullRequests.stream()
+                    .filter(pullRequest -> pullRequest.head().equals(status.commit()))
+                    .forEach(pullRequest -> pullRequest.checks().show(status));
+        }
+    }
+
+    /** A repository has the heads of its pull requests, even those from forks. */
+    boolean hasHadHead(String commit) {
+        synchronized (sandboxState) {
+            return pullRequests.stream().anyMatch(pullRequest -> pullRequest.hasHadHead(commit));
+        }
     }
 
     public FakePushRules pushRules() {

@@ -144,6 +144,14 @@ public final class FakeWebhookSender {
         send("issue_comment", action, comment.pullRequest(), Map.of("comment", Map.of("body", comment.body())));
     }
 
+    void status(FakePullRequest pullRequest, FakeRepository.PostedStatus status) {
+        send(
+                "status",
+                "",
+                pullRequest,
+                Map.of("sha", status.commit(), "context", status.context(), "state", status.state()));
+    }
+
     void check(FakePullRequest pullRequest, boolean completed) {
         send(
                 "check_run",

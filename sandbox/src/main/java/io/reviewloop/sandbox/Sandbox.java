@@ -52,7 +52,11 @@ public final class Sandbox implements AutoCloseable {
                         "agents",
                         agents,
                         "repos",
-                        new JobRerunEndpoint(sandboxState, sandboxAuthenticator, faults, jobLogs),
+                        new CommitStatusEndpoint(
+                                sandboxState,
+                                sandboxAuthenticator,
+                                faults,
+                                new JobRerunEndpoint(sandboxState, sandboxAuthenticator, faults, jobLogs)),
                         "user",
                         signIn,
                         "orgs",

@@ -5,6 +5,8 @@ import static java.util.stream.Collectors.joining;
 
 import io.reviewloop.github.CheckRun;
 import io.reviewloop.github.Checks;
+import io.reviewloop.github.CommitStatus;
+import io.reviewloop.platform.ids.CommitId;
 import io.reviewloop.platform.ids.NodeId;
 import io.reviewloop.platform.messages.TextFormat;
 import java.time.Instant;
@@ -28,12 +30,26 @@ record CheckReader(GitHubGraphQlApi api) {
             String name,
             @Nullable String conclusion,
             @Nullable String state,
+            @Nullable String description,
             @Nullable Long databaseId,
             @Nullable Instant startedAt,
             @Nullable Instant completedAt,
             @Nullable Instant createdAt,
             boolean isRequired,
             @Nullable JsonNode checkSuite) {
+        boolean isOwnStatus() {
+            return state != null && CommitStatus.isOurContext(name);
+        }
+
+        CommitStatus toOwnStatus(CommitId commit) {
+            CommitStatus.State shown = switch (outcome()) {
+                case PASSED -> CommitStatus.State.SUCCESS;
+                case FAILED -> CommitStatus.State.FAILURE;
+                default -> CommitStatus.State.PENDING;
+            };
+            return new CommitStatus(commit, shown, requireNonNullElse(description, ""));
+        }
+
         CheckRun toModel() {
             // A run that was skipped, or cancelled while queued, has an end time but no start time.
             Instant time = Stream.of(startedAt, completedAt, createdAt)
@@ -65,23 +81,40 @@ record CheckReader(GitHubGraphQlApi api) {
         }
     }
 
+    /** The newest run of each check on a commit, and apart from them our own status. */
+    record Rollup(List<CheckRun> runs, @Nullable CommitStatus ownStatus) {
+        static final Rollup EMPTY = new Rollup(List.of(), null);
+    }
+
     /** GitHub denies checks to a fine-grained token, but returns the rest of the response. */
     static boolean isChecksForbidden(GraphQlError error) {
         return error.isForbidden() && error.pathContains(FIELD);
     }
 
-    /** Returns the newest run of each check on the head commit. */
-    List<CheckRun> readHeadChecks(JsonNode pullRequest) {
+    Rollup readHeadChecks(JsonNode pullRequest) {
         JsonNode rollup = pullRequest.path(FIELD);
         // Just after a push, the rollup is missing or still belongs to the previous head.
         if (!rollup.at("/commit/oid").equals(pullRequest.path("headRefOid"))) {
-            return List.of();
+            return Rollup.EMPTY;
         }
-        var pages = new GraphQlPaginator(
-                api, Map.of("pullRequest", pullRequest.path("id").asString()));
+        return read(rollup, pullRequest.path("id").asString());
+    }
+
+    private Rollup read(JsonNode rollup, String pullRequestId) {
+        var pages = new GraphQlPaginator(api, Map.of("pullRequest", pullRequestId));
         var id = new NodeId(rollup.path("id").asString());
         List<CheckNode> runs = pages.readForwards(rollup.path("contexts"), "more-checks", id, CheckNode.class);
-        return CheckRun.newest(runs.stream().map(CheckNode::toModel).toList());
+        var commit = new CommitId(rollup.at("/commit/oid").asString());
+        return new Rollup(
+                CheckRun.newest(runs.stream()
+                        .filter(run -> !run.isOwnStatus())
+                        .map(CheckNode::toModel)
+                        .toList()),
+                runs.stream()
+                        .filter(CheckNode::isOwnStatus)
+                        .findFirst()
+                        .map(own -> own.toOwnStatus(commit))
+                        .orElse(null));
     }
 
     Checks.Output readOutput(Checks.Check check, UnaryOperator<String> logFetcher) {

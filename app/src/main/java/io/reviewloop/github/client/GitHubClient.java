@@ -46,6 +46,7 @@ public final class GitHubClient {
     private final AgentTaskClient agentTasks;
     private final ActionsJobLogReader jobLogs;
     private final GitHubRestClient actions;
+    private final GitHubRestClient statuses;
     private final GitHubDirectory directory;
     private volatile @Nullable CachedLogin viewer;
 
@@ -59,6 +60,7 @@ public final class GitHubClient {
         this.agentTasks = new AgentTaskClient(access, pacer);
         this.jobLogs = new ActionsJobLogReader(access);
         this.actions = new GitHubRestClient(access, "Give the credential write access to Actions.");
+        this.statuses = new GitHubRestClient(access, "Give the credential write access to Commit statuses.");
         this.directory = new GitHubDirectory(api, new GitHubRestClient(access, GitHubDirectory.MEMBERS_REMEDY));
     }
 
@@ -234,7 +236,7 @@ public final class GitHubClient {
         ownComments.registerOwnLogin(login);
         return pacer.runPaced(ref, () -> {
             rateLimit.requireNotLimited();
-            write.accept(new GitHubMutations(api, actions, login, access.startDeadline()));
+            write.accept(new GitHubMutations(api, actions, statuses, login, access.startDeadline()));
         });
     }
 }

@@ -1,5 +1,6 @@
 package io.reviewloop.github.client;
 
+import io.reviewloop.github.CommitStatus;
 import io.reviewloop.github.PullRequestRef;
 import io.reviewloop.github.auth.OwnCommentDetector;
 import io.reviewloop.github.ratelimit.WriteDeadline;
@@ -11,6 +12,7 @@ import io.reviewloop.review.Resolution;
 import io.reviewloop.review.ReviewRequest.Outcome;
 import io.reviewloop.review.ReviewRequest.Result;
 import java.time.Instant;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -24,12 +26,19 @@ public final class GitHubMutations {
 
     private final GitHubGraphQlApi api;
     private final GitHubRestClient actions;
+    private final GitHubRestClient statuses;
     private final String login;
     private final WriteDeadline deadline;
 
-    GitHubMutations(GitHubGraphQlApi api, GitHubRestClient actions, String login, WriteDeadline deadline) {
+    GitHubMutations(
+            GitHubGraphQlApi api,
+            GitHubRestClient actions,
+            GitHubRestClient statuses,
+            String login,
+            WriteDeadline deadline) {
         this.api = api;
         this.actions = actions;
+        this.statuses = statuses;
         this.login = login;
         this.deadline = deadline;
     }
@@ -114,6 +123,26 @@ public final class GitHubMutations {
     public void rerunJob(PullRequestRef ref, long job) {
         actions.writeWithoutBody(
                 deadline, "/repos/{owner}/{name}/actions/jobs/{job}/rerun", ref.owner(), ref.name(), job);
+    }
+
+    /** A pull request shows the statuses of its base repository, even if its head is in a fork. */
+    public void createStatus(PullRequestRef ref, CommitStatus status, String link) {
+        Map<String, Object> body = Map.of(
+                "context",
+                CommitStatus.CONTEXT,
+                "state",
+                status.state().name().toLowerCase(Locale.ROOT),
+                "description",
+                status.description(),
+                "target_url",
+                link);
+        statuses.write(
+                deadline,
+                body,
+                "/repos/{owner}/{name}/statuses/{commit}",
+                ref.owner(),
+                ref.name(),
+                status.commit().value());
     }
 
     public void addThumbsUp(NodeId commentId) {

@@ -84,7 +84,8 @@ record SnapshotReader(GitHubGraphQlApi api) {
                 commands.addAll(VerdictAndCommandReader.commandsInThread(thread.id(), visible));
             }
         }
-        List<CheckRun> runs = withChecks ? new CheckReader(api).readHeadChecks(node) : List.of();
+        CheckReader.Rollup rollup = withChecks ? new CheckReader(api).readHeadChecks(node) : CheckReader.Rollup.EMPTY;
+        List<CheckRun> runs = rollup.runs();
         Optional<String> baseTip = node.at("/baseRef/target/oid").stringValueOpt();
         var snapshot = new Snapshot(
                 GitHubJson.pullRequest(node),
@@ -103,6 +104,7 @@ record SnapshotReader(GitHubGraphQlApi api) {
                 VerdictAndCommandReader.rejectedCommandIds(conversation),
                 withChecks ? Checks.of(runs) : Checks.UNKNOWN,
                 runs,
+                rollup.ownStatus(),
                 new PullRequestTimeline(lastEvent(node, "lastForcePush"), lastEvent(node, "lastBaseChange")));
         return new GitHubClient.SnapshotResult(
                 snapshot,

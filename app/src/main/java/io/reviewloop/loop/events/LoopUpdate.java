@@ -8,6 +8,7 @@ import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.Change;
 import io.reviewloop.loop.Loop;
 import io.reviewloop.loop.PullRequestTracking;
+import io.reviewloop.loop.SentCommitStatus;
 import io.reviewloop.loop.StoredLoop;
 import io.reviewloop.loop.StoredReview;
 import io.reviewloop.platform.Lists;
@@ -79,6 +80,9 @@ public final class LoopUpdate {
     @Nullable
     CommitId inspectedHead;
 
+    @Nullable
+    SentCommitStatus commitStatus;
+
     private LoopUpdate(StoredLoop before, Instant now, ToLongFunction<Table> ids) {
         this.before = before;
         this.now = now;
@@ -101,6 +105,7 @@ public final class LoopUpdate {
         statusCommentId = loop.statusCommentId();
         tracking = loop.tracking();
         inspectedHead = loop.inspectedHead();
+        commitStatus = loop.commitStatus();
     }
 
     /** {@code ids} returns an id that is greater than every id in the table. */
@@ -130,6 +135,7 @@ public final class LoopUpdate {
                 statusCommentId,
                 tracking,
                 inspectedHead,
+                commitStatus,
                 runStartedAt,
                 old.createdAt(),
                 old.updatedAt());

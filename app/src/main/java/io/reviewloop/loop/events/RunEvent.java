@@ -6,6 +6,7 @@ import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.Loop;
 import io.reviewloop.loop.LoopState;
 import io.reviewloop.loop.PullRequestTracking;
+import io.reviewloop.loop.SentCommitStatus;
 import io.reviewloop.platform.ids.CommitId;
 import io.reviewloop.platform.ids.NodeId;
 import io.reviewloop.review.BuiltInRule;
@@ -72,6 +73,13 @@ public sealed interface RunEvent extends LoopEvent {
         @Override
         public void applyTo(LoopUpdate update) {
             update.statusCommentId = id;
+        }
+    }
+
+    record CommitStatusSent(SentCommitStatus sent) implements RunEvent {
+        @Override
+        public void applyTo(LoopUpdate update) {
+            update.commitStatus = sent;
         }
     }
 

@@ -105,7 +105,8 @@ final class ConvergenceRules {
                 withoutDefect.isEmpty() ? null : new Cause.NoDefects(withoutDefect.size()));
         return DoubtRules.handOff(input)
                 .or(() -> ReplyRules.resolveOutdatedThreads(input))
-                .or(() -> Optional.of(new Step.Converge(proof, watch, cause)));
+                .or(() ->
+                        Optional.of(CommitStatusRules.beforeConverging(input, new Step.Converge(proof, watch, cause))));
     }
 
     static Proof proof(RuleInput input, List<Integer> revertedRounds) {

@@ -29,9 +29,11 @@ public final class InactiveLoopRules {
                     ? new Step.StayInactive(status.state(), status.proof(), MonitoringMode.NONE, status.cause())
                     : close(input, wouldWake);
         }
-        return wakeReason(input, status)
-                .<Step>map(Step.Reactivate::new)
-                .orElseGet(() -> new Step.StayInactive(status.state(), status.proof(), status.watch(), status.cause()));
+        return wakeReason(input, status).<Step>map(Step.Reactivate::new).orElseGet(() -> stayInactive(status));
+    }
+
+    static Step stayInactive(LoopStatus status) {
+        return new Step.StayInactive(status.state(), status.proof(), status.watch(), status.cause());
     }
 
     /** A loop may continue on reopening, because people close and reopen a pull request to re-run its checks. */
@@ -76,6 +78,9 @@ public final class InactiveLoopRules {
         }
         if (status.watch() == MonitoringMode.CHECKS && PostPushCheckRules.haveRecovered(input)) {
             return Optional.of("The checks have passed.");
+        }
+        if (CommitStatusRules.mustAskForApproval(input)) {
+            return Optional.of("Nothing is left for a person.");
         }
         boolean reviewed = input.hasNewReview();
         if (input.follows()

@@ -80,7 +80,7 @@ public final class ReadLagRules {
     private static boolean isOverwritten(UnseenWrite write, List<UnseenWrite> writes) {
         Stream<UnseenWrite> later = writes.stream().filter(other -> other.id() > write.id());
         return switch (write.kind()) {
-            case STATUS -> later.anyMatch(other -> other.kind() == WriteIntent.Kind.STATUS);
+            case STATUS, COMMIT_STATUS -> later.anyMatch(other -> other.kind() == write.kind());
             case RESOLVE ->
                 later.anyMatch(other -> other.kind() == WriteIntent.Kind.REOPEN
                         && other.subject().equals(write.subject()));
@@ -121,6 +121,11 @@ public final class ReadLagRules {
                         .map(rewording -> showsRewording(input.pullRequest().body(), rewording))
                         .orElse(true);
             case STATUS -> showsStatus(snapshot, write.subject());
+            // A snapshot has only the head's status.
+            case COMMIT_STATUS ->
+                !write.subject().startsWith(snapshot.head().value())
+                        || (snapshot.commitStatus() != null
+                                && snapshot.commitStatus().subject().equals(write.subject()));
             case REFUSE -> snapshot.rejectedCommands().contains(new NodeId(write.subject()));
             case REQUEST ->
                 snapshot.isReviewPending()
@@ -141,7 +146,7 @@ public final class ReadLagRules {
             // The old state would look like a person's action, and a second write could undo what a person did.
             case RESOLVE, REOPEN, REWORD -> true;
             // A confirmed write is recorded in the database. An unconfirmed one would be sent twice.
-            case REPLY, REQUEST, REFUSE -> !write.confirmed();
+            case REPLY, REQUEST, REFUSE, COMMIT_STATUS -> !write.confirmed();
             case STATUS -> !write.confirmed() && input.snapshot().statusComment() == null;
             case PUSH, RERUN, REACT -> false;
         };

@@ -103,7 +103,7 @@ public final class Rules {
         // Some writes have no effect when repeated. The others would appear twice, or be paid for twice.
         boolean idempotent = switch (intent.kind()) {
             case PUSH, RESOLVE, REOPEN, REWORD, REACT, RERUN -> true;
-            case REQUEST, REPLY, STATUS, REFUSE -> false;
+            case REQUEST, REPLY, STATUS, REFUSE, COMMIT_STATUS -> false;
         };
         int failures = Math.max(1, input.loop().failures());
         return input.waitUntil(

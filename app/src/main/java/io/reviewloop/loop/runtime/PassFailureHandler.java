@@ -9,6 +9,7 @@ import io.reviewloop.loop.LoopState;
 import io.reviewloop.loop.LoopStatus;
 import io.reviewloop.loop.Step;
 import io.reviewloop.loop.StoredLoop;
+import io.reviewloop.loop.steps.CommitStatusPublisher;
 import io.reviewloop.loop.steps.LoopStatusRecorder;
 import io.reviewloop.loop.steps.StatusCommentUpdater;
 import io.reviewloop.loop.store.LoopDatabase;
@@ -28,6 +29,7 @@ record PassFailureHandler(
         LoopDatabase database,
         LoopStatusRecorder statusRecorder,
         StatusCommentUpdater statusComment,
+        CommitStatusPublisher commitStatus,
         GitMirrorManager mirrors,
 
         LoopPolicy.Limits limits,
@@ -35,6 +37,13 @@ record PassFailureHandler(
     private static final Logger log = LoggerFactory.getLogger(PassFailureHandler.class);
 
     void handle(Throwable failure, Loop claimed) {
+        recordNextStep(failure, claimed);
+        if (commitStatus.isEnabled() && !(failure instanceof GitHubException)) {
+            loadIfReadable(claimed).ifPresent(commitStatus::tryToPublishAfterFailure);
+        }
+    }
+
+    private void recordNextStep(Throwable failure, Loop claimed) {
         LoopMetrics.countPassFailure(failure);
         if (!PassFailurePolicy.isExpected(failure)) {
             log.error("{}: the pass failed", claimed.ref(), failure);

@@ -18,6 +18,7 @@ import io.reviewloop.loop.repository.BaseBranchLoader;
 import io.reviewloop.loop.rules.ReadLagRules;
 import io.reviewloop.loop.rules.Rules;
 import io.reviewloop.loop.rules.SnapshotObserver;
+import io.reviewloop.loop.steps.CommitStatusPublisher;
 import io.reviewloop.loop.steps.LoopLifecycle;
 import io.reviewloop.loop.steps.LoopStatusRecorder;
 import io.reviewloop.loop.steps.ProposalRecorder;
@@ -51,6 +52,7 @@ record Reconciler(
         ServicePauseStore pauses,
         LoopStatusRecorder statusRecorder,
         StatusCommentUpdater statusComment,
+        CommitStatusPublisher commitStatus,
         ProposalRecorder proposals,
         PrecedentRecorder precedents,
         WorkSlotLimiter slots,
@@ -65,6 +67,7 @@ record Reconciler(
     Optional<Step.Wait> reconcile(Loop loop) {
         BaseBranchLoader.BaseBranch base = null;
         PullRequest basedOn = null;
+        boolean hasConverged = false;
         for (int count = 0; count < MAX_STEPS; count++) {
             slots.checkNotStopping();
             Instant taken = clock.instant();
@@ -83,8 +86,9 @@ record Reconciler(
                 }
             }
             var policy = base == null
-                    ? new LoopPolicy(limits, RepositorySettings.DEFAULTS, LoopPolicy.Builds.LOCAL)
-                    : new LoopPolicy(limits, base.rules(), base.builds());
+                    ? new LoopPolicy(
+                            limits, RepositorySettings.DEFAULTS, LoopPolicy.Builds.LOCAL, commitStatus.isEnabled())
+                    : new LoopPolicy(limits, base.rules(), base.builds(), commitStatus.isEnabled());
             Instant now = clock.instant();
             StoredLoop known = database.reload(loop);
             // A loop can become active by itself after all were paused, for example when it follows a new push.
@@ -117,11 +121,19 @@ record Reconciler(
                 step = new Step.HandOff(new Cause.RestoredFromBackup());
             }
             if (wait.isEmpty()) {
+                wait = commitStatus.publish(step, snapshot, stored, policy);
+            }
+            if (wait.isEmpty()) {
                 wait = step instanceof Step.EndOfPass end
                         ? endPass(end, snapshot, stored, base)
                         : execute((Step.Executable) step, new StepContext(snapshot, stored, requireNonNull(base)));
             }
             wait.ifPresent(found -> statusRecorder.recordEndOfPass(database.reload(loop), found));
+            // A success is published only for a stored proof, and from a fresh snapshot.
+            if (wait.isEmpty() && step instanceof Step.Converge && policy.publishesCommitStatus() && !hasConverged) {
+                hasConverged = true;
+                continue;
+            }
             if (wait.isPresent() || step instanceof Step.EndOfPass) {
                 return wait;
             }

@@ -124,6 +124,7 @@ public record GitHubWriter(GitHubClientRegistry githubs, LoopDatabase database, 
             case REACT -> "Reaction to a command";
             case REFUSE -> "Refusal of a command";
             case RERUN -> "Re-run of a check";
+            case COMMIT_STATUS -> "Commit status";
         };
         database.audit(
                 loop.id(),

@@ -8,6 +8,7 @@ import io.reviewloop.loop.LoopView;
 import io.reviewloop.loop.ModelUsage;
 import io.reviewloop.loop.MonitoringMode;
 import io.reviewloop.loop.PullRequestTracking;
+import io.reviewloop.loop.SentCommitStatus;
 import io.reviewloop.loop.Spend;
 import io.reviewloop.loop.StoredReview;
 import io.reviewloop.loop.messages.CauseText;
@@ -95,6 +96,11 @@ public record LoopViewFactory(
                 && loop.status().state() != LoopState.HANDED_OFF) {
             warnings.add(
                     "The last pass over this pull request failed, so commands in its comments may go unread. The service's log says why.");
+        }
+        SentCommitStatus sent = loop.commitStatus();
+        if (sent != null && sent.rejection() != null && !loop.hasClosedPullRequest()) {
+            warnings.add("The commit status reviewloop could not be written, so it is missing or out of date. "
+                    + sent.rejection());
         }
         PullRequestTracking tracking = loop.tracking();
         if (tracking != null) {

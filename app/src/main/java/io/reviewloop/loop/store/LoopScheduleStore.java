@@ -19,7 +19,10 @@ public record LoopScheduleStore(SqlClient sql) {
     private static final String RUNNING = stateIs(LoopState::isRunning);
     private static final String MONITORED = "(watch <> 'NONE' AND mode <> 'DRY_RUN')";
     public static final String RUNNING_OR_MONITORED = "(%s OR %s)".formatted(RUNNING, MONITORED);
-    private static final String POLLED = "(%s OR %s AND (follow OR updated_at > ?))".formatted(RUNNING, MONITORED);
+    /** A converged loop's commit status must keep moving for as long as its pull request is open. */
+    private static final String POLLED =
+            "(%s OR %s AND (follow OR updated_at > ? OR state = 'CONVERGED' AND commit_status IS NOT NULL))"
+                    .formatted(RUNNING, MONITORED);
 
     /** Returns an SQL condition on a loop's state. */
     static String stateIs(Predicate<LoopState> test) {

@@ -13,6 +13,7 @@ import io.reviewloop.loop.MonitoringMode;
 import io.reviewloop.loop.Phase;
 import io.reviewloop.loop.Proof;
 import io.reviewloop.loop.PullRequestTracking;
+import io.reviewloop.loop.SentCommitStatus;
 import io.reviewloop.loop.events.LoopUpdate;
 import io.reviewloop.loop.messages.CauseText;
 import io.reviewloop.platform.database.ResultRow;
@@ -121,7 +122,7 @@ public record LoopStore(SqlClient sql) {
                         UPDATE loop SET state = 'HANDED_OFF', phase = 'IDLE', watch = 'NONE', due_at = NULL, reason = ?, cause = ?::jsonb, updated_at = ?
                         WHERE id = ?
                         RETURNING (jsonb_populate_record(loop, jsonb_build_object(
-                            'effort', NULL, 'proof', NULL, 'sighting', NULL, 'push_blocker', NULL,
+                            'effort', NULL, 'proof', NULL, 'sighting', NULL, 'push_blocker', NULL, 'commit_status', NULL,
                             'mode', CASE WHEN mode = ANY (?) THEN mode ELSE 'DRY_RUN' END))).*""",
                         CauseText.forOperator(cause),
                         toJson(cause),
@@ -173,7 +174,8 @@ public record LoopStore(SqlClient sql) {
                         """
                         UPDATE loop SET owner = ?, name = ?, url = ?, title = ?, run = ?, run_started_at = ?,
                             mode = ?, single_iteration = ?, effort = ?, follow = ?, allow_confidential = ?,
-                            push_blocker = ?::jsonb, status_comment_id = ?, sighting = ?::jsonb, inspected_head = ?
+                            push_blocker = ?::jsonb, status_comment_id = ?, sighting = ?::jsonb, inspected_head = ?,
+                            commit_status = ?::jsonb
                         WHERE id = ?""",
                         loop.ref().owner(),
                         loop.ref().name(),
@@ -190,6 +192,7 @@ public record LoopStore(SqlClient sql) {
                         loop.statusCommentId(),
                         ResultRow.toJson(loop.tracking()),
                         loop.inspectedHead(),
+                        ResultRow.toJson(loop.commitStatus()),
                         loop.id())
                 .update();
     }
@@ -289,6 +292,7 @@ public record LoopStore(SqlClient sql) {
                 row.nodeIdOrNull("status_comment_id"),
                 row.jsonOrNull("sighting", PullRequestTracking.class),
                 row.commitIdOrNull("inspected_head"),
+                row.jsonOrNull("commit_status", SentCommitStatus.class),
                 row.instant("run_started_at"),
                 row.instant("created_at"),
                 row.instant("updated_at"));

@@ -3,6 +3,7 @@ package io.reviewloop.ui.webhook;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.reviewloop.github.CommentMarkers;
+import io.reviewloop.github.CommitStatus;
 import io.reviewloop.github.PullRequestRef;
 import io.reviewloop.github.SlashCommand;
 import io.reviewloop.github.WebhookHint;
@@ -62,7 +63,10 @@ final class WebhookPayloadParser {
                         : Optional.empty();
             case "check_run", "check_suite" ->
                 action.equals("completed") ? checkHint(payload, "/" + event + "/head_sha") : Optional.empty();
-            case "status" -> text(payload, "/state").equals("pending") ? Optional.empty() : checkHint(payload, "/sha");
+            case "status" ->
+                text(payload, "/state").equals("pending") || CommitStatus.isOurContext(text(payload, "/context"))
+                        ? Optional.empty()
+                        : checkHint(payload, "/sha");
             default -> Optional.empty();
         };
     }

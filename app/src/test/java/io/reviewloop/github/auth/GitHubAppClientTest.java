@@ -368,18 +368,22 @@ class GitHubAppClientTest extends GitHubClientTestBase {
         FakeApp.FakeInstallation narrow = sandbox.app().install("narrow");
         narrow.permit("contents", "read");
         narrow.permit("actions", "none");
+        narrow.permit("statuses", "write");
+        sandbox.app().install("ready").permit("statuses", "write");
         List<DoctorResult> found = new ArrayList<>();
 
-        assertThat(new GitHubAppCheck(clientsWithAppAndToken(null)).run(found::add))
+        assertThat(new GitHubAppCheck(clientsWithAppAndToken(null), true).run(found::add))
                 .extracting(AppInstallation::owner)
-                .containsExactly("harbour", "narrow");
+                .containsExactly("harbour", "narrow", "ready");
 
         assertThat(found)
                 .map(each -> each.level() + " " + each.message())
                 .satisfiesExactly(
                         line -> assertThat(line).startsWith("FAILURE The App is suspended for asleep"),
-                        line -> assertThat(line).startsWith("OK sandbox-app[bot] is installed for harbour"),
+                        line -> assertThat(line)
+                                .startsWith("WARNING For harbour the App may not write to Commit statuses"),
                         line -> assertThat(line).startsWith("FAILURE For narrow the App may not write to Contents"),
-                        line -> assertThat(line).startsWith("WARNING For narrow the App may not read Actions"));
+                        line -> assertThat(line).startsWith("WARNING For narrow the App may not read Actions"),
+                        line -> assertThat(line).startsWith("OK sandbox-app[bot] is installed for ready"));
     }
 }

@@ -45,7 +45,8 @@ class CauseTextTest {
             revert_fails_build revert_fails_diff_check review_declined review_errored
             review_exceeds_daily_cap review_keeps_failing review_pending review_request_rejected
             review_timed_out reviewer_quota round_limit round_needs_approval scratch_branch_rejected service_problem
-            shipped single_iteration_over stopped task_claimed task_unclaimed unknown unreadable_row weakened_tests
+            shipped single_iteration_over status_needs_approval
+            stopped task_claimed task_unclaimed unknown unreadable_row weakened_tests
             waits_for_resume worker_failed worker_still_unavailable worker_unavailable worker_unsuitable
             working write_limit write_not_shown write_unconfirmed""";
 

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.reviewloop.github.CheckRun;
 import io.reviewloop.github.Checks;
 import io.reviewloop.github.CommentMarkers;
+import io.reviewloop.github.CommitStatus;
 import io.reviewloop.github.PullRequest;
 import io.reviewloop.github.PullRequestTimeline;
 import io.reviewloop.github.ReviewComment;
@@ -23,6 +24,7 @@ import io.reviewloop.loop.Phase;
 import io.reviewloop.loop.PrivacyPolicy;
 import io.reviewloop.loop.Proposal;
 import io.reviewloop.loop.PullRequestTracking;
+import io.reviewloop.loop.SentCommitStatus;
 import io.reviewloop.loop.Step;
 import io.reviewloop.loop.StoredLoop;
 import io.reviewloop.loop.StoredReview;
@@ -106,6 +108,10 @@ public final class Given {
     private Reviewer reviewer = Reviewers.DEFAULT;
     private Set<String> requestedBots = Set.of();
     private boolean singleIteration;
+    private boolean publishesStatus;
+    private SentCommitStatus sentStatus;
+    private CommitStatus shownStatus;
+    private Mode mode = Mode.AUTO;
 
     Given review(String sample) {
         return review(sample, HEAD, 0);
@@ -359,6 +365,23 @@ public final class Given {
         return this;
     }
 
+    Given mode(Mode other) {
+        mode = other;
+        return this;
+    }
+
+    Given publishingStatus() {
+        publishesStatus = true;
+        return this;
+    }
+
+    /** Sets what the loop last sent and what GitHub shows. Either may be null. */
+    Given commitStatus(SentCommitStatus sent, CommitStatus shown) {
+        sentStatus = sent;
+        shownStatus = shown;
+        return this;
+    }
+
     Given autoMerge() {
         autoMerge = true;
         return this;
@@ -522,7 +545,7 @@ public final class Given {
                 "url",
                 "Title",
                 "author",
-                new Loop.Options(Mode.AUTO, singleIteration, null, false, false),
+                new Loop.Options(mode, singleIteration, null, false, false),
                 status,
                 run,
                 1,
@@ -534,6 +557,7 @@ public final class Given {
                 changes.stream().anyMatch(change -> change.baseOid().equals(HEAD))
                         ? new CommitId("c".repeat(40))
                         : null,
+                sentStatus,
                 NOON,
                 NOON,
                 NOON);
@@ -552,6 +576,7 @@ public final class Given {
                         Set.of(),
                         checks,
                         runs,
+                        shownStatus,
                         timeline),
                 new StoredLoop(
                         loop,
@@ -564,7 +589,7 @@ public final class Given {
                         intent,
                         List.of(),
                         StoredLoop.EstimatedSpend.NONE),
-                new LoopPolicy(POLICY.limits(), repository, POLICY.builds()),
+                new LoopPolicy(POLICY.limits(), repository, POLICY.builds(), publishesStatus),
                 NOON.plus(time));
     }
 }

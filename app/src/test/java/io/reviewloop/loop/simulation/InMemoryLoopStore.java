@@ -76,6 +76,7 @@ final class InMemoryLoopStore {
                 null,
                 tracking,
                 null,
+                null,
                 github.now,
                 github.now,
                 github.now);
@@ -166,6 +167,7 @@ final class InMemoryLoopStore {
                 loop.statusCommentId(),
                 loop.tracking(),
                 loop.inspectedHead(),
+                loop.commitStatus(),
                 loop.runStartedAt(),
                 loop.createdAt(),
                 github.now);

@@ -1,10 +1,12 @@
 package io.reviewloop.loop.simulation;
 
 import io.reviewloop.github.Checks;
+import io.reviewloop.github.CommitStatus;
 import io.reviewloop.github.PullRequest;
 import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.LoopPolicy;
 import io.reviewloop.loop.Mode;
+import io.reviewloop.loop.SentCommitStatus;
 import io.reviewloop.loop.Step;
 import io.reviewloop.platform.ids.CommitId;
 import io.reviewloop.review.Action;
@@ -43,6 +45,7 @@ final class InvariantChecker {
     private final LoopPolicy.Limits limits;
     private final RepositorySettings.ConvergeOn convergeOn;
     private final List<Consent> consents = new ArrayList<>();
+    private final Set<CommitId> approvedSuccesses = new HashSet<>();
     /** The keys of the findings that a person was told no model could judge. */
     private final Set<String> leftToPerson = new HashSet<>();
 
@@ -90,6 +93,9 @@ final class InvariantChecker {
     }
 
     void recordApproval(Step.AwaitApproval waiting) {
+        if (waiting.cause() instanceof Cause.StatusNeedsApproval) {
+            approvedSuccesses.add(github.head());
+        }
         consents.add(new Consent(
                 github.head(),
                 waiting.proposal().changeId(),
@@ -181,6 +187,36 @@ final class InvariantChecker {
                 && finding.decision() != null
                 && finding.decision().rule().equals("decline.incorrect")
                 && finding.decision().grounds().secondOpinion() == null;
+    }
+
+    void checkStatusWrite(CommitStatus status, InMemoryLoopStore store) {
+        failIf(store.loop().options().mode() == Mode.DRY_RUN, "a commit status in a dry run");
+        failIf(
+                status.isSuccess() && github.autoMerge && !approvedSuccesses.contains(status.commit()),
+                "an unapproved success that could merge");
+    }
+
+    /** Checks the head's commit status once the loop has written what it wanted to. */
+    void checkSuccess(CommitId shownHead, InMemoryLoopStore store) {
+        CommitStatus status = github.commitStatuses.get(shownHead);
+        SentCommitStatus sent = store.loop().commitStatus();
+        // A success that was not this loop's last write, as after a lost database, is overwritten only later.
+        if (status == null
+                || !status.isSuccess()
+                || sent == null
+                || !sent.status().equals(status)
+                || github.state != PullRequest.State.OPEN
+                || store.loop().options().mode() == Mode.DRY_RUN) {
+            return;
+        }
+        failIf(store.loop().options().singleIteration(), "a success after a single iteration");
+        failIf(
+                github.rounds().stream()
+                        .noneMatch(review -> review.request().head().equals(shownHead)
+                                && review.request().base().equals(github.base)),
+                "a success for an unreviewed diff");
+        failIf(isAnyUnanswered(), "a success with a finding unanswered");
+        failIf(!store.read().findings(Finding::needsYou).isEmpty(), "a success while a person is needed");
     }
 
     private void checkProof(InMemoryLoopStore store) {

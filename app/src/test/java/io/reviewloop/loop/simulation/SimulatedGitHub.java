@@ -3,6 +3,7 @@ package io.reviewloop.loop.simulation;
 import io.reviewloop.github.CheckRun;
 import io.reviewloop.github.Checks;
 import io.reviewloop.github.CommentMarkers;
+import io.reviewloop.github.CommitStatus;
 import io.reviewloop.github.PullRequest;
 import io.reviewloop.github.PullRequestTimeline;
 import io.reviewloop.github.ReviewThread;
@@ -67,6 +68,7 @@ final class SimulatedGitHub {
     final Map<String, CommentMarkers.Reply> statusAnswers = new HashMap<>();
     final List<Snapshot.ReviewerVerdict> opinions = new ArrayList<>();
     final List<SlashCommand> commands = new ArrayList<>();
+    final Map<CommitId, CommitStatus> commitStatuses = new HashMap<>();
 
     final Set<SimulatedFault> faultsMet = EnumSet.noneOf(SimulatedFault.class);
     final LaggingValue<Head> laggingHead = new LaggingValue<>(this);
@@ -271,6 +273,7 @@ final class SimulatedGitHub {
                 Set.of(),
                 hidesChecks() ? Checks.UNKNOWN : Checks.of(runs),
                 runs,
+                hidesChecks() ? null : commitStatuses.get(pullRequest().headOid()),
                 new PullRequestTimeline(lastForcePush, lastBaseChange));
     }
 }

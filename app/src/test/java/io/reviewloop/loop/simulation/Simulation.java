@@ -3,6 +3,7 @@ package io.reviewloop.loop.simulation;
 import static java.util.stream.Collectors.joining;
 
 import io.reviewloop.github.Checks;
+import io.reviewloop.github.CommitStatus;
 import io.reviewloop.github.PullRequest;
 import io.reviewloop.github.Snapshot;
 import io.reviewloop.loop.Loop;
@@ -11,9 +12,12 @@ import io.reviewloop.loop.LoopStatus;
 import io.reviewloop.loop.Mode;
 import io.reviewloop.loop.MonitoringMode;
 import io.reviewloop.loop.PrivacyPolicy;
+import io.reviewloop.loop.SentCommitStatus;
 import io.reviewloop.loop.Step;
 import io.reviewloop.loop.StoredLoop;
+import io.reviewloop.loop.events.RunEvent;
 import io.reviewloop.loop.events.StepOutcomes;
+import io.reviewloop.loop.rules.CommitStatusRules;
 import io.reviewloop.loop.rules.ReadLagRules;
 import io.reviewloop.loop.rules.SnapshotObserver;
 import io.reviewloop.loop.runtime.PassFailurePolicy;
@@ -77,7 +81,7 @@ public final class Simulation {
     private Simulation(long seed, Decider decider) {
         this.decider = decider;
         random = new SeededRandom(seed);
-        policy = policy();
+        policy = policy(seed % 3 == 0);
         reviewer = new SimulatedReviewer(github, random);
         worker = new SimulatedWorker(github, random, policy.limits().spend());
         if (random.percent(35)) {
@@ -112,7 +116,7 @@ public final class Simulation {
     }
 
     /** The limits are low, so that short histories reach them. */
-    private LoopPolicy policy() {
+    private LoopPolicy policy(boolean publishesCommitStatus) {
         var limits = new LoopPolicy.Limits(
                 Duration.ofMinutes(20),
                 Duration.ofHours(1),
@@ -140,7 +144,8 @@ public final class Simulation {
                 null,
                 List.of(),
                 Map.of());
-        return new LoopPolicy(limits, rules, new LoopPolicy.Builds(random.percent(8), List.of(), null));
+        return new LoopPolicy(
+                limits, rules, new LoopPolicy.Builds(random.percent(8), List.of(), null), publishesCommitStatus);
     }
 
     private Loop.Options options() {
@@ -218,6 +223,9 @@ public final class Simulation {
             }
             log(step);
             invariants.check(step, store);
+            if (step.changesStatus() && !step.isReadBack()) {
+                publishCommitStatus(step, snapshot, stored);
+            }
             boolean onlyMonitors = step instanceof Step.Wait && !store.state().isRunning();
             if (step.changesStatus() && !onlyMonitors) {
                 store.record(StepOutcomes.ofStatus(step, stored));
@@ -233,6 +241,16 @@ public final class Simulation {
             github.now = github.now.plusSeconds(1);
             maybePeopleAct(12);
         }
+    }
+
+    private void publishCommitStatus(Step step, Snapshot snapshot, StoredLoop stored) {
+        for (CommitStatus status :
+                CommitStatusRules.toWrite(LoopStatus.during(step, stored), snapshot, stored, policy, github.now)) {
+            invariants.checkStatusWrite(status, store);
+            github.commitStatuses.put(status.commit(), status);
+            store.record(new RunEvent.CommitStatusSent(new SentCommitStatus(status, github.now, true, null)));
+        }
+        invariants.checkSuccess(snapshot.head(), store);
     }
 
     private Optional<Step.Wait> awaitOurWrites(Snapshot snapshot, StoredLoop stored) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.reviewloop.github.Checks;
+import io.reviewloop.github.CommitStatus;
 import io.reviewloop.github.PullRequest;
 import io.reviewloop.github.PullRequestRef;
 import io.reviewloop.github.SlashCommand;
@@ -16,6 +17,7 @@ import io.reviewloop.loop.Mode;
 import io.reviewloop.loop.MonitoringMode;
 import io.reviewloop.loop.Phase;
 import io.reviewloop.loop.PullRequestTracking;
+import io.reviewloop.loop.SentCommitStatus;
 import io.reviewloop.loop.StoredLoop;
 import io.reviewloop.loop.StoredReview;
 import io.reviewloop.loop.events.ChangeEvent;
@@ -203,6 +205,8 @@ class LoopDatabaseTest {
         record(new RunEvent.HeadInspected(HEAD));
         record(new RunEvent.PushBlocked(new Cause.PushRejected("feature", "A rule forbids it.", false)));
         record(new RunEvent.StatusCommentPosted(new NodeId("status")));
+        record(new RunEvent.CommitStatusSent(new SentCommitStatus(
+                new CommitStatus(HEAD, CommitStatus.State.PENDING, "Working."), Instant.EPOCH, false, "Forbidden.")));
         var signal = new Recap.Signal("growth", true, "It grew.", List.of(1));
         record(new RunEvent.Recapped(new Recap(
                 1,

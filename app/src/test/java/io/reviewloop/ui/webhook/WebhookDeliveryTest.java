@@ -88,6 +88,7 @@ class WebhookDeliveryTest {
             check_run                 | created   | "check_run": {"head_sha": "abc"}
             check_run                 | completed | "check_run": {"head_sha": "a\\u0000"}
             status                    | ''        | "sha": "abc", "state": "pending"
+            status                    | ''        | "sha": "abc", "state": "success", "context": "reviewloop"
             pull_request              | opened    | "repository": {"full_name": ["harbour/ferry"]}
             pull_request              | opened    | "pull_request": {"number": 99999999999999}
             pull_request              | opened    | "pull_request": null
