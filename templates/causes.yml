@@ -2,10 +2,11 @@
 #
 # A template has two readers. `operator` is true for the API, the dashboard, logs and notifications, and false for the
 # status comment on GitHub. Only the operator is shown settings and a `detail`. `api` is like `operator`, but false on the
-# dashboard, which shows no REST paths, ids or exception names. `dashboard` is true only there, for naming its buttons.
+# dashboard, which shows no commands, ids or exception names. `dashboard` is true only there, for naming its buttons.
 #
 # The values are the components of the cause. A number or list `x` also has `x_count`, `x_any` and the plural ending
-# `x_s`, and a list has `x_csv` and a number `x_grouped`. An enum has one flag for each constant.
+# `x_s`, and a list has `x_csv` and a number `x_grouped`. An enum has one flag for each constant. Inside `api`,
+# `loop` is the loop's id.
 
 # Phrases that every template can use.
 phrases:
@@ -32,7 +33,7 @@ causes:
     Waiting for a second run of {{checks}}, which failed after our push.
   task_unclaimed: >-
     Waiting for an external agent to claim {{kind}} task {{task}}.
-    {{#operator}}Have yours call claim_task over MCP{{#api}} or POST /api/v1/tasks/claim{{/api}}, or choose another reviewloop.worker.kind.{{/operator}}
+    {{#operator}}Have yours call claim_task over MCP, or choose another reviewloop.worker.kind.{{/operator}}
   task_claimed: >-
     An external agent has claimed {{kind}} task {{task}}. If it has not answered by {{until}}, the task can be claimed again.
   coding_agent_working: >-
@@ -145,7 +146,7 @@ causes:
     {{#overruledBy}}{{overruledBy}} gave the verdict.{{/overruledBy}}{{^overruledBy}}{{rationale}}{{/overruledBy}}
     {{revert}}
     {{#splitOffRounds}}The commits that deserve a pull request of their own are on {{#dashboard}}the loop's page{{/dashboard}}{{^dashboard}}ReviewLoop's dashboard{{/dashboard}} as a patch{{#api}},
-    and at GET {{loopPath}}/patch?rounds={{splitOffRounds_csv}}{{/api}}.{{/splitOffRounds}}
+    which `reviewloop patch {{loop}} --rounds {{splitOffRounds_csv}}` saves{{/api}}.{{/splitOffRounds}}
     Take over from here, or {{resume}} to overrule the recap.
   no_recap_at_limit: >-
     The loop has reached its limit of rounds or spending, which resuming renews, and there is no recap. {{failure}}
@@ -153,7 +154,7 @@ causes:
   # Hand-offs about the checks after our push.
   checks_fail_after_repair: >-
     Checks fail after our push, {{head}}, and one try at fixing them did not help: {{checks}}.
-    Revert our work{{^dashboard}} (on the dashboard{{#api}}, or POST {{loopPath}}/revert{{/api}}){{/dashboard}}, fix the build, or {{resume}} to go on with them failing.
+    Revert our work{{^dashboard}} (on the dashboard{{#api}}, or with `reviewloop revert {{loop}}`{{/api}}){{/dashboard}}, fix the build, or {{resume}} to go on with them failing.
     {{ifChecksPass}}
   checks_fail_after_revert: >-
     Checks fail after our revert, {{head}}: {{checks}}. Fix the build, or {{resume}} to go on with them failing.
@@ -195,7 +196,7 @@ causes:
     {{^operator}}Ask whoever runs ReviewLoop to sign its commits and {{resume}},{{/operator}}{{/needsSignature}}
     {{^needsSignature}}Lift the rule and {{resume}},{{/needsSignature}}
     or apply the verified fixes yourself:
-    {{#api}}GET {{loopPath}}/patch has them.{{/api}}
+    {{#api}}`reviewloop patch {{loop}}` saves them.{{/api}}
     {{#dashboard}}the loop's page has them to download.{{/dashboard}}
     {{^operator}}ReviewLoop's dashboard has them.{{/operator}}
   revert_conflicts: >-
@@ -290,7 +291,7 @@ causes:
     The dry run is over, and wrote nothing to GitHub.
     {{#content}}It would have written {{content}}.{{/content}}{{^content}}It had no reply to post.{{/content}}
     {{#dashboard}}To go ahead, choose another mode on the loop's page and press Resume.{{/dashboard}}
-    {{^dashboard}}Register the pull request in another mode to go ahead.{{/dashboard}} {{handOff}}
+    {{^dashboard}}Register the pull request in another mode to go ahead{{#api}}, as with `reviewloop add --mode auto`{{/api}}.{{/dashboard}} {{handOff}}
   draft: >-
     The pull request was turned into a draft. Mark it ready for review, or {{resume}} to work on the draft.
   paused: >-
@@ -323,7 +324,7 @@ parts:
     {{^operator}}ReviewLoop hit an error. {{askOperator}}{{/operator}}
   RevertAdvice: >-
     The verdict is to revert the rounds that drifted ({{rounds}}{{^rounds}}it names none{{/rounds}}) and keep the rest.
-    {{#hasOwnCommits}}{{#dashboard}}To do that, choose "Revert some rounds, and keep the rest".{{/dashboard}}{{^dashboard}}Give that verdict yourself to have it carried out.{{/dashboard}}{{/hasOwnCommits}}
+    {{#hasOwnCommits}}{{#dashboard}}To do that, choose "Revert some rounds, and keep the rest".{{/dashboard}}{{^dashboard}}To have it carried out, give that verdict yourself on ReviewLoop's dashboard{{#api}}{{#rounds_any}}, or run `reviewloop recap {{loop}} --verdict revert-and-ship --rounds {{rounds_csv}}`{{/rounds_any}}{{/api}}.{{/dashboard}}{{/hasOwnCommits}}
     {{^hasOwnCommits}}ReviewLoop reverts only its own commits, and has none there.{{/hasOwnCommits}}
   RoundContent: >-
     {{#files}}a {{#revert}}revert{{/revert}}{{^revert}}commit{{/revert}} to {{files}} file{{files_s}}{{/files}}

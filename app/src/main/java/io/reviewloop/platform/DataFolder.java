@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import io.reviewloop.platform.messages.IoErrorText;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
@@ -42,7 +43,7 @@ public record DataFolder(Path path, FileChannel lock) implements AutoCloseable {
         } catch (IOException e) {
             throw Problem.invalid(
                     "The data folder %s cannot be used (%s). Set reviewloop.data-dir to a folder that this user may write to."
-                            .formatted(path, e));
+                            .formatted(path, IoErrorText.of(e, path)));
         }
     }
 
@@ -69,8 +70,8 @@ public record DataFolder(Path path, FileChannel lock) implements AutoCloseable {
             }
             return Files.readString(file).strip();
         } catch (IOException e) {
-            throw Problem.invalid(
-                    "%s cannot be read or written (%s). Check its owner and the free disk space.".formatted(file, e));
+            throw Problem.invalid("%s cannot be read or written (%s). Check its owner and the free disk space."
+                    .formatted(file, IoErrorText.of(e, file)));
         }
     }
 
@@ -84,8 +85,8 @@ public record DataFolder(Path path, FileChannel lock) implements AutoCloseable {
             Files.writeString(temporaryFile, text, StandardOpenOption.SYNC);
             Files.move(temporaryFile, target, StandardCopyOption.ATOMIC_MOVE);
         } catch (IOException e) {
-            throw Problem.invalid(
-                    "%s cannot be written (%s). Check its owner and the free disk space.".formatted(file, e));
+            throw Problem.invalid("%s cannot be written (%s). Check its owner and the free disk space."
+                    .formatted(file, IoErrorText.of(e, file)));
         }
     }
 

@@ -26,7 +26,7 @@ public final class Problem extends RuntimeException {
     }
 
     public static Problem noLoop(long id) {
-        return notFound("There is no loop %d. GET /api/v1/loops lists them.".formatted(id));
+        return notFound("There is no loop %d. `reviewloop list` shows the loops.".formatted(id));
     }
 
     public static Problem notFound(String message) {

@@ -5,6 +5,7 @@ import io.reviewloop.platform.Problem;
 import io.reviewloop.platform.backup.DatabaseDump;
 import io.reviewloop.platform.database.EmbeddedDatabase;
 import io.reviewloop.platform.database.ExternalDatabase;
+import io.reviewloop.platform.messages.IoErrorText;
 import io.reviewloop.platform.messages.TextFormat;
 import io.reviewloop.platform.settings.SettingSources;
 import java.io.BufferedReader;
@@ -91,8 +92,8 @@ public record BackupRunner(Path dataFolder, Optional<JdbcConnectionDetails> exte
                 EmbeddedDatabase database = EmbeddedDatabase.start(folder)) {
             return run(operation, database);
         } catch (IOException e) {
-            throw Problem.invalid(
-                    "The embedded PostgreSQL did not stop cleanly (%s). Check the free disk space.".formatted(e));
+            throw Problem.invalid("The embedded PostgreSQL did not stop cleanly (%s). Check the free disk space."
+                    .formatted(IoErrorText.of(e)));
         }
     }
 
@@ -105,8 +106,8 @@ public record BackupRunner(Path dataFolder, Optional<JdbcConnectionDetails> exte
         } catch (CharacterCodingException e) {
             throw Problem.invalid("It is not text in UTF-8. Unpack it if it is compressed, or use another copy.");
         } catch (IOException e) {
-            throw Problem.invalid(
-                    "The file cannot be used (%s). Check its folder, its owner and the free disk space.".formatted(e));
+            throw Problem.invalid("The file cannot be used (%s). Check its folder, its owner and the free disk space."
+                    .formatted(IoErrorText.of(e)));
         } catch (SQLException | DataAccessException | FlywayException e) {
             throw Problem.invalid(explain(e));
         }

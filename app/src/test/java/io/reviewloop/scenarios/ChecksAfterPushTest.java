@@ -13,11 +13,13 @@ import io.reviewloop.sandbox.FaultInjector;
 import io.reviewloop.sandbox.JobRerunEndpoint;
 import io.reviewloop.testing.DashboardClient;
 import io.reviewloop.testing.SampleData;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Tests how a loop reacts to the pull request's checks after ReviewLoop has pushed. */
 class ChecksAfterPushTest extends ScenarioTestBase {
@@ -34,12 +36,13 @@ class ChecksAfterPushTest extends ScenarioTestBase {
     }
 
     @Test
-    void aCheckBrokenByOurPushGetsOneRepairAttemptAndThenBothCommitsCanBeReverted() throws Exception {
+    void aCheckBrokenByOurPushGetsOneRepairAttemptAndThenBothCommitsCanBeReverted(@TempDir Path folder)
+            throws Exception {
         var pr = withAFixThatBreaksTheBuild();
         pr.worker().fixes("expected a fare", "Tried.", task -> task.replace("a.txt", "line 30", "a wrong guess"));
         var loop = register(pr);
 
-        assertThat(loop.handsOff()).contains("build", "one try", loop.path() + "/revert");
+        assertThat(loop.handsOff()).contains("build", "one try", "reviewloop revert " + loop.id());
         assertThat(pr.copilot().requests()).isZero();
         assertThat(pr.worker().tasks("fix"))
                 .hasSize(2)
@@ -53,7 +56,7 @@ class ChecksAfterPushTest extends ScenarioTestBase {
         DashboardClient dashboardClient = dashboardClient().signedIn();
         assertThat(dashboardClient.open("/loops/" + loop.id()).body())
                 .contains("/revert\" name=\"commit\" value=\"%s\"".formatted(pr.head()));
-        dashboardClient.submit("/loops/%d/revert".formatted(loop.id()), "commit=" + pr.head());
+        terminalIn(folder).run("revert", loop.id()).exits(0);
         LoopView end = loop.converges();
 
         assertThat(pr.file("a.txt")).isEqualTo(SampleData.numberedLines(40));

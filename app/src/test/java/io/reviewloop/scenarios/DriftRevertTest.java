@@ -15,7 +15,6 @@ import io.reviewloop.sandbox.FakeThread;
 import io.reviewloop.testing.DashboardClient;
 import io.reviewloop.testing.SampleData;
 import io.reviewloop.worker.Recap;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -77,10 +76,20 @@ class DriftRevertTest extends ScenarioTestBase {
         pr.worker().recaps("HAND_OFF", "This is a feature of its own.");
         var loop = register(pr);
 
-        assertThat(loop.handsOff()).contains("recap at round 4", loop.path() + "/patch?rounds=2,3,4");
-        Files.writeString(
-                folder.resolve("apart.patch"),
-                rig.api().get(loop.path() + "/patch?rounds=2,3,4").text());
+        assertThat(loop.handsOff())
+                .contains("recap at round 4", "reviewloop patch %d --rounds 2,3,4".formatted(loop.id()));
+        var terminal = terminalIn(folder);
+        terminal.run("patch", loop.id(), "--rounds", "2,3,4", "--output", "apart.patch")
+                .exits(0);
+        assertThat(terminal.run("recap", pr.url()).exits(0).out())
+                .contains(
+                        "Recap at round 4: hand-off, by the judge",
+                        "| This is a feature of its own.",
+                        "Sign of drift: Our commits touched 3 files");
+        assertThat(terminal.run("revert", loop.id(), "--commit", "0000000")
+                        .exits(1)
+                        .err())
+                .contains("Choose from these", pr.head().substring(0, 7));
         var am = new ProcessBuilder(
                         "sh",
                         "-ec",
@@ -105,7 +114,8 @@ class DriftRevertTest extends ScenarioTestBase {
                 "/loops/%d/recap".formatted(loop.id()), "verdict=REVERT_AND_SHIP&revertRounds=3&revertRounds=4");
         assertThat(loop.handsOff()).contains("of round 3, conflicts", "Nothing was pushed");
 
-        loop.act("recap", Map.of("verdict", "REVERT_AND_SHIP", "revertRounds", List.of(2)));
+        terminal.run("recap", loop.id(), "--verdict", "revert-and-ship", "--rounds", 2)
+                .exits(0);
         assertThat(loop.handsOff()).contains("With our commits reverted", "fails", "Nothing was pushed");
         assertThat(pr.head()).isEqualTo(head);
 

@@ -152,6 +152,8 @@ class EntryPointAuthorizationTest extends ScenarioTestBase {
             WRITE      MCP  give_verdict {"loopId": $loop, "verdict": "CONTINUE"}
             WRITE      MCP  pause_loop {"loopId": $loop}
             WRITE      MCP  resume_loop {"loopId": $loop}
+            WRITE      MCP  stop_loop {"loopId": $loop}
+            READ       MCP  get_loop {"pullRequest": "$repository#1"}
             WRITE      MCP  claim_task {"loopId": $loop}
             WRITE      MCP  answer_task {"taskId": $task, "claim": "c", "answer": {}}
             WRITE      MCP  release_task {"taskId": $task, "claim": "c"}
@@ -248,7 +250,8 @@ class EntryPointAuthorizationTest extends ScenarioTestBase {
         assertThat(uncovered).as("routes that DOORS lacks").isEmpty();
         assertThat(EntryPoint.all()
                         .filter(entryPoint -> entryPoint.method().equals("MCP"))
-                        .map(EntryPoint::path))
+                        .map(EntryPoint::path)
+                        .distinct())
                 .containsExactlyInAnyOrderElementsOf(JsonMapper.shared()
                         .readTree(BundledResources.read("templates/mcp/tools.json"))
                         .path("tools")

@@ -89,6 +89,45 @@ class McpTest extends ScenarioTestBase {
     }
 
     @Test
+    void aPullRequestNamesItsLoopAndAnAgentCanStopIt() {
+        var pr = pullRequestWithSilentCopilot();
+        LoopHandle loop = registerAndAwaitReviewRequest(pr);
+
+        assertThat(mcp.call("get_loop", Map.of("pullRequest", pr.url()))
+                        .at("/loop/id")
+                        .asLong())
+                .isEqualTo(loop.id());
+        assertThat(mcp.callExpectingError("stop_loop", Map.of())).contains("give loopId, or pullRequest");
+        assertThat(mcp.callExpectingError("stop_loop", Map.of("loopId", loop.id(), "pullRequest", pr.url())))
+                .contains("not both");
+        assertThat(mcp.callExpectingError(
+                        "stop_loop", Map.of("pullRequest", pr.repository().name() + "#99")))
+                .contains("has no loop");
+        assertThat(rig.api().send(mcp.request("""
+                {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": "stop"}}""")).json().at("/error/message").asString())
+                .contains("no tool \"stop\"", "stop_loop");
+
+        mcp.call("stop_loop", Map.of("pullRequest", pr.repository().name() + "#1"));
+
+        assertThat(loop.reaches(LoopState.STOPPED).reason()).contains("Stopped by an agent");
+    }
+
+    @Test
+    void theListOfLoopsIsShortUnlessAskedForInFull() {
+        rig.addLoops("harbour/ferry", 46);
+
+        JsonNode brief = mcp.call("list_loops", Map.of());
+        JsonNode full = mcp.call("list_loops", Map.of("full", true));
+
+        assertThat(brief.path("loops")).hasSize(46);
+        assertThat(brief.toString()).hasSizeLessThan(10_000);
+        assertThat(full.at("/loops/0"))
+                .isEqualTo(rig.api()
+                        .get("/api/v1/loops/" + brief.at("/loops/0/id"))
+                        .json());
+    }
+
+    @Test
     @Tag("copilot-cli")
     void theRealCliRegistersAPullRequestThroughThePluginAndRespectsItsHook(@TempDir Path root) throws Exception {
         var pr = pullRequest();

@@ -97,7 +97,7 @@ class MetricsHealthAndLogTest extends ScenarioTestBase {
 
         LoopHandle loop = register(pr);
 
-        assertThat(loop.handsOff()).contains("Lift the rule and resume", loop.path() + "/patch");
+        assertThat(loop.handsOff()).contains("Lift the rule and resume", "reviewloop patch " + loop.id());
         assertThat(loop.current().cause()).isEqualTo("push_rejected");
         assertThat(statusComment(pr))
                 .contains("Lift the rule and comment `/reviewloop resume`")

@@ -10,9 +10,11 @@ import io.reviewloop.sandbox.FakeAccount;
 import io.reviewloop.sandbox.FakePullRequest;
 import io.reviewloop.sandbox.FaultInjector;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class PushScenarioTest extends ScenarioTestBase {
     private FakePullRequest withAFinding(FakePullRequest pr) {
@@ -120,7 +122,7 @@ class PushScenarioTest extends ScenarioTestBase {
     }
 
     @Test
-    void aPushRejectedByABranchRuleHandsOffWithTheMessageAndThePatch() throws IOException {
+    void aPushRejectedByABranchRuleHandsOffWithTheMessageAndThePatch(@TempDir Path folder) throws IOException {
         var pr = withAFinding(pullRequest());
         pr.repository().pushRules().rejectAll("Commits must have verified signatures.");
         var loop = register(pr);
@@ -129,8 +131,12 @@ class PushScenarioTest extends ScenarioTestBase {
                 .contains(
                         "Commits must have verified signatures.",
                         "reviewloop.commit.signing.ssh-key",
-                        loop.path() + "/patch");
-        assertThat(rig.api().get(loop.path() + "/patch").text()).contains("+line 1 (fixed)");
+                        "reviewloop patch " + loop.id());
+        terminalIn(folder).run("patch", loop.id()).exits(0);
+        assertThat(folder.resolve("loop-%d.patch".formatted(loop.id())))
+                .content()
+                .contains("+line 1 (fixed)");
+        assertThat(terminalIn(folder).run("patch", loop.id()).exits(1).err()).contains("a file of that name exists");
         assertThat(pr.thread("Off by one").ourReplies()).isEmpty();
 
         pr.repository().pushRules().removeBranchRule();

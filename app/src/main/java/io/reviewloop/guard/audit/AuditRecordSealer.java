@@ -3,6 +3,7 @@ package io.reviewloop.guard.audit;
 import io.reviewloop.guard.audit.AuditRecordEntry.Head;
 import io.reviewloop.platform.DataFolder;
 import io.reviewloop.platform.Problem;
+import io.reviewloop.platform.messages.IoErrorText;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -29,7 +30,7 @@ public record AuditRecordSealer(AuditRecordStore auditRecords, DataFolder folder
         } catch (IOException e) {
             throw Problem.conflict(
                     "The record cannot be sealed, as %s cannot be read or written (%s). Check its owner and the free disk space."
-                            .formatted(lastSealFile, e));
+                            .formatted(lastSealFile, IoErrorText.of(e, lastSealFile)));
         }
     }
 }

@@ -3,6 +3,7 @@ package io.reviewloop.guard.policy;
 import io.reviewloop.guard.GuardPolicy;
 import io.reviewloop.platform.Problem;
 import io.reviewloop.platform.TextDecoder;
+import io.reviewloop.platform.messages.IoErrorText;
 import io.reviewloop.platform.settings.SettingText;
 import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
@@ -23,7 +24,7 @@ public record GuardSettings(@Nullable String policy) {
         } catch (IOException e) {
             throw Problem.invalid(
                     "reviewloop.guard.policy names %s, which cannot be read (%s). Give the path of a copy of config/guard.yml."
-                            .formatted(file, e.getClass().getSimpleName()));
+                            .formatted(file, IoErrorText.of(e, file)));
         }
     }
 }

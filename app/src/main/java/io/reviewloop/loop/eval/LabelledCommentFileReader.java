@@ -6,6 +6,7 @@ import io.reviewloop.loop.eval.LabelledComment.Label;
 import io.reviewloop.loop.eval.LabelledComment.Labeller;
 import io.reviewloop.platform.Problem;
 import io.reviewloop.platform.TextDecoder;
+import io.reviewloop.platform.messages.IoErrorText;
 import io.reviewloop.platform.messages.TextFormat;
 import io.reviewloop.review.Reviewers;
 import java.io.IOException;
@@ -60,7 +61,7 @@ final class LabelledCommentFileReader {
         } catch (CharacterCodingException e) {
             throw Problem.invalid("%s is not UTF-8. Save it again in that encoding.".formatted(file));
         } catch (IOException e) {
-            throw Problem.invalid("%s cannot be read (%s).".formatted(file, e));
+            throw Problem.invalid("%s cannot be read (%s).".formatted(file, IoErrorText.of(e, file)));
         }
         if (rows.isEmpty()) {
             throw Problem.invalid(

@@ -130,9 +130,15 @@ public final class ManualActions {
                 ? stored.latestFixes()
                 : stored.unrevertedFixes().stream().filter(matchesCommit).toList();
         if (changes.isEmpty()) {
-            throw Problem.conflict(
-                    "The loop of %s has no such commit to revert. Its rounds list the commits that it pushed; each can be reverted once."
-                            .formatted(loop.ref()));
+            List<String> choices = stored.unrevertedFixes().stream()
+                    .map(change -> requireNonNull(change.commit()).abbreviated())
+                    .toList();
+            throw Problem.conflict("The loop of %s has no such commit to revert. %s"
+                    .formatted(
+                            loop.ref(),
+                            choices.isEmpty()
+                                    ? "It reverts only commits that it pushed, and each only once."
+                                    : "Choose from these: %s.".formatted(String.join(", ", choices))));
         }
         return changes;
     }

@@ -36,7 +36,7 @@ public final class CauseText {
     /** The text for the API, logs and notifications. */
     public static String forOperator(long loopId, LoopStatus status) {
         var shared = new HashMap<>(FOR_OPERATOR);
-        shared.put("loopPath", "/api/v1/loops/" + loopId);
+        shared.put("loop", loopId);
         return needYou(status) + render(status.cause(), shared);
     }
 
@@ -45,7 +45,7 @@ public final class CauseText {
         return render(cause, FOR_OPERATOR);
     }
 
-    /** The operator's text without REST paths and exception names. The page itself shows how many findings need you. */
+    /** The operator's text without commands and exception names. The page itself shows how many findings need you. */
     public static String forDashboard(Cause cause) {
         return render(cause, FOR_DASHBOARD);
     }

@@ -45,7 +45,8 @@ public record DecisionService(
     public FindingView decide(Requester requester, long findingId, Action action, String rationale) {
         Decision decision = ManualDecisionHandler.decision(action, rationale, requester.asActor());
         Supplier<Problem> notFound = () ->
-                Problem.notFound("There is no finding %d. A loop's findings list their ids.".formatted(findingId));
+                Problem.notFound("There is no finding %d. `reviewloop status` shows the ids of those that need you."
+                        .formatted(findingId));
         long loopId = database.findings().findLoopId(findingId).orElseThrow(notFound);
         Loop loop = authorizer.require(requester, Permission.WRITE, loopId, notFound);
         // The thread may have been discussed or resolved since the loop's last pass.

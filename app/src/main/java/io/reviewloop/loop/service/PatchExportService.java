@@ -31,7 +31,7 @@ public record PatchExportService(LoopDatabase database, LoopAuthorizer authorize
                 .filter(Change::isUnpushed)
                 .map(database.changes()::getPatch)
                 .orElseThrow(() -> Problem.notFound(
-                        "Loop %d has no fixes waiting to be pushed. Its rounds list the commits that it pushed."
+                        "Loop %d has no fixes waiting to be pushed. For commits that it pushed, name their rounds: `reviewloop patch %1$d --rounds 1,2`."
                                 .formatted(loopId)));
     }
 

@@ -42,6 +42,6 @@ public record VerificationService(LoopAuthorizer authorizer, VerificationPlanSto
 
     private static Problem noBuild(long loopId, long buildId) {
         return Problem.notFound(
-                "Loop %d has no build %d. GET /api/v1/loops/%1$d/verifications lists them.".formatted(loopId, buildId));
+                "Loop %d has no build %d. `reviewloop logs %1$d --list` shows its builds.".formatted(loopId, buildId));
     }
 }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.reviewloop.platform.DataFolder;
 import io.reviewloop.platform.Problem;
+import io.reviewloop.platform.messages.IoErrorText;
 import io.reviewloop.platform.messages.TextFormat;
 import io.zonky.test.db.postgres.embedded.EmbeddedPostgres;
 import java.io.IOException;
@@ -135,8 +136,8 @@ public final class EmbeddedDatabase implements JdbcConnectionDetails, AutoClosea
                             .map(port -> new Running(url(port), USER, read(folder.resolve(PASSWORD_FILE))))
                     : Optional.empty();
         } catch (IOException e) {
-            throw Problem.invalid(
-                    "The data folder %s cannot be used (%s). Run this as the service's user.".formatted(folder, e));
+            throw Problem.invalid("The data folder %s cannot be used (%s). Run this as the service's user."
+                    .formatted(folder, IoErrorText.of(e, folder)));
         }
     }
 
@@ -176,7 +177,7 @@ public final class EmbeddedDatabase implements JdbcConnectionDetails, AutoClosea
             return Files.readString(file, ISO_8859_1).strip();
         } catch (IOException e) {
             throw Problem.invalid("%s cannot be read (%s). Check its owner, or restore the data folder from a backup."
-                    .formatted(file, e.getClass().getSimpleName()));
+                    .formatted(file, IoErrorText.of(e, file)));
         }
     }
 

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.reviewloop.platform.Problem;
 import io.reviewloop.platform.TextDecoder;
+import io.reviewloop.platform.messages.IoErrorText;
 import java.io.IOException;
 import java.io.StringReader;
 import java.io.StringWriter;
@@ -78,7 +79,8 @@ public final class SettingsFile {
             throw Problem.invalid(
                     "%s: %s".formatted(path, SettingSources.explain(e).orElse("It is not valid YAML.")));
         } catch (IOException | YAMLException e) {
-            throw Problem.invalid("%s cannot be read (%s). Correct or remove it.".formatted(path, e.getMessage()));
+            throw Problem.invalid(
+                    "%s cannot be read (%s). Correct or remove it.".formatted(path, IoErrorText.of(e, path)));
         }
     }
 

@@ -4,6 +4,7 @@ import io.reviewloop.guard.audit.AuditExportVerifier;
 import io.reviewloop.guard.audit.AuditPublicKeys;
 import io.reviewloop.guard.audit.AuditRecordEntry;
 import io.reviewloop.platform.Problem;
+import io.reviewloop.platform.messages.IoErrorText;
 import io.reviewloop.platform.messages.TextFormat;
 import io.reviewloop.ui.cli.TerminalPrinter.Style;
 import java.io.IOException;
@@ -119,8 +120,7 @@ final class AuditCommand {
                 return AuditPublicKeys.parse(Files.readString(file))
                         .orElseThrow(() -> Problem.invalid(file + " holds no Ed25519 public key." + remedy));
             } catch (IOException e) {
-                throw Problem.invalid(
-                        "%s cannot be read (%s).%s".formatted(file, e.getClass().getSimpleName(), remedy));
+                throw Problem.invalid("%s cannot be read (%s).%s".formatted(file, IoErrorText.of(e, file), remedy));
             }
         }
 

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.reviewloop.guard.audit.AuditRecordEntry;
 import io.reviewloop.platform.Problem;
+import io.reviewloop.platform.messages.IoErrorText;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.net.URLEncoder;
@@ -55,7 +56,7 @@ final class AuditRecordReader {
         } catch (IOException e) {
             throw Problem.invalid(
                     "%s cannot be read as UTF-8 text (%s). Give a file that `reviewloop audit export` wrote."
-                            .formatted(file, e.getClass().getSimpleName()));
+                            .formatted(file, IoErrorText.of(e, file)));
         }
         return faults;
     }

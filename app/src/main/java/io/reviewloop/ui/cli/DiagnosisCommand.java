@@ -1,6 +1,7 @@
 package io.reviewloop.ui.cli;
 
 import io.reviewloop.platform.DoctorResult;
+import io.reviewloop.platform.messages.IoErrorText;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -35,7 +36,7 @@ abstract class DiagnosisCommand extends SettingsCommand {
         } catch (IOException e) {
             report(DoctorResult.failure(
                     spec.name(),
-                    "A temporary folder cannot be used (%s).".formatted(e),
+                    "A temporary folder cannot be used (%s).".formatted(IoErrorText.of(e)),
                     "Check TMPDIR and the free disk space."));
         } catch (CancellationException e) {
             return ExitCode.SOFTWARE;

@@ -3,6 +3,7 @@ package io.reviewloop.ui.cli;
 import io.reviewloop.loop.eval.EvaluationScore;
 import io.reviewloop.loop.eval.JudgeEvaluation;
 import io.reviewloop.platform.Problem;
+import io.reviewloop.platform.messages.IoErrorText;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -54,7 +55,7 @@ final class EvalCommand extends SettingsCommand {
         try (var unused = new InterruptOnShutdown()) {
             return printScore(evaluation.run(folder -> backend.openJudge(settings, folder), this::printProgress));
         } catch (IOException e) {
-            throw Problem.invalid("A file cannot be read or written (%s).".formatted(e));
+            throw Problem.invalid("A file cannot be read or written (%s).".formatted(IoErrorText.of(e)));
         }
     }
 

@@ -3,6 +3,7 @@ package io.reviewloop.ui.cli;
 import io.reviewloop.platform.DataFolder;
 import io.reviewloop.platform.Lists;
 import io.reviewloop.platform.Problem;
+import io.reviewloop.platform.messages.IoErrorText;
 import io.reviewloop.platform.settings.SettingSources;
 import io.reviewloop.platform.settings.SettingsFile;
 import io.reviewloop.worker.WorkerSettings.Kind;
@@ -160,8 +161,8 @@ final class InitCommand extends SettingsCommand {
                 FileSystemUtils.deleteRecursively(scratch);
             }
         } catch (IOException e) {
-            throw Problem.invalid(
-                    "A temporary folder cannot be used (%s). Check TMPDIR and the free disk space.".formatted(e));
+            throw Problem.invalid("A temporary folder cannot be used (%s). Check TMPDIR and the free disk space."
+                    .formatted(IoErrorText.of(e)));
         }
     }
 }

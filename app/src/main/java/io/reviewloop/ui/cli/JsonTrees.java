@@ -35,9 +35,13 @@ final class JsonTrees {
 
     /** Returns the missing node if the text is not JSON. */
     static JsonNode read(String text) {
+        // Jackson skips a byte order mark in bytes, but not in a string.
+        return read(text.getBytes(UTF_8));
+    }
+
+    static JsonNode read(byte[] bytes) {
         try {
-            // Jackson skips a byte order mark in bytes, but not in a string.
-            return MAPPER.readTree(text.getBytes(UTF_8));
+            return MAPPER.readTree(bytes);
         } catch (JacksonException notJson) {
             return MAPPER.missingNode();
         }

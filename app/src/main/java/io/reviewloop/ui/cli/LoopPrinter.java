@@ -48,12 +48,8 @@ final class LoopPrinter {
         String unusualMode = mode.matches("auto|") ? "" : ", " + mode + " mode";
         out.line(style(loop), "  %s, round %s%s".formatted(state(loop), text(loop, "round"), unusualMode));
         out.block("  ", text(loop, "reason"));
-        // An older service sends no spend.
-        String spend = loop.hasNonNull("spend")
-                ? JsonMapper.shared()
-                        .treeToValue(loop.path("spend"), Spend.class)
-                        .describe()
-                : "";
+        String spend =
+                JsonMapper.shared().treeToValue(loop.path("spend"), Spend.class).describe();
         if (!spend.isEmpty()) {
             out.block("  ", spend);
         }

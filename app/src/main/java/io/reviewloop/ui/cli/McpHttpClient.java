@@ -20,7 +20,7 @@ record McpHttpClient(ServiceApiClient client) {
         ServiceEndpoint endpoint = client.endpoint();
         Duration timeout =
                 JsonTrees.text(message, "method").equals("tools/call") ? TOOL_CALL_TIMEOUT : HANDSHAKE_TIMEOUT;
-        HttpResponse<String> response =
+        HttpResponse<byte[]> response =
                 client.send(endpoint, "/mcp", "application/json, text/event-stream", timeout, message);
         JsonNode body = JsonTrees.read(response.body());
         int status = response.statusCode();

@@ -5,6 +5,7 @@ import io.reviewloop.loop.LoopState;
 import io.reviewloop.loop.Mode;
 import io.reviewloop.platform.ReleaseVersion;
 import io.reviewloop.review.Effort;
+import io.reviewloop.worker.Recap;
 import io.reviewloop.worker.WorkerSettings;
 import java.time.Duration;
 import java.util.List;
@@ -33,6 +34,9 @@ import picocli.CommandLine.Command;
             LoopControlCommand.Stop.class,
             ApproveCommand.class,
             DecideCommand.class,
+            RecapCommand.class,
+            RevertCommand.class,
+            PatchCommand.class,
             PrecedentCommand.class,
             EvalCommand.class,
             ExportCommand.class,
@@ -44,7 +48,8 @@ import picocli.CommandLine.Command;
             AuditCommand.class,
             TokenCommand.class,
             BackupCommand.class,
-            RestoreCommand.class
+            RestoreCommand.class,
+            CompletionCommand.class
         })
 public record ReviewLoopCommand(CommandBackend backend, ProcessContext process) {
     public int execute(String... arguments) {
@@ -54,11 +59,14 @@ public record ReviewLoopCommand(CommandBackend backend, ProcessContext process) 
                         Effort.class,
                         LoopState.class,
                         DecideCommand.Choice.class,
+                        Recap.Verdict.class,
+                        CompletionCommand.Shell.class,
                         NamedToken.Scope.class,
                         WorkerSettings.Kind.class,
                         CredentialChoice.Credential.class)
                 .forEach(type -> OptionConverters.registerEnum(commands, type));
         return commands.setExpandAtFiles(false)
+                .setParameterExceptionHandler(new UsageErrorHandler())
                 .setOut(process.out())
                 .setErr(process.err())
                 .execute(arguments);

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.reviewloop.platform.Problem;
 import io.reviewloop.platform.http.HttpClientFactory;
+import io.reviewloop.platform.messages.IoErrorText;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.URI;
@@ -50,8 +51,12 @@ record ServiceApiClient(ProcessContext process, Path dataFolder) {
     }
 
     String getText(String path) {
+        return new String(getBytes(path), UTF_8);
+    }
+
+    byte[] getBytes(String path) {
         ServiceEndpoint endpoint = endpoint();
-        HttpResponse<String> response = send(endpoint, "/api/v1" + path, "*/*", DEFAULT_TIMEOUT, null);
+        HttpResponse<byte[]> response = send(endpoint, "/api/v1" + path, "*/*", DEFAULT_TIMEOUT, null);
         if (response.statusCode() != 200) {
             throw toProblem(endpoint, response);
         }
@@ -83,7 +88,7 @@ record ServiceApiClient(ProcessContext process, Path dataFolder) {
     /** Sends a POST if there is a body, and otherwise a GET. */
     JsonNode call(String path, Duration timeout, @Nullable JsonNode body) {
         ServiceEndpoint endpoint = endpoint();
-        HttpResponse<String> response =
+        HttpResponse<byte[]> response =
                 send(endpoint, "/api/v1" + path, "application/json, application/problem+json", timeout, body);
         JsonNode result = JsonTrees.read(response.body());
         if (response.statusCode() / 100 != 2 || !result.isObject()) {
@@ -93,7 +98,7 @@ record ServiceApiClient(ProcessContext process, Path dataFolder) {
     }
 
     /** Throws a {@link Problem} if there is no response, or if the service rejects the token. */
-    HttpResponse<String> send(
+    HttpResponse<byte[]> send(
             ServiceEndpoint endpoint, String path, String accept, Duration timeout, @Nullable JsonNode body) {
         URI uri = URI.create(endpoint.url() + path);
         var request = HttpRequest.newBuilder(uri)
@@ -107,7 +112,7 @@ record ServiceApiClient(ProcessContext process, Path dataFolder) {
                 .proxyAuthorization(uri)
                 .ifPresent(value -> request.header("Proxy-Authorization", value));
         try {
-            HttpResponse<String> response = HTTP.get().send(request.build(), HttpResponse.BodyHandlers.ofString());
+            HttpResponse<byte[]> response = HTTP.get().send(request.build(), HttpResponse.BodyHandlers.ofByteArray());
             if (response.statusCode() == 401) {
                 throw Problem.invalid("%s rejected the API token. Set REVIEWLOOP_API_TOKEN to that service's token. %s"
                         .formatted(endpoint, JsonTrees.text(JsonTrees.read(response.body()), "detail"))
@@ -122,14 +127,15 @@ record ServiceApiClient(ProcessContext process, Path dataFolder) {
         } catch (IOException e) {
             throw Problem.unavailable(
                     "The call to %s failed (%s). Check the address and the service's log. `reviewloop list` shows whether a change took effect."
-                            .formatted(endpoint, e instanceof HttpTimeoutException ? "it timed out" : e));
+                            .formatted(
+                                    endpoint, e instanceof HttpTimeoutException ? "it timed out" : IoErrorText.of(e)));
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw Problem.invalid("Interrupted.");
         }
     }
 
-    private static Problem toProblem(ServiceEndpoint endpoint, HttpResponse<String> response) {
+    private static Problem toProblem(ServiceEndpoint endpoint, HttpResponse<byte[]> response) {
         int status = response.statusCode();
         String message = JsonTrees.read(response.body())
                 .path("detail")

@@ -2,6 +2,7 @@ package io.reviewloop.ui.cli;
 
 import io.reviewloop.platform.DataFolder;
 import io.reviewloop.platform.Problem;
+import io.reviewloop.platform.messages.IoErrorText;
 import java.io.IOException;
 import java.net.URI;
 import java.net.URISyntaxException;
@@ -89,7 +90,7 @@ record ServiceEndpoint(String url, String token, boolean local) {
 
     private static Problem unreadable(Path path, IOException cause) {
         return Problem.invalid("%s cannot be read (%s). Run this as the service's user, or set %s and %s."
-                .formatted(path, cause.getClass().getSimpleName(), URL_VARIABLE, TOKEN_VARIABLE));
+                .formatted(path, IoErrorText.of(cause, path), URL_VARIABLE, TOKEN_VARIABLE));
     }
 
     @Override

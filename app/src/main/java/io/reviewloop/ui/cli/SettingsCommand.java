@@ -23,9 +23,13 @@ abstract class SettingsCommand extends BaseCommand {
                 return usageError("There are too many arguments. Add --help to see what the command takes.");
             }
             if (!SETTING.matcher(argument).matches()) {
+                String name = argument.split("=", 2)[0];
+                String suggestion = UsageErrorHandler.suggestOption(spec, name);
                 return usageError(
-                        "%s is not a setting. Write its whole name and its value as one word, such as --reviewloop.max-rounds=10."
-                                .formatted(argument.split("=", 2)[0]));
+                        suggestion.isEmpty()
+                                ? "%s is not a setting. Write its whole name and its value as one word, such as --reviewloop.max-rounds=10."
+                                        .formatted(name)
+                                : "%s is neither an option nor a setting.%s".formatted(name, suggestion));
             }
         }
         return run(unmatched);

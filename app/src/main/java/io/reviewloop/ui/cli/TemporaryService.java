@@ -1,6 +1,7 @@
 package io.reviewloop.ui.cli;
 
 import io.reviewloop.platform.Problem;
+import io.reviewloop.platform.messages.IoErrorText;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -27,8 +28,8 @@ record TemporaryService(CommandBackend backend, ProcessContext process) {
                             status.set(command.applyAsInt(new Connection(clientFor(dataFolder, token), folder))));
             return status.get();
         } catch (IOException e) {
-            throw Problem.invalid(
-                    "A temporary folder cannot be used (%s). Check TMPDIR and the free disk space.".formatted(e));
+            throw Problem.invalid("A temporary folder cannot be used (%s). Check TMPDIR and the free disk space."
+                    .formatted(IoErrorText.of(e)));
         }
     }
 

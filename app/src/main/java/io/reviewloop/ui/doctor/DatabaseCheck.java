@@ -5,6 +5,7 @@ import io.reviewloop.platform.DoctorResult;
 import io.reviewloop.platform.Problem;
 import io.reviewloop.platform.database.EmbeddedDatabase;
 import io.reviewloop.platform.database.ExternalDatabase;
+import io.reviewloop.platform.messages.IoErrorText;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -78,7 +79,8 @@ public final class DatabaseCheck {
         } catch (IOException e) {
             return DoctorResult.failure(
                     NAME,
-                    "The embedded PostgreSQL that was started as a test did not stop cleanly (%s).".formatted(e),
+                    "The embedded PostgreSQL that was started as a test did not stop cleanly (%s)."
+                            .formatted(IoErrorText.of(e)),
                     "Check the temporary folder's free space.");
         }
     }

@@ -17,6 +17,7 @@ import io.reviewloop.platform.database.DatabaseOutage;
 import io.reviewloop.platform.messages.BundledResources;
 import io.reviewloop.platform.messages.TextFormat;
 import jakarta.servlet.Servlet;
+import java.util.List;
 import java.util.Map;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -50,7 +51,11 @@ final class McpServletFactory {
                         Map.of(REQUESTER_ATTRIBUTE, request.getAttribute(REQUESTER_ATTRIBUTE))))
                 .maxRequestSize(ExternalTaskService.MAX_ANSWER_BYTES)
                 .build();
-        var server = McpServer.sync(transport)
+        List<McpSchema.Tool> declared = JSON.readValue(
+                        BundledResources.read("templates/mcp/tools.json"), McpSchema.ListToolsResult.class)
+                .tools();
+        var server = McpServer.sync(new UnknownToolFilter(
+                        transport, declared.stream().map(McpSchema.Tool::name).toList()))
                 .jsonMapper(mapper)
                 .serverInfo("reviewloop", ReleaseVersion.version())
                 .capabilities(
@@ -58,11 +63,8 @@ final class McpServletFactory {
                 .validateToolInputs(true)
                 // On the request's thread, the web server's limits and graceful shutdown apply to the tools.
                 .immediateExecution(true);
-        JSON.readValue(BundledResources.read("templates/mcp/tools.json"), McpSchema.ListToolsResult.class)
-                .tools()
-                .forEach(tool -> server.toolCall(
-                        tool,
-                        (context, request) -> call(tools, (Requester) context.get(REQUESTER_ATTRIBUTE), request)));
+        declared.forEach(tool -> server.toolCall(
+                tool, (context, request) -> call(tools, (Requester) context.get(REQUESTER_ATTRIBUTE), request)));
         server.build();
         return transport;
     }

@@ -8,13 +8,17 @@ import io.reviewloop.loop.Mode;
 import io.reviewloop.loop.service.DecisionService;
 import io.reviewloop.loop.service.ExternalTaskService;
 import io.reviewloop.loop.service.LoopService;
+import io.reviewloop.loop.service.PullRequestFinder;
 import io.reviewloop.loop.service.WorkerService;
+import io.reviewloop.platform.Problem;
+import io.reviewloop.platform.messages.TextFormat;
 import io.reviewloop.review.Action;
 import io.reviewloop.review.Effort;
 import io.reviewloop.review.FindingView;
 import io.reviewloop.worker.Recap;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
@@ -23,16 +27,34 @@ import org.springframework.stereotype.Component;
 @Component
 record McpToolHandler(
         LoopService loops,
+        PullRequestFinder pullRequests,
         DecisionService decisions,
         ExternalTaskService tasks,
         LoopChangeWaiter waiter,
         WorkerService workers) {
     private static final int PAGE_SIZE = 50;
+    private static final int MAX_TITLE_LENGTH = 80;
     private static final int DEFAULT_WAIT_SECONDS = 25;
 
     record LoopResult(LoopView loop) {}
 
-    record LoopListResult(List<LoopView> loops, @Nullable Long next) {}
+    record LoopListResult(
+            List<? extends Record> loops, @Nullable Long next) {}
+
+    /** Enough to choose a loop. A list of whole loops would fill much of an agent's context. */
+    record LoopSummary(
+            long id, String pullRequest, String title, LoopState state, String cause, int round, int needsYou) {
+        static LoopSummary of(LoopView loop) {
+            return new LoopSummary(
+                    loop.id(),
+                    loop.pullRequest(),
+                    TextFormat.truncate(loop.title(), MAX_TITLE_LENGTH),
+                    loop.state(),
+                    loop.cause(),
+                    loop.round(),
+                    loop.needsYou());
+        }
+    }
 
     record LoopDetail(
             LoopView loop,
@@ -52,11 +74,11 @@ record McpToolHandler(
                 loops.register(requester, arguments.text("pullRequest"), options(arguments));
             case "get_worker" -> workers.get(requester);
             case "list_loops" -> list(requester, arguments);
-            case "get_loop" -> detail(requester, arguments.number("loopId"), arguments.number("after", 0));
+            case "get_loop" -> detail(requester, loopId(requester, arguments), arguments.number("after", 0));
             case "wait_for_change" ->
                 waiter.awaitChange(
                         requester,
-                        arguments.number("loopId"),
+                        loopId(requester, arguments),
                         arguments.instant("since"),
                         Duration.ofSeconds(arguments.number("timeoutSeconds", DEFAULT_WAIT_SECONDS)));
             case "decide_finding" ->
@@ -68,14 +90,16 @@ record McpToolHandler(
             case "give_verdict" ->
                 new LoopResult(decisions.giveVerdict(
                         requester,
-                        arguments.number("loopId"),
+                        loopId(requester, arguments),
                         Recap.Verdict.valueOf(arguments.text("verdict")),
                         arguments.numbers("revertRounds")));
-            case "pause_loop" -> new LoopResult(loops.pause(requester, arguments.number("loopId")));
-            case "resume_loop" -> new LoopResult(loops.resume(requester, arguments.number("loopId")));
+            case "pause_loop" -> new LoopResult(loops.pause(requester, loopId(requester, arguments)));
+            case "resume_loop" -> new LoopResult(loops.resume(requester, loopId(requester, arguments)));
+            case "stop_loop" -> new LoopResult(loops.stop(requester, loopId(requester, arguments)));
             case "claim_task" ->
-                new ClaimResult(tasks.claim(requester, arguments.has("loopId") ? arguments.number("loopId") : null)
-                        .orElse(null));
+                new ClaimResult(
+                        tasks.claim(requester, findLoopId(requester, arguments).orElse(null))
+                                .orElse(null));
             case "answer_task" ->
                 new TaskResult(tasks.answer(
                         requester,
@@ -87,6 +111,23 @@ record McpToolHandler(
                 new TaskResult(tasks.release(requester, arguments.number("taskId"), arguments.text("claim")));
             default -> throw new IllegalArgumentException("No handler for " + tool);
         };
+    }
+
+    private long loopId(Requester requester, McpToolArguments arguments) {
+        return findLoopId(requester, arguments)
+                .orElseThrow(
+                        () -> Problem.invalid("Name the loop: give loopId, or pullRequest as a URL or owner/repo#12."));
+    }
+
+    private Optional<Long> findLoopId(Requester requester, McpToolArguments arguments) {
+        if (!arguments.has("pullRequest")) {
+            return arguments.has("loopId") ? Optional.of(arguments.number("loopId")) : Optional.empty();
+        }
+        if (arguments.has("loopId")) {
+            throw Problem.invalid("Give either loopId or pullRequest, not both.");
+        }
+        return Optional.of(
+                pullRequests.findLoop(requester, arguments.text("pullRequest")).id());
     }
 
     private static LoopRequest options(McpToolArguments arguments) {
@@ -105,7 +146,11 @@ record McpToolHandler(
                 arguments.text("repository"),
                 arguments.number("after", 0),
                 PAGE_SIZE + 1);
-        return new LoopListResult(page(found), next(found, LoopView::id));
+        return new LoopListResult(
+                arguments.flag("full")
+                        ? page(found)
+                        : page(found).stream().map(LoopSummary::of).toList(),
+                next(found, LoopView::id));
     }
 
     private LoopDetail detail(Requester requester, long id, long after) {

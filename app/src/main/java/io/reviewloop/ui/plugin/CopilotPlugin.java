@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.reviewloop.platform.Problem;
 import io.reviewloop.platform.ReleaseVersion;
+import io.reviewloop.platform.messages.IoErrorText;
 import io.reviewloop.platform.messages.TemplateRenderer;
 import java.io.File;
 import java.io.IOException;
@@ -231,6 +232,6 @@ public record CopilotPlugin(Path copilotHome) {
     Problem toProblem(IOException e) {
         return Problem.invalid(
                 "A file in %s cannot be read or written (%s). Check its owner and that it is UTF-8, or set COPILOT_HOME."
-                        .formatted(copilotHome, e));
+                        .formatted(copilotHome, IoErrorText.of(e, copilotHome)));
     }
 }

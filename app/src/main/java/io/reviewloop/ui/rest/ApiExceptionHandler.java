@@ -76,7 +76,7 @@ class ApiExceptionHandler {
         return e.getName().equals("id")
                 ? ProblemDetail.forStatusAndDetail(
                         HttpStatus.NOT_FOUND,
-                        "There is no such loop or finding: their ids are numbers. GET /api/v1/loops lists the loops.")
+                        "There is no such loop or finding: their ids are numbers. `reviewloop list` shows the loops.")
                 : ProblemDetail.forStatusAndDetail(
                         HttpStatus.BAD_REQUEST,
                         describeExpectedType(e.getName(), e.getParameter().getParameterType()));

@@ -10,6 +10,7 @@ import io.reviewloop.loop.MonitoringMode;
 import io.reviewloop.loop.Phase;
 import io.reviewloop.loop.Proof;
 import io.reviewloop.platform.ids.CommitId;
+import io.reviewloop.platform.messages.BundledResources;
 import java.lang.reflect.RecordComponent;
 import java.time.Duration;
 import java.time.Instant;
@@ -61,11 +62,14 @@ class CauseTextTest {
                 | the 1 round that it is allowed (reviewloop.max-rounds), and has not converged. Read the recap, and resume to \
                 | the 1 round that it is allowed, and has not converged. Read the recap, and comment `/reviewloop resume` to
             {"type": "checks_fail_after_repair", "head": "abcdef0123", "checks": ["build", "lint"]} \
-                | build, lint. Revert our work (on the dashboard, or POST /api/v1/loops/7/revert), fix \
+                | build, lint. Revert our work (on the dashboard, or with `reviewloop revert 7`), fix \
                 | after our push, abcdef0, and one try at fixing them did not help: build, lint. Revert our work (on the dashboard), fix
             {"type": "recap_verdict", "round": 10, "rationale": "It drifted.", "splitOffRounds": [2, 3]} \
-                | as a patch, and at GET /api/v1/loops/7/patch?rounds=2,3. Take over \
+                | as a patch, which `reviewloop patch 7 --rounds 2,3` saves. Take over \
                 | stopped the loop: It drifted. The commits that deserve a pull request of their own are on ReviewLoop's dashboard as a patch. Take
+            {"type": "recap_verdict", "round": 10, "rationale": "It drifted.", "splitOffRounds": [], "revert": {"rounds": [3, 4], "hasOwnCommits": true}} \
+                | or run `reviewloop recap 7 --verdict revert-and-ship --rounds 3,4`. Take over \
+                | give that verdict yourself on ReviewLoop's dashboard. Take over
             {"type": "push_rejected", "branch": "topic", "message": "Sign it.", "needsSignature": true} \
                 | Sign it. Set reviewloop.commit.signing.ssh-key or reviewloop.commit.signing.openpgp-key to \
                 | Sign it. Ask whoever runs ReviewLoop to sign its commits and comment `/reviewloop resume`, or apply
@@ -95,6 +99,11 @@ class CauseTextTest {
 
         assertThat(CauseText.forOperator(7, status)).contains(forOperator);
         assertThat(CauseText.forAuthor(status)).contains(forAuthor);
+    }
+
+    @Test
+    void noCauseSendsAPersonToARestRoute() {
+        assertThat(BundledResources.read("templates/causes.yml")).doesNotContain("POST", "GET ", "/api/v1");
     }
 
     @Test

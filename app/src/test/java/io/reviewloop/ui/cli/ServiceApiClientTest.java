@@ -147,7 +147,7 @@ class ServiceApiClientTest {
     @CsvSource({
         "add --mode careful, 'auto, approve, dry-run'",
         "wait 1 --timeout soon, 30m",
-        "pause --jsno, Unknown option",
+        "pause --jsno, Did you mean `--json`?",
         "decide 1 escalate, 'fix, decline'",
         "decide 1, fix|decline",
         "approve 1 --show --reject, cannot be combined with"
