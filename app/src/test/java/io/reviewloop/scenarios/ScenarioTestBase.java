@@ -87,8 +87,8 @@ public abstract class ScenarioTestBase {
         rig.webhook.setAvailable(true);
         rig.webhook.reset();
         assertThat(unused).as("faults that never struck, and so proved nothing").isEmpty();
-        assertThat(github.takeAgentMentions())
-                .as("comments that would start the coding agent")
+        assertThat(github.takeBotTriggers())
+                .as("texts that would start a bot, and are not requests")
                 .isEmpty();
     }
 

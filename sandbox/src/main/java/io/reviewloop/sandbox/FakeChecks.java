@@ -28,11 +28,15 @@ public final class FakeChecks {
             @Nullable String conclusion,
             String log,
             Instant startedAt,
+            @Nullable AppOutput app,
             FakePullRequest pullRequest) {
         FakeRepository repository() {
             return pullRequest.repository();
         }
     }
+
+    /** What the check of an app other than Actions says. */
+    record AppOutput(String slug, String title, String summary) {}
 
     /** The workflow that a job belongs to, and the event that started it. */
     public record Trigger(String workflow, String event) {}
@@ -44,6 +48,7 @@ public final class FakeChecks {
             String state,
             String description,
             Instant createdAt,
+            FakeAccount creator,
             FakePullRequest pullRequest) {
         FakeRepository repository() {
             return pullRequest.repository();
@@ -90,12 +95,28 @@ public final class FakeChecks {
         }
     }
 
+    /** Reports an app's check, which replaces the app's earlier run of that name. */
+    void reportAsApp(String name, @Nullable String conclusion, AppOutput output) {
+        synchronized (sandboxState) {
+            var suite = new Trigger("", output.slug());
+            runs.removeIf(run -> run.name().equals(name) && run.trigger().equals(suite));
+            runs.add(sandboxState.create(
+                    "CR", id -> new Run(id, name, suite, conclusion, "", sandboxState.now(), output, pullRequest)));
+            listedRuns.set(List.copyOf(runs));
+            sandboxState.webhooks().check(pullRequest, conclusion != null);
+        }
+    }
+
     public void reportStatus(String context, String state, String description) {
+        reportStatus(FakeAccount.bot("other-ci"), context, state, description);
+    }
+
+    public void reportStatus(FakeAccount creator, String context, String state, String description) {
         synchronized (sandboxState) {
             statuses.put(
                     context,
                     sandboxState.create(
-                            "SC", id -> new Status(id, context, state, description, sandboxState.now(), pullRequest)));
+                            "SC", id -> new Status(id, context, state, description, sandboxState.now(), creator, pullRequest)));
             pullRequest.merging().tryToMerge();
         }
     }
@@ -119,7 +140,7 @@ public final class FakeChecks {
     /** GitHub lists runs in no particular order, so new runs are added alternately at the end and at the start. */
     private void add(String name, Trigger trigger, @Nullable String conclusion, String log) {
         Run run = sandboxState.create(
-                "CR", id -> new Run(id, name, trigger, conclusion, log, sandboxState.now(), pullRequest));
+                "CR", id -> new Run(id, name, trigger, conclusion, log, sandboxState.now(), null, pullRequest));
         runs.add(runs.size() % 2 == 0 ? runs.size() : 0, run);
         listedRuns.set(List.copyOf(runs));
     }

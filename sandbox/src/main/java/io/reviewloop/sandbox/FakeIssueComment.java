@@ -8,31 +8,36 @@ public final class FakeIssueComment {
     private final FakePullRequest pullRequest;
     private final FakeAccount author;
     private final Instant createdAt;
-    private final ReadLagSimulator.LaggedValue<String> body;
+    private final SandboxState sandboxState;
+    private final FakeReactions reactions;
+    private final ReadLagSimulator.LaggedValue<Version> version;
 
-    FakeIssueComment(
-            String id,
-            FakePullRequest pullRequest,
-            FakeAccount author,
-            ReadLagSimulator.LaggedValue<String> body,
-            Instant createdAt) {
-        this.createdAt = createdAt;
+    record Version(String body, Instant writtenAt) {}
+
+    FakeIssueComment(String id, SandboxState sandboxState, FakePullRequest pullRequest, FakeAccount author, String body) {
+        this.createdAt = sandboxState.now();
         this.id = id;
+        this.sandboxState = sandboxState;
         this.pullRequest = pullRequest;
         this.author = author;
-        this.body = body;
+        this.reactions = new FakeReactions(sandboxState);
+        this.version = sandboxState.lag().value(new Version(body, createdAt));
     }
 
     public String body() {
-        return body.latest();
+        return version.latest().body();
     }
 
-    String shownBody() {
-        return body.shown();
+    Version shown() {
+        return version.shown();
+    }
+
+    FakeReactions reactions() {
+        return reactions;
     }
 
     void edit(String newBody) {
-        body.set(newBody);
+        version.set(new Version(newBody, sandboxState.now()));
         pullRequest.touch();
         pullRequest.webhooks().comment(this, "edited");
     }
@@ -45,7 +50,7 @@ public final class FakeIssueComment {
         return pullRequest;
     }
 
-    FakeAccount author() {
+    public FakeAccount author() {
         return author;
     }
 

@@ -25,6 +25,8 @@ public final class FakePullRequest {
     private final FakeChecks checks;
     private final FakeMergeState merging;
     private final FakeTimeline timeline;
+    private final FakeReactions reactions;
+    private final Map<String, FakeBot> bots = new ConcurrentHashMap<>();
     private final Set<String> thumbsUp = ConcurrentHashMap.newKeySet();
     private final Set<String> earlierHeads = ConcurrentHashMap.newKeySet();
     private final ScriptedWorker worker = new ScriptedWorker();
@@ -60,6 +62,7 @@ public final class FakePullRequest {
         this.checks = new FakeChecks(sandboxState, this);
         this.merging = new FakeMergeState(sandboxState, this);
         this.timeline = new FakeTimeline(sandboxState);
+        this.reactions = new FakeReactions(sandboxState);
         this.baseBranch = header.baseBranch();
         this.baseTip = tips.base();
     }
@@ -78,6 +81,37 @@ public final class FakePullRequest {
 
     public FakeCopilot copilot() {
         return copilot;
+    }
+
+    /** CodeRabbit, which the first call installs. The same holds for the other bots. */
+    public FakeReviewBot codeRabbit() {
+        return (FakeReviewBot) bot(FakeCodeRabbit.LOGIN);
+    }
+
+    public FakeReviewBot bugbot() {
+        return (FakeReviewBot) bot(FakeBugbot.LOGIN);
+    }
+
+    public FakeReviewBot codex() {
+        return (FakeReviewBot) bot(FakeCodex.LOGIN);
+    }
+
+    /** The bot with this login, which has no suffix {@code [bot]}. */
+    public FakeBot bot(String login) {
+        return bots.computeIfAbsent(login, key -> switch (key) {
+            case FakeCodeRabbit.LOGIN -> new FakeCodeRabbit(sandboxState, this);
+            case FakeBugbot.LOGIN -> new FakeBugbot(sandboxState, this);
+            case FakeCodex.LOGIN -> new FakeCodex(sandboxState, this);
+            default -> new FakeBot(sandboxState, this, key);
+        });
+    }
+
+    List<FakeBot> bots() {
+        return List.copyOf(bots.values());
+    }
+
+    FakeReactions reactions() {
+        return reactions;
     }
 
     public ScriptedWorker worker() {
@@ -136,6 +170,7 @@ public final class FakePullRequest {
             checks.onPush();
             merging.onPush();
             copilot.onPush();
+            bots().forEach(FakeBot::onPush);
             sendWebhook("synchronize");
         }
     }
@@ -336,11 +371,12 @@ public final class FakePullRequest {
     public FakeIssueComment comment(FakeAccount author, String body) {
         FakeIssueComment comment = sandboxState.create(
                 "IC",
-                id -> new FakeIssueComment(id, this, author, sandboxState.lag().value(body), sandboxState.now()));
+                id -> new FakeIssueComment(id, sandboxState, this, author, body));
         comments.add(comment);
         listedComments.set(List.copyOf(comments));
         touch();
         webhooks().comment(comment, "created");
+        bots().forEach(bot -> bot.onComment(comment));
         return comment;
     }
 

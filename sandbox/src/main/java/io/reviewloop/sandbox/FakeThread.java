@@ -77,6 +77,7 @@ public final class FakeThread {
             comments.add(comment);
             listedComments.set(List.copyOf(comments));
             sandboxState.webhooks().reviewComment(pullRequest, body);
+            pullRequest.bots().forEach(bot -> bot.onReply(this, author, body));
             return comment;
         }
     }

@@ -37,6 +37,7 @@ final class GraphQlNodeMapper {
             node.putAll(
                     Map.of("context", status.context(), "state", status.state(), "description", status.description()));
             node.put("createdAt", status.createdAt().toString());
+            node.put("creator", actor(status.creator()));
             node.put("isRequired", status.pullRequest().checks().isRequired(status.context()));
             return node;
         }
@@ -173,6 +174,7 @@ final class GraphQlNodeMapper {
         node.put(
                 "reviewRequests", page(reviewers, reviewer -> Collections.singletonMap("requestedReviewer", reviewer)));
         node.put("reviews", reviews);
+        node.put("reactions", reactions(pullRequest.reactions()));
         node.put("reviewThreads", page(pullRequest.threads(), GraphQlNodeMapper::thread));
         node.put("comments", page(pullRequest.shownComments(), GraphQlNodeMapper::issueComment));
         return node;
@@ -212,11 +214,22 @@ final class GraphQlNodeMapper {
                                 "location",
                                 Map.of("start", Map.of("line", 1))))));
         node.put("conclusion", run.conclusion());
+        node.put("status", run.conclusion() == null ? "IN_PROGRESS" : "COMPLETED");
+        node.put("url", run.repository().url() + "/runs/" + FakeChecks.number(run));
+        FakeChecks.AppOutput app = run.app();
+        if (app != null) {
+            node.put("title", app.title());
+            node.put("summary", app.summary());
+            node.put("completedAt", run.conclusion() == null ? null : run.startedAt().toString());
+        }
         FakeChecks checks = run.pullRequest().checks();
         node.put("databaseId", FakeChecks.number(run));
         node.put("startedAt", run.startedAt().toString());
         node.put("isRequired", checks.isRequired(run.name()));
         DataFetcher<?> workflowRun = field -> {
+            if (app != null) {
+                return null;
+            }
             if (checks.hidesWorkflows() || !SandboxCaller.of(field).hasPermission("actions", "read")) {
                 throw FakeGraphQlException.notAccessible();
             }
@@ -235,6 +248,8 @@ final class GraphQlNodeMapper {
                                         run.trigger().workflow(), run.trigger().event()),
                         "status",
                         checks.isRunning(run.trigger()) ? "IN_PROGRESS" : "COMPLETED",
+                        "app",
+ Map.of("slug", app == null ? "github-actions" : app.slug()),
                         "workflowRun",
                         workflowRun));
         return node;
@@ -293,10 +308,23 @@ final class GraphQlNodeMapper {
     }
 
     private static Map<String, @Nullable Object> issueComment(FakeIssueComment comment) {
-        var node = authored("IssueComment", comment.id(), comment.author(), comment.shownBody());
+        FakeIssueComment.Version shown = comment.shown();
+        var node = authored("IssueComment", comment.id(), comment.author(), shown.body());
+        node.put("updatedAt", shown.writtenAt().toString());
+        node.put("reactions", reactions(comment.reactions()));
         node.put("url", comment.pullRequest().url() + "#issuecomment-" + comment.id());
         node.put("createdAt", comment.createdAt().toString());
         return node;
+    }
+
+    /** The schema types a reaction's author as a user, so a bot is known only by the suffix of its login. */
+    private static DataFetcher<?> reactions(FakeReactions reactions) {
+        return page(
+                reactions.all(),
+                reaction -> Map.of(
+                        "content", reaction.content(),
+                        "createdAt", reaction.createdAt().toString(),
+                        "user", Map.of("login", reaction.account().login() + "[bot]")));
     }
 
     private static Map<String, @Nullable Object> authored(String type, String id, FakeAccount author, String body) {

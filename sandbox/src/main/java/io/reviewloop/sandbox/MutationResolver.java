@@ -4,14 +4,10 @@ import graphql.schema.DataFetcher;
 import graphql.schema.DataFetchingEnvironment;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
 
 /** Executes the GraphQL mutations. */
 record MutationResolver(SandboxState sandboxState) implements DataFetcher<Object> {
     private static final int MAX_BODY_LENGTH = 65_536;
-
-    /** Also matches inside a code span, because no source says that the coding agent ignores a mention there. */
-    private static final Pattern AGENT_MENTION = Pattern.compile("(?i)@copilot");
 
     @Override
     public Object get(DataFetchingEnvironment field) {
@@ -68,15 +64,19 @@ record MutationResolver(SandboxState sandboxState) implements DataFetcher<Object
             case "updatePullRequest" -> {
                 FakePullRequest pullRequest = recordMutation(
                         name, sandboxState.find(caller, input.get("pullRequestId"), FakePullRequest.class));
+                if (BotTriggerDetector.count(body(input)) > BotTriggerDetector.count(pullRequest.description())) {
+                    sandboxState.botTriggers().add(body(input));
+                }
                 pullRequest.setDescription(body(input));
                 yield Map.of("pullRequest", GraphQlNodeMapper.of(pullRequest));
             }
             case "addComment" -> {
                 FakePullRequest pullRequest =
                         recordMutation(name, sandboxState.find(caller, input.get("subjectId"), FakePullRequest.class));
+                String body = BotTriggerDetector.isRequest(body(input)) ? body(input) : commentIn(input);
                 yield Map.of(
                         "commentEdge",
-                        Map.of("node", GraphQlNodeMapper.of(pullRequest.comment(caller.account(), commentIn(input)))));
+                        Map.of("node", GraphQlNodeMapper.of(pullRequest.comment(caller.account(), body))));
             }
             case "updateIssueComment" -> {
                 FakeIssueComment comment = sandboxState.find(caller, input.get("id"), FakeIssueComment.class);
@@ -109,8 +109,8 @@ record MutationResolver(SandboxState sandboxState) implements DataFetcher<Object
 
     private String commentIn(Map<String, Object> input) {
         String body = body(input);
-        if (AGENT_MENTION.matcher(body).find()) {
-            sandboxState.agentMentions().add(body);
+        if (BotTriggerDetector.count(body) > 0) {
+            sandboxState.botTriggers().add(body);
         }
         return body;
     }

@@ -143,11 +143,11 @@ public final class Sandbox implements AutoCloseable {
         sandboxState.search().setLag(lag);
     }
 
-    /** Returns and clears the comments written through the API that would have started the paid coding agent. */
-    public List<String> takeAgentMentions() {
+    /** Returns and clears the texts written through the API that would have started a bot, apart from requests. */
+    public List<String> takeBotTriggers() {
         synchronized (sandboxState) {
-            List<String> taken = List.copyOf(sandboxState.agentMentions());
-            sandboxState.agentMentions().clear();
+            List<String> taken = List.copyOf(sandboxState.botTriggers());
+            sandboxState.botTriggers().clear();
             return taken;
         }
     }

@@ -29,7 +29,7 @@ final class SandboxState {
     private final FakeWebhookSender webhooks = new FakeWebhookSender();
     private final Map<String, FakeRepository> repositories = new HashMap<>();
     private final Map<String, Object> nodes = new HashMap<>();
-    private final List<String> agentMentions = new CopyOnWriteArrayList<>();
+    private final List<String> botTriggers = new CopyOnWriteArrayList<>();
     private final FakeUserDirectory people = new FakeUserDirectory();
     private final FakePullRequestSearch search = new FakePullRequestSearch(this);
 
@@ -56,8 +56,8 @@ final class SandboxState {
         return people;
     }
 
-    List<String> agentMentions() {
-        return agentMentions;
+    List<String> botTriggers() {
+        return botTriggers;
     }
 
     ReadLagSimulator lag() {

@@ -48,6 +48,6 @@ class SandboxTest {
     void aMentionSummonsTheCodingAgent() {
         call("mutation { addComment(input: {subjectId: ID, body: \"Ask @Copilot\"}) { __typename } }");
 
-        assertThat(sandbox.takeAgentMentions()).containsExactly("Ask @Copilot");
+        assertThat(sandbox.takeBotTriggers()).containsExactly("Ask @Copilot");
     }
 }
