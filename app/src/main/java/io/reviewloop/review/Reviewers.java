@@ -1,6 +1,8 @@
 package io.reviewloop.review;
 
+import io.reviewloop.platform.messages.ReviewerFiles;
 import io.reviewloop.review.copilot.CopilotReviewer;
+import io.reviewloop.review.profile.BotProfile;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -10,7 +12,7 @@ public final class Reviewers {
     public static final Reviewer DEFAULT = new CopilotReviewer();
 
     /** The bots that have a profile. */
-    public static final List<ReviewBot> BOTS = List.of();
+    public static final List<ReviewBot> BOTS = List.copyOf(ReviewerFiles.profiles(BotProfile.class));
 
     private Reviewers() {}
 

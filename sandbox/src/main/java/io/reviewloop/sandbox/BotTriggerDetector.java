@@ -8,8 +8,8 @@ import java.util.regex.Pattern;
  */
 final class BotTriggerDetector {
     /** Also matches inside code: CodeRabbit obeys a command there, and no source says that the others do not. */
-    private static final Pattern TRIGGER = Pattern.compile(
-            "(?i)@(?:copilot|coderabbit|codex|cursor|claude|greptile)|bugbot\\s+run|cursor\\s+review");
+    private static final Pattern TRIGGER =
+            Pattern.compile("(?i)@(?:copilot|coderabbit|codex|cursor|claude|greptile)|bugbot\\s+run|cursor\\s+review");
 
     private static final Pattern REQUEST =
             Pattern.compile("\\A(?:@coderabbitai review|@codex review|bugbot run)(?:\\n|\\z)");

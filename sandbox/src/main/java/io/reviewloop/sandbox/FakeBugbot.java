@@ -79,7 +79,8 @@ final class FakeBugbot extends FakeReviewBot {
         if (isHead(commit)) {
             pullRequest
                     .checks()
-                    .reportAsApp("Cursor Bugbot", conclusion, new FakeChecks.AppOutput(LOGIN, "Bugbot Review", summary));
+                    .reportAsApp(
+                            "Cursor Bugbot", conclusion, new FakeChecks.AppOutput(LOGIN, "Bugbot Review", summary));
         }
     }
 }

@@ -116,7 +116,9 @@ public final class FakeChecks {
             statuses.put(
                     context,
                     sandboxState.create(
-                            "SC", id -> new Status(id, context, state, description, sandboxState.now(), creator, pullRequest)));
+                            "SC",
+                            id -> new Status(
+                                    id, context, state, description, sandboxState.now(), creator, pullRequest)));
             pullRequest.merging().tryToMerge();
         }
     }

@@ -96,7 +96,8 @@ final class FakeCodeRabbit extends FakeReviewBot {
     private String body(String commit, BotScript.Review review) {
         String count = review.inline().isEmpty()
                 ? ""
-                : "**Actionable comments posted: %d**\n\n".formatted(review.inline().size());
+                : "**Actionable comments posted: %d**\n\n"
+                        .formatted(review.inline().size());
         return count
                 + nitpicks(review.inBody())
                 + "<details>\n<summary>Review info</summary>\n\n%s\n\n</details>\n\n".formatted(range(commit))
@@ -105,8 +106,9 @@ final class FakeCodeRabbit extends FakeReviewBot {
 
     private static String nitpicks(List<InlineComment> comments) {
         String files = comments.stream()
-                .map(comment -> "<details>\n<summary>%s: 1</summary><blockquote>\n\n`%d-%d`: %s\n\n</blockquote></details>\n"
-                        .formatted(comment.path(), comment.firstLine(), comment.lastLine(), finding(comment)))
+                .map(comment ->
+                        "<details>\n<summary>%s: 1</summary><blockquote>\n\n`%d-%d`: %s\n\n</blockquote></details>\n"
+                                .formatted(comment.path(), comment.firstLine(), comment.lastLine(), finding(comment)))
                 .collect(joining());
         return comments.isEmpty()
                 ? ""
@@ -116,7 +118,10 @@ final class FakeCodeRabbit extends FakeReviewBot {
 
     private static String finding(InlineComment comment) {
         return "**%s** · **Functional Correctness**\n\n%s\n\n<!-- cr-comment:v1:%08x -->"
-                .formatted(level(comment, "Major", "Minor", "Trivial"), comment.body(), comment.body().hashCode());
+                .formatted(
+                        level(comment, "Major", "Minor", "Trivial"),
+                        comment.body(),
+                        comment.body().hashCode());
     }
 
     private String cleanResult(String commit, String covered) {

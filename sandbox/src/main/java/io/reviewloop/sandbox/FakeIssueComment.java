@@ -14,7 +14,8 @@ public final class FakeIssueComment {
 
     record Version(String body, Instant writtenAt) {}
 
-    FakeIssueComment(String id, SandboxState sandboxState, FakePullRequest pullRequest, FakeAccount author, String body) {
+    FakeIssueComment(
+            String id, SandboxState sandboxState, FakePullRequest pullRequest, FakeAccount author, String body) {
         this.createdAt = sandboxState.now();
         this.id = id;
         this.sandboxState = sandboxState;

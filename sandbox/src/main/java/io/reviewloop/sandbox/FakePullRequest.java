@@ -369,9 +369,8 @@ public final class FakePullRequest {
     }
 
     public FakeIssueComment comment(FakeAccount author, String body) {
-        FakeIssueComment comment = sandboxState.create(
-                "IC",
-                id -> new FakeIssueComment(id, sandboxState, this, author, body));
+        FakeIssueComment comment =
+                sandboxState.create("IC", id -> new FakeIssueComment(id, sandboxState, this, author, body));
         comments.add(comment);
         listedComments.set(List.copyOf(comments));
         touch();

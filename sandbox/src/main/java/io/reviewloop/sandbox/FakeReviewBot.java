@@ -111,7 +111,9 @@ public abstract class FakeReviewBot extends FakeBot {
                 .toList();
         if (counted.size() >= allowance) {
             return new BotScript.Limited(
-                    counted.isEmpty() ? window : Duration.between(now, counted.get(0).plus(window)));
+                    counted.isEmpty()
+                            ? window
+                            : Duration.between(now, counted.get(0).plus(window)));
         }
         return requireNonNullElseGet(scripts.poll(), () -> defaultScript.apply(reviewTimes.size() + 1));
     }
@@ -145,7 +147,8 @@ public abstract class FakeReviewBot extends FakeBot {
     /** The command is obeyed anywhere in a comment, even in a code block. */
     @Override
     void onComment(FakeIssueComment comment) {
-        if (comment.author().equals(account()) || !command.matcher(comment.body()).find()) {
+        if (comment.author().equals(account())
+                || !command.matcher(comment.body()).find()) {
             return;
         }
         requests++;

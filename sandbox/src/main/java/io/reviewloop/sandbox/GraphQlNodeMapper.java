@@ -220,7 +220,9 @@ final class GraphQlNodeMapper {
         if (app != null) {
             node.put("title", app.title());
             node.put("summary", app.summary());
-            node.put("completedAt", run.conclusion() == null ? null : run.startedAt().toString());
+            node.put(
+                    "completedAt",
+                    run.conclusion() == null ? null : run.startedAt().toString());
         }
         FakeChecks checks = run.pullRequest().checks();
         node.put("databaseId", FakeChecks.number(run));
@@ -249,7 +251,7 @@ final class GraphQlNodeMapper {
                         "status",
                         checks.isRunning(run.trigger()) ? "IN_PROGRESS" : "COMPLETED",
                         "app",
- Map.of("slug", app == null ? "github-actions" : app.slug()),
+                        Map.of("slug", app == null ? "github-actions" : app.slug()),
                         "workflowRun",
                         workflowRun));
         return node;

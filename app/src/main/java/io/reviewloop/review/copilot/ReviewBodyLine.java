@@ -1,25 +1,18 @@
 package io.reviewloop.review.copilot;
 
-import java.util.ArrayDeque;
+import io.reviewloop.review.FencedCode;
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import org.commonmark.node.FencedCodeBlock;
-import org.commonmark.node.Node;
-import org.commonmark.parser.IncludeSourceSpans;
-import org.commonmark.parser.Parser;
 
 /**
  * One line of a review's body. {@code plain} omits Copilot's own HTML. In a fenced block of {@code code}, any phrase
  * may be a quotation. {@code title} is the text of a heading, or of a collapsed section's summary.
  */
 record ReviewBodyLine(String text, String plain, boolean code, Optional<String> title) {
-    private static final Parser MARKDOWN =
-            Parser.builder().includeSourceSpans(IncludeSourceSpans.BLOCKS).build();
     static final Pattern INLINE_CODE = Pattern.compile("`[^`]*+`");
     private static final Pattern TAG = Pattern.compile("</?(?:details|summary|strong|picture|source|img)\\b[^<>]*>");
     private static final Pattern TITLE_MARKUP = Pattern.compile("</?(?:b|i|em|span|h[1-6])\\b[^<>]*>|\\*\\*");
@@ -29,7 +22,7 @@ record ReviewBodyLine(String text, String plain, boolean code, Optional<String> 
 
     static List<ReviewBodyLine> split(String body) {
         List<String> texts = body.replaceAll("[\\u200B\\uFEFF]", "").lines().toList();
-        BitSet code = codeLines(texts);
+        BitSet code = FencedCode.inClosedBlocks(texts);
         List<ReviewBodyLine> lines = new ArrayList<>();
         int start = 0;
         while (start < texts.size()) {
@@ -62,23 +55,6 @@ record ReviewBodyLine(String text, String plain, boolean code, Optional<String> 
 
     private static String plain(String text) {
         return TAG.matcher(text).replaceAll("").replace('\u00A0', ' ').strip();
-    }
-
-    private static BitSet codeLines(List<String> texts) {
-        var code = new BitSet();
-        // This avoids recursion, because a body can nest quotes deeply enough to overflow the stack.
-        Deque<Node> todo = new ArrayDeque<>(List.of(MARKDOWN.parse(String.join("\n", texts))));
-        while (!todo.isEmpty()) {
-            Node node = todo.pop();
-            if (node instanceof FencedCodeBlock block && block.getClosingFenceLength() != null) {
-                // An unclosed fence is malformed, and must not hide the findings after it.
-                block.getSourceSpans().forEach(span -> code.set(span.getLineIndex()));
-            }
-            for (Node child = node.getFirstChild(); child != null; child = child.getNext()) {
-                todo.push(child);
-            }
-        }
-        return code;
     }
 
     boolean startsWith(String prefix) {
