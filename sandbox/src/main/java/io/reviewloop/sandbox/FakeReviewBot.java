@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntFunction;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -24,13 +25,13 @@ public abstract class FakeReviewBot extends FakeBot {
     private final Pattern command;
     private final Queue<BotScript> scripts = new ConcurrentLinkedQueue<>();
     private final List<Instant> reviewTimes = new ArrayList<>();
+    private final AtomicInteger requests = new AtomicInteger();
     private volatile IntFunction<BotScript> defaultScript = number -> BotScript.clean();
     private volatile Duration delay = Duration.ofMillis(50);
     private volatile boolean reviewsOnPush;
     private volatile boolean ignoresBots = true;
     private volatile int allowance = Integer.MAX_VALUE;
     private volatile Duration window = Duration.ZERO;
-    private volatile int requests;
     private volatile @Nullable String pendingCommit;
     private volatile String lastReviewed = NO_COMMIT;
     private volatile @Nullable FakeIssueComment summary;
@@ -71,7 +72,7 @@ public abstract class FakeReviewBot extends FakeBot {
 
     /** How many comments have requested a review, including those that the bot ignored. */
     public int requests() {
-        return requests;
+        return requests.get();
     }
 
     /** How many reviews the bot has finished, clean ones included. */
@@ -151,7 +152,7 @@ public abstract class FakeReviewBot extends FakeBot {
                 || !command.matcher(comment.body()).find()) {
             return;
         }
-        requests++;
+        requests.incrementAndGet();
         if (!ignoresBots || comment.author().kind() != FakeAccount.Kind.BOT) {
             onRequest(comment);
         }
