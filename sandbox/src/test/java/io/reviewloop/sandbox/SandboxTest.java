@@ -50,4 +50,16 @@ class SandboxTest {
 
         assertThat(sandbox.takeBotTriggers()).containsExactly("Ask @Copilot");
     }
+
+    @Test
+    void aCommandInACodeBlockStartsABotAndIsNotARequest() {
+        FakeReviewBot bugbot = pr.bugbot();
+        bugbot.willAlways(number -> new BotScript.Silence());
+
+        call("mutation { addComment(input: {subjectId: ID, body: \"bugbot run\\n<!-- marker -->\"}) { __typename } }");
+        call("mutation { addComment(input: {subjectId: ID, body: \"```\\ncursor review\\n```\"}) { __typename } }");
+
+        assertThat(bugbot.requests()).isEqualTo(2);
+        assertThat(sandbox.takeBotTriggers()).containsExactly("```\ncursor review\n```");
+    }
 }

@@ -1,6 +1,8 @@
 package io.reviewloop.github.client;
 
 import io.reviewloop.github.CommitStatus;
+import static io.reviewloop.platform.messages.MarkdownSanitizer.disableBotTriggers;
+
 import io.reviewloop.github.PullRequestRef;
 import io.reviewloop.github.auth.OwnCommentDetector;
 import io.reviewloop.github.ratelimit.WriteDeadline;
@@ -99,7 +101,7 @@ public final class GitHubMutations {
     /** Returns the reply's URL, or empty if GitHub put the reply into a pending review of our account. */
     public Optional<String> reply(NodeId threadId, String body) {
         JsonNode comment =
-                mutate("reply", Map.of("id", threadId, "body", body), "/addPullRequestReviewThreadReply/comment");
+                mutate("reply", Map.of("id", threadId, "body", disableBotTriggers(body)), "/addPullRequestReviewThreadReply/comment");
         return comment.path("state").asString().equals("SUBMITTED")
                 ? Optional.of(comment.path("url").asString())
                 : Optional.empty();
@@ -162,13 +164,13 @@ public final class GitHubMutations {
     }
 
     public PostedComment addComment(NodeId pullRequestId, String body) {
-        return postComment("add-comment", pullRequestId, body, "/addComment/commentEdge/node");
+        return postComment("add-comment", pullRequestId, disableBotTriggers(body), "/addComment/commentEdge/node");
     }
 
     /** Throws {@code NOT_FOUND}, as for a deleted comment, if only an earlier credential may edit the comment. */
     public PostedComment editComment(NodeId commentId, String body) {
         try {
-            return postComment("edit-comment", commentId, body, "/updateIssueComment/issueComment");
+            return postComment("edit-comment", commentId, disableBotTriggers(body), "/updateIssueComment/issueComment");
         } catch (GitHubException e) {
             if (e.kind() == GitHubException.Kind.FORBIDDEN
                     && !authorOf(commentId).equals(login)) {

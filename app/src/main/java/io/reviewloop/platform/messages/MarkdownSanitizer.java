@@ -8,8 +8,9 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
-/** Makes untrusted text safe to post: it cannot mention anyone, start the coding agent, or add a marker or markup. */
+/** Makes untrusted text safe to post: it cannot mention anyone, start a bot, or add a marker or markup. */
 public final class MarkdownSanitizer {
     private static final String ZERO_WIDTH_SPACE = "\u200B";
     private static final Pattern MENTION = Pattern.compile("@(?=[\\p{L}\\p{N}])");
@@ -29,6 +30,17 @@ public final class MarkdownSanitizer {
     private static final Pattern ACTIVE_MARKUP = Pattern.compile(
             "(?i)(?<![a-z0-9])@(?=([\\p{L}\\p{N}][\\w/-]*))|<(?!https?://)(?=([!/a-z][^<>\\r\\n]*))|!(?=(\\[[^)\\r\\n]*))|&(?=(#\\w+|commat;|num;))"
                     + "|\\b" + CLOSING_WORD + "(?=(:?\\s+(?:\\S*#\\d*|GH-\\d*|https?://\\S*\\w)))");
+
+    /** A phrase that starts a bot. Some have no "@", and CodeRabbit obeys one even in a code block. */
+    private static final Pattern BOT_TRIGGER = Pattern.compile(
+            ReviewerFiles.triggers().stream()
+                    .map(phrase -> Stream.of(phrase.split(" ")).map(Pattern::quote).collect(Collectors.joining("[\\h\\v]++")))
+                    .collect(Collectors.joining("|")),
+            Pattern.CASE_INSENSITIVE);
+
+    /** A trigger, and in a group the next two words, which tell the bot what to do. */
+    private static final Pattern BOT_COMMAND = Pattern.compile(
+            "(?:" + BOT_TRIGGER.pattern() + ")(?=(\\S{0,40}(?:\\h++\\S{1,40}){0,2}))", Pattern.CASE_INSENSITIVE);
 
     private MarkdownSanitizer() {}
 
@@ -59,10 +71,10 @@ public final class MarkdownSanitizer {
 
     /**
      * Returns a code block that is meant to be applied or copied, and so must stay unchanged. A mention in it notifies
-     * nobody. Empty if the lines could address the coding agent or be read as one of our markers.
+     * nobody. Empty if the lines could start a bot or be read as one of our markers.
      */
     public static Optional<String> verbatim(String language, String lines) {
-        return Pattern.compile("(?i)@copilot|<!-- reviewloop").matcher(lines).find()
+        return BOT_TRIGGER.matcher(lines).find() || Pattern.compile("(?i)<!-- reviewloop").matcher(lines).find()
                 ? Optional.empty()
                 : Optional.of(fenced(language, lines));
     }
@@ -81,20 +93,22 @@ public final class MarkdownSanitizer {
     /** Sanitizes the text that replaces a passage. Markup that the passage already had is kept. */
     public static String replacement(String passage, String replacement) {
         Set<String> kept = activeMarkupIn(passage);
-        return ACTIVE_MARKUP
+        String inactive = ACTIVE_MARKUP
                 .matcher(replacement)
                 .replaceAll(match -> kept.contains(fullMatch(match)) ? "$0" : "$0" + ZERO_WIDTH_SPACE);
+        return BOT_COMMAND
+                .matcher(inactive)
+                .replaceAll(match -> kept.contains(fullMatch(match)) ? "$0" : disabled(match));
     }
 
-    /** Whether the edited text has markup that GitHub would act on, and that the original lacks. */
+    /** Whether the edited text has markup that GitHub or a bot would act on, and that the original lacks. */
     public static boolean addsActiveMarkup(String original, String edited) {
         return !activeMarkupIn(original).containsAll(activeMarkupIn(edited));
     }
 
     private static Set<String> activeMarkupIn(String markdown) {
-        return ACTIVE_MARKUP
-                .matcher(markdown.replace("\r", ""))
-                .results()
+        return Stream.of(ACTIVE_MARKUP, BOT_COMMAND)
+                .flatMap(markup -> markup.matcher(markdown.replace("\r", "")).results())
                 .map(MarkdownSanitizer::fullMatch)
                 .collect(Collectors.toSet());
     }
@@ -114,6 +128,17 @@ public final class MarkdownSanitizer {
     }
 
     public static String neutralize(String text) {
-        return MENTION.matcher(text).replaceAll("@" + ZERO_WIDTH_SPACE).replace("<!--", "<" + ZERO_WIDTH_SPACE + "!--");
+        return disableBotTriggers(MENTION.matcher(text).replaceAll("@" + ZERO_WIDTH_SPACE))
+                .replace("<!--", "<" + ZERO_WIDTH_SPACE + "!--");
+    }
+
+    /** Changes nothing else, so it suits a finished comment, where two harmless parts can add up to a trigger. */
+    public static String disableBotTriggers(String text) {
+        return BOT_TRIGGER.matcher(text).replaceAll(MarkdownSanitizer::disabled);
+    }
+
+    private static String disabled(MatchResult trigger) {
+        return Matcher.quoteReplacement(
+                trigger.group().charAt(0) + ZERO_WIDTH_SPACE + trigger.group().substring(1));
     }
 }

@@ -3,6 +3,7 @@ package io.reviewloop.platform.messages;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.reviewloop.review.DescriptionEdit;
+import java.util.List;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.ForAll;
@@ -13,6 +14,7 @@ import org.commonmark.renderer.html.HtmlRenderer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class MarkdownSanitizerTest {
     private static String html(String markdown) {
@@ -84,6 +86,30 @@ class MarkdownSanitizerTest {
                 .doesNotContain("Fixes #", "closes acme", "[skip ci]", "@team", "\n");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"@coderabbitai review", "a@codex review", "@Cursor fix", "BugBot  run", "cursor\nreview", "cursor\u00A0review", "@claude review", "/gemini review"})
+    void nothingThatIsPostedStartsABot(String trigger) {
+        String text = "Now " + trigger + " please";
+
+        assertThat(List.of(
+                        MarkdownSanitizer.text(text, 200),
+                        MarkdownSanitizer.code(text),
+                        MarkdownSanitizer.block(text),
+                        MarkdownSanitizer.commitLine(text, 200),
+                        MarkdownSanitizer.replacement("", text),
+                        MarkdownSanitizer.disableBotTriggers(text)))
+                .allSatisfy(posted -> assertThat(posted)
+                        .contains("please")
+                        .doesNotContainPattern("(?i)@c|bugbot\\s+run|cursor[\\h\\v]+review|/gemini"));
+        assertThat(MarkdownSanitizer.verbatim("diff", text)).isEmpty();
+    }
+
+    @Test
+    void codeThatStartsNoBotIsOfferedUnchanged() {
+        assertThat(MarkdownSanitizer.verbatim("suggestion", "@Override cursor.review();\n"))
+                .contains("```suggestion\n@Override cursor.review();\n```");
+    }
+
     /** In the last column, a caret stands for the inserted zero-width space, and a dash for a rejected edit. */
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
@@ -95,6 +121,11 @@ class MarkdownSanitizerTest {
         Hourly                   | Hourly               | &#64;crew, $1        | &^#64;crew, $1
         Fixes #3                 | #3                   | #4                   | -
         See #3                   | See                  | Closes               | -
+        Hourly                   | Hourly               | Then bugbot run      | Then b^ugbot run
+        Say bugbot run           | Say bugbot run       | Type bugbot run      | Type bugbot run
+        @codex summary           | @codex summary       | @codex review        | @^codex review
+        @codex summary           | summary              | review               | -
+        The cursor moves         | moves                | review is late       | -
         Retries 5 ferries thrice | 3 times              | 5                    | -
         """)
     void aDescriptionEditAddsNoMentionClosingKeywordOrMarkup(
