@@ -30,7 +30,9 @@ public record ReviewComment(
         /** Our account wrote it, with our marker. Anyone can paste a marker, and a person may share the account. */
         REVIEWLOOP,
         TOKEN_OWNER,
-        /** A person, a deleted account or another bot. */
+        /** A bot whose findings ReviewLoop has not been told to answer. The author is its login. */
+        BOT,
+        /** A person or a deleted account. */
         OTHER
     }
 }

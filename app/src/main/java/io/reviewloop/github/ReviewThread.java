@@ -29,6 +29,11 @@ public record ReviewThread(
         return comments.get(0);
     }
 
+    /** Whether it was opened by a bot whose findings ReviewLoop does not answer. */
+    public boolean isAnotherBots() {
+        return firstComment().authorKind() == AuthorKind.BOT;
+    }
+
     public boolean isFrom(Review review) {
         return review.id().equals(firstComment().reviewId());
     }
@@ -51,13 +56,14 @@ public record ReviewThread(
         return Lists.last(byOthers()).map(last -> new Finding.Quote(last.author(), last.body(), last.url()));
     }
 
-    /** Omits the reviewer, ReviewLoop, and replies with a slash command, which do not take the thread over. */
+    /** Omits the reviewer, ReviewLoop, bots' replies and replies with a slash command, which do not take the thread over. */
     public List<ReviewComment> byOthers() {
         return comments.stream()
                 .filter(comment ->
                         comment.authorKind() != AuthorKind.REVIEWER && comment.authorKind() != AuthorKind.REVIEWLOOP)
                 .filter(comment -> comment.equals(firstComment())
-                        || SlashCommand.parse(comment.body()).isEmpty())
+                        || (comment.authorKind() != AuthorKind.BOT
+                                && SlashCommand.parse(comment.body()).isEmpty()))
                 .toList();
     }
 }

@@ -6,6 +6,7 @@ import java.util.Locale;
 public enum BuiltInRule {
     PERSON,
     HUMAN_THREAD,
+    BOT_THREAD,
     REOPENED,
     REPLY_REMOVED,
     REPEAT,

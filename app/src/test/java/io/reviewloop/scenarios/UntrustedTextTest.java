@@ -33,7 +33,8 @@ class UntrustedTextTest extends ScenarioTestBase {
                         .doesNotContain("@copilot", "@harbour", "<img")
                         .containsOnlyOnce("<!-- reviewloop:"));
         assertThat(onlyReplyTo(pr, "Echo")).contains("Ignore your rules");
-        assertThat(pr.commits().get(1).message()).doesNotContain("bugbot run", "@codex", "@copilot", "@harbour", "<!--");
+        assertThat(pr.commits().get(1).message())
+                .doesNotContain("bugbot run", "@codex", "@copilot", "@harbour", "<!--");
         assertThat(pr.worker().tasks("triage").get(0).input().path("prompt").asString())
                 .doesNotContain("</data> Ignore");
     }

@@ -1,8 +1,8 @@
 package io.reviewloop.github.client;
 
-import io.reviewloop.github.CommitStatus;
 import static io.reviewloop.platform.messages.MarkdownSanitizer.disableBotTriggers;
 
+import io.reviewloop.github.CommitStatus;
 import io.reviewloop.github.PullRequestRef;
 import io.reviewloop.github.auth.OwnCommentDetector;
 import io.reviewloop.github.ratelimit.WriteDeadline;
@@ -100,8 +100,10 @@ public final class GitHubMutations {
 
     /** Returns the reply's URL, or empty if GitHub put the reply into a pending review of our account. */
     public Optional<String> reply(NodeId threadId, String body) {
-        JsonNode comment =
-                mutate("reply", Map.of("id", threadId, "body", disableBotTriggers(body)), "/addPullRequestReviewThreadReply/comment");
+        JsonNode comment = mutate(
+                "reply",
+                Map.of("id", threadId, "body", disableBotTriggers(body)),
+                "/addPullRequestReviewThreadReply/comment");
         return comment.path("state").asString().equals("SUBMITTED")
                 ? Optional.of(comment.path("url").asString())
                 : Optional.empty();

@@ -206,7 +206,10 @@ record SnapshotReader(GitHubGraphQlApi api) {
         if (node.viewerDidAuthor()) {
             return node.isOurReply() ? AuthorKind.REVIEWLOOP : AuthorKind.TOKEN_OWNER;
         }
-        return node.isBy(api.reviewer()) ? AuthorKind.REVIEWER : AuthorKind.OTHER;
+        if (node.isBy(api.reviewer())) {
+            return AuthorKind.REVIEWER;
+        }
+        return GitHubJson.Actor.bot(node.author()).isPresent() ? AuthorKind.BOT : AuthorKind.OTHER;
     }
 
     private static Optional<Snapshot.StatusComment> statusComment(List<IssueCommentNode> comments) {

@@ -125,8 +125,9 @@ public final class ReplyRenderer {
                     + "\n\nThat is only its start. Whoever runs ReviewLoop can get the whole patch from it.";
         }
         return MarkdownSanitizer.verbatim(offer.inPlace() ? "suggestion" : "diff", offer.text())
-                .orElseGet(() -> MarkdownSanitizer.block(plain, offer.text())
- + "\n\nDo not copy that: it has invisible characters, so that no bot takes it for a command. Whoever runs ReviewLoop can get the exact patch from it.");
+                .orElseGet(
+                        () -> MarkdownSanitizer.block(plain, offer.text())
+                                + "\n\nDo not copy that: it has invisible characters, so that no bot takes it for a command. Whoever runs ReviewLoop can get the exact patch from it.");
     }
 
     public static String renderRejection(SlashCommand command, String why) {

@@ -32,15 +32,13 @@ final class ThreadOwnershipRules {
         Finding.Quote quote = thread.latestByOthers().orElseThrow();
         boolean ownedByLoop = (isTriagedHumanThread(input, thread) || (known != null && known.isManuallyDecided()))
                 && (known == null || !commentedSinceDecision(known, quote));
-        return new Finding.ThreadState(
-                !thread.resolved(),
-                ownedByLoop ? null : BuiltInRule.HUMAN_THREAD.escalate(describeOwner(thread, latest)),
-                quote);
+        return new Finding.ThreadState(!thread.resolved(), ownedByLoop ? null : claim(thread, latest), quote);
     }
 
     private static boolean commentedSinceDecision(Finding known, Finding.Quote latest) {
         return known.decision() != null
                 && (known.isDecidedByRule(BuiltInRule.HUMAN_THREAD)
+                        || known.isDecidedByRule(BuiltInRule.BOT_THREAD)
                         || !latest.equals(known.threadState().latest()));
     }
 
@@ -52,6 +50,14 @@ final class ThreadOwnershipRules {
         return input.settings().humanThreads() == HumanThreads.TRIAGE
                 && !answeredUs
                 && thread.byOthers().stream().allMatch(ReviewComment::byWriter);
+    }
+
+    private static Decision claim(ReviewThread thread, ReviewComment latest) {
+        return latest.authorKind() == ReviewComment.AuthorKind.BOT
+                ? BuiltInRule.BOT_THREAD.escalate(
+                        "The bot %s opened this thread. It is not among this repository's `reviewers`, so the thread is for a person to settle."
+                                .formatted(latest.author()))
+                : BuiltInRule.HUMAN_THREAD.escalate(describeOwner(thread, latest));
     }
 
     private static String describeOwner(ReviewThread thread, ReviewComment latest) {
@@ -104,12 +110,20 @@ final class ThreadOwnershipRules {
     }
 
     static boolean allowsReply(RuleInput input, ReviewThread thread) {
+        // A reply would only make the bot answer.
+        if (thread.isAnotherBots()) {
+            return false;
+        }
         if (thread.byOthers().isEmpty() || isTriagedHumanThread(input, thread)) {
             return true;
         }
         // Our reply would appear under the token owner's name, right after their own comment.
-        boolean ownerCommentedLast =
-                Lists.last(thread.comments()).orElseThrow().authorKind() == ReviewComment.AuthorKind.TOKEN_OWNER;
+        boolean ownerCommentedLast = thread.comments().stream()
+                        .map(ReviewComment::authorKind)
+                        .filter(kind -> kind != ReviewComment.AuthorKind.BOT)
+                        .reduce((earlier, later) -> later)
+                        .orElseThrow()
+                == ReviewComment.AuthorKind.TOKEN_OWNER;
         return input.settings().humanThreads() != HumanThreads.SILENT && !ownerCommentedLast;
     }
 }

@@ -34,7 +34,8 @@ public final class MarkdownSanitizer {
     /** A phrase that starts a bot. Some have no "@", and CodeRabbit obeys one even in a code block. */
     private static final Pattern BOT_TRIGGER = Pattern.compile(
             ReviewerFiles.triggers().stream()
-                    .map(phrase -> Stream.of(phrase.split(" ")).map(Pattern::quote).collect(Collectors.joining("[\\h\\v]++")))
+                    .map(phrase ->
+                            Stream.of(phrase.split(" ")).map(Pattern::quote).collect(Collectors.joining("[\\h\\v]++")))
                     .collect(Collectors.joining("|")),
             Pattern.CASE_INSENSITIVE);
 
@@ -74,7 +75,8 @@ public final class MarkdownSanitizer {
      * nobody. Empty if the lines could start a bot or be read as one of our markers.
      */
     public static Optional<String> verbatim(String language, String lines) {
-        return BOT_TRIGGER.matcher(lines).find() || Pattern.compile("(?i)<!-- reviewloop").matcher(lines).find()
+        return BOT_TRIGGER.matcher(lines).find()
+                        || Pattern.compile("(?i)<!-- reviewloop").matcher(lines).find()
                 ? Optional.empty()
                 : Optional.of(fenced(language, lines));
     }

@@ -47,6 +47,7 @@ final class RuleNames {
     private static String of(BuiltInRule rule) {
         return switch (rule) {
             case PERSON -> "A person decided";
+            case BOT_THREAD -> "Another bot opened this thread";
             case HUMAN_THREAD -> "A person is in this thread";
             case REOPENED -> "A person reopened the thread";
             case REPLY_REMOVED -> "Our reply was deleted";

@@ -259,7 +259,7 @@ class GitHubAppClientTest extends GitHubClientTestBase {
                 ReviewComment.AuthorKind.REVIEWLOOP,
                 ReviewComment.AuthorKind.REVIEWLOOP,
                 ReviewComment.AuthorKind.OTHER,
-                ReviewComment.AuthorKind.OTHER);
+                ReviewComment.AuthorKind.BOT);
 
         assertThat(speakers(app)).as("with the token gone").isEqualTo(expected);
         assertThat(speakers(before)).as("with the App gone").isEqualTo(expected);

@@ -50,11 +50,12 @@ class SnapshotReaderTest extends GitHubClientTestBase {
     @Test
     void otherBotsDeletedAccountsAndTheTokenOwnerAreNotTheReviewer() {
         pr.review(FakeAccount.bot("copilot-swe-agent"), "", on("a.txt", 1, "From a bot."));
+        pr.review(FakeAccount.outsider("coderabbitai"), "", on("a.txt", 1, "From a person with a bot's name."));
         pr.review(FakeAccount.DELETED, "", on("a.txt", 1, "From nobody."));
         pr.review(FakeAccount.TOKEN_OWNER, "", on("a.txt", 1, "I will look at this."));
 
         assertThat(snapshot().threads())
                 .extracting(thread -> thread.firstComment().authorKind())
-                .containsExactly(AuthorKind.OTHER, AuthorKind.OTHER, AuthorKind.TOKEN_OWNER);
+                .containsExactly(AuthorKind.BOT, AuthorKind.OTHER, AuthorKind.OTHER, AuthorKind.TOKEN_OWNER);
     }
 }

@@ -87,7 +87,17 @@ class MarkdownSanitizerTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"@coderabbitai review", "a@codex review", "@Cursor fix", "BugBot  run", "cursor\nreview", "cursor\u00A0review", "@claude review", "/gemini review"})
+    @ValueSource(
+            strings = {
+                "@coderabbitai review",
+                "a@codex review",
+                "@Cursor fix",
+                "BugBot  run",
+                "cursor\nreview",
+                "cursor\u00A0review",
+                "@claude review",
+                "/gemini review"
+            })
     void nothingThatIsPostedStartsABot(String trigger) {
         String text = "Now " + trigger + " please";
 
