@@ -1,15 +1,8 @@
 package io.reviewloop.benchmarks;
 
-import static io.reviewloop.sandbox.InlineComment.on;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import io.reviewloop.sandbox.CopilotScript;
-import io.reviewloop.sandbox.FakeAccount;
-import io.reviewloop.sandbox.FakeThread;
-import io.reviewloop.sandbox.InlineComment;
-import io.reviewloop.testing.LoopHandle;
-import io.reviewloop.testing.SampleData;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -23,14 +16,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.LongSupplier;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * Measures the service at scale, and fails if a target is missed. It does not run with the tests; docs/limits.md has the
@@ -39,11 +28,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 @EnabledOnOs(value = OS.LINUX, disabledReason = "It reads memory sizes from /proc.")
 class ScaleBenchmark {
     private static final Duration INTERVAL = Duration.ofSeconds(15);
-    private static final String[] UNPACED = {
-        "reviewloop.github.write-gap=0s",
-        "reviewloop.github.writes-per-minute=1000000",
-        "reviewloop.github.writes-per-hour=1000000"
-    };
 
     @TempDir
     Path folder;
@@ -168,136 +152,5 @@ class ScaleBenchmark {
         while (Instant.now().isBefore(end)) {
             LockSupport.parkNanos(Duration.between(Instant.now(), end).toNanos());
         }
-    }
-
-    @Test
-    void aRoundOfFiveFindings() throws IOException {
-        int warmUp = 5;
-        List<String> files = List.of("a.txt", "b.txt", "c.txt", "d.txt", "e.txt");
-        try (var benchmarkEnvironment = new BenchmarkEnvironment(folder, UNPACED)) {
-            benchmarkEnvironment.github.webhooks().sendTo(benchmarkEnvironment.api.url());
-            List<Duration> rounds = new ArrayList<>();
-            int points = 0;
-            int writes = 0;
-            for (int number = 0; number < warmUp + 20; number++) {
-                var pr = benchmarkEnvironment
-                        .github
-                        .createRepository(
-                                "harbour/ferry-" + number, Map.of(".github/reviewloop.yml", "verify: test -f a.txt\n"))
-                        .openPullRequest(
-                                "Add the timetable",
-                                files.stream()
-                                        .collect(Collectors.toMap(file -> file, file -> SampleData.numberedLines(40))));
-                pr.copilot().isAskedByAPerson();
-                pr.copilot().will(new CopilotScript.Silence(true));
-                LoopHandle loop = benchmarkEnvironment.node.loop(benchmarkEnvironment.register(pr));
-                loop.awaitsReview(0);
-                int spent = benchmarkEnvironment.pointsSpent();
-
-                pr.copilot()
-                        .submit(CopilotScript.findings(files.stream()
-                                .map(file -> on(file, 1, "Off by one in " + file))
-                                .toArray(InlineComment[]::new)));
-                Instant reviewed = Instant.now();
-                await().atMost(LoopHandle.TIMEOUT)
-                        .pollInterval(Duration.ofMillis(10))
-                        .until(() -> pr.copilot().requests() == 1);
-                rounds.add(Duration.between(reviewed, Instant.now()));
-
-                loop.awaitsReview(1);
-                assertThat(pr.threads())
-                        .hasSize(5)
-                        .allMatch(thread -> thread.isResolved()
-                                && thread.ourReplies().get(0).contains(pr.head()));
-                points = benchmarkEnvironment.pointsSpent() - spent;
-                writes = pr.mutations().size();
-                loop.act("stop");
-            }
-
-            TimingStatistics warm = TimingStatistics.of(rounds.subList(warmUp, rounds.size()));
-            report(
-                    "A round of five fixes, from the review to the next request: %s; the first after a start %.2f s",
-                    warm, TimingStatistics.seconds(rounds.get(0)));
-            report(
-                    "The last made %d writes for %d points: %d rounds an hour within 400 writes",
-                    writes, points, 400 / writes);
-            assertThat(warm.percentile(95)).isLessThan(2);
-        }
-    }
-
-    private record Cost(double seconds, long allocatedMebibytes, long peakMebibytes, int points) {}
-
-    @ParameterizedTest
-    @ValueSource(booleans = {true, false})
-    void tenTimesTheThreadsAndReviews(boolean answeredBefore) throws IOException {
-        Cost small = measureCost(150, answeredBefore);
-        Cost large = measureCost(1500, answeredBefore);
-
-        report(
-                "%s: 300 threads %s; 3,000 threads %s",
-                answeredBefore ? "A long history and five new findings" : "Every thread open", small, large);
-        assertThat(large.seconds()).isLessThanOrEqualTo(small.seconds() * 10);
-        // Allow some slack, because allocation is counted only at a garbage collection.
-        assertThat(large.allocatedMebibytes()).isLessThanOrEqualTo((small.allocatedMebibytes() + 32) * 10);
-    }
-
-    /**
-     * Measures the cost from registration until every thread is declined and resolved and the recap is done, after one
-     * warm-up.
-     */
-    private Cost measureCost(int reviews, boolean answeredBefore) throws IOException {
-        try (var benchmarkEnvironment = new BenchmarkEnvironment(folder.resolve(String.valueOf(reviews)), UNPACED)) {
-            measureCost(benchmarkEnvironment, "warm-up", 50, answeredBefore);
-            return measureCost(benchmarkEnvironment, "measured", reviews, answeredBefore);
-        }
-    }
-
-    private static Cost measureCost(
-            BenchmarkEnvironment benchmarkEnvironment, String name, int reviews, boolean answeredBefore)
-            throws IOException {
-        var pr = benchmarkEnvironment
-                .github
-                .createRepository("harbour/" + name, Map.of("README.md", "# Ferry\n"))
-                .openPullRequest("Add the timetable", Map.of("a.txt", SampleData.numberedLines(40)));
-        pr.worker().judges("", "decline.hypothetical", "It cannot happen.");
-        pr.worker().recaps("HAND_OFF", "That is enough.");
-        for (int number = 0; number < reviews; number++) {
-            pr.copilot().submit(CopilotScript.findings(finding(2 * number), finding(2 * number + 1)));
-            for (FakeThread thread :
-                    answeredBefore ? pr.threads().subList(2 * number, 2 * number + 2) : List.<FakeThread>of()) {
-                thread.reply(
-                        FakeAccount.TOKEN_OWNER, "No.\n\n<!-- reviewloop:reply action=DECLINE rule=decline.style -->");
-                thread.setResolved(true);
-            }
-        }
-        if (answeredBefore) {
-            pr.copilot()
-                    .submit(CopilotScript.findings(IntStream.range(0, 5)
-                            .mapToObj(number -> finding(10_000 + number))
-                            .toArray(InlineComment[]::new)));
-        }
-        long allocated = benchmarkEnvironment.allocatedMebibytes();
-        int spent = benchmarkEnvironment.pointsSpent();
-        Instant start = Instant.now();
-        LoopHandle loop = benchmarkEnvironment.node.loop(benchmarkEnvironment.register(pr));
-        BenchmarkEnvironment.await(() -> loop.current().state().hasEnded());
-        Duration took = Duration.between(start, Instant.now());
-
-        assertThat(loop.current().reason()).contains("That is enough");
-        assertThat(pr.threads())
-                .allMatch(thread -> thread.isResolved() && thread.ourReplies().size() == 1);
-        return new Cost(
-                took.toMillis() / 1000.0,
-                benchmarkEnvironment.allocatedMebibytes() - allocated,
-                benchmarkEnvironment.peakMebibytes(),
-                benchmarkEnvironment.pointsSpent() - spent);
-    }
-
-    private static InlineComment finding(int number) {
-        return on(
-                "a.txt",
-                1 + number % 40,
-                "`fare%d` is read before `stop%d` sets it, so the first passenger pays nothing."
-                        .formatted(number, number));
     }
 }

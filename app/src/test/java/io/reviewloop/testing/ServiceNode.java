@@ -20,13 +20,18 @@ public record ServiceNode(ServiceProcess process, Path data) implements AutoClos
             "-XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote -XX:MetaspaceSize=256m"
                     + " -XX:+UnlockExperimentalVMOptions -XX:SymbolTableSize=262144 -Djava.security.manager=disallow";
 
-    private static final Path JAR = Path.of("target/reviewloop.jar");
+    public static final Path JAR = Path.of("target/reviewloop.jar");
 
     /**
      * Starts the process, without waiting for it to be ready. Each setting is {@code name=value}, and a later one
      * overrides an earlier one.
      */
     public static ServiceNode start(Path data, List<String> wrapper, List<String> settings) throws IOException {
+        return start(JAR, data, wrapper, settings);
+    }
+
+    public static ServiceNode start(Path jar, Path data, List<String> wrapper, List<String> settings)
+            throws IOException {
         Map<String, String> arguments = new LinkedHashMap<>(Map.of("", "serve"));
         // A node runs on the real clock, where the default read lag would add minutes to each write that a kill
         // interrupts.
@@ -49,7 +54,7 @@ public record ServiceNode(ServiceProcess process, Path data) implements AutoClos
                 ? line -> {}
                 : line -> System.out.println(data.getFileName() + " " + line);
         return new ServiceNode(
-                new ServiceProcess(wrapper, JAR, List.copyOf(arguments.values()), environment, echo), data);
+                new ServiceProcess(wrapper, jar, List.copyOf(arguments.values()), environment, echo), data);
     }
 
     /** Gives git the same timeout, in seconds, as the GitHub API client. */
