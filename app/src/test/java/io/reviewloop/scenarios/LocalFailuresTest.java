@@ -127,7 +127,8 @@ class LocalFailuresTest extends ScenarioTestBase {
         Files.delete(mirrorOf(pr).resolve("objects/1d/d04a0f723904296ab44d6c5a1262dbe277627c"));
 
         assertThatThrownBy(() -> mirror.read(base, ".github/reviewloop.yml")).hasMessageContaining("cannot read");
-        assertThatThrownBy(() -> mirror.filesIn(base, path -> true)).isInstanceOf(GitException.class);
+        assertThatThrownBy(() -> mirror.filesIn(mirror.list(base), path -> true))
+                .isInstanceOf(GitException.class);
     }
 
     @Test

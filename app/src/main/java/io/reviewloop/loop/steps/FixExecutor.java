@@ -20,7 +20,6 @@ import io.reviewloop.worker.Worker;
 import io.reviewloop.workspace.build.BuildLogStore;
 import io.reviewloop.workspace.build.ChangeVerifier;
 import io.reviewloop.workspace.diffcheck.DiffCheck;
-import io.reviewloop.workspace.git.Worktree;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -61,13 +60,9 @@ record FixExecutor(
                 new ParallelFixerRunner(loop.id(), () -> stillToFix(loop)),
                 new FixerEditCache(results, context, worker.name()),
                 verifier);
-        VerifiedChangeBuilder.Result result;
-        try (Worktree worktree =
-                context.base().mirror().checkOut(context.snapshot().head())) {
-            result = new VerifiedChangeBuilder(
-                            editProducer, verifier, new DefectReproducer(context, verifier, builds), worktree, context)
-                    .run(findings);
-        }
+        VerifiedChangeBuilder.Result result = new VerifiedChangeBuilder(
+                        editProducer, verifier, new DefectReproducer(context, verifier, builds), context)
+                .run(findings);
         if (editProducer.pending().isPresent()) {
             return editProducer.pending();
         }

@@ -12,7 +12,6 @@ import io.reviewloop.review.Finding;
 import io.reviewloop.review.FindingFixResult;
 import io.reviewloop.worker.Worker;
 import io.reviewloop.workspace.git.GitMirror;
-import io.reviewloop.workspace.git.Worktree;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -80,12 +79,10 @@ final class FixerEditCache {
             return false;
         }
         GitMirror mirror = context.mirror();
-        try (Worktree worktree = context.checkOutHead()) {
-            return worktree.apply(tree, saved.patch())
-                    .filter(applied -> Arrays.equals(
-                            mirror.diff(tree, applied).bytes(), saved.patch().bytes()))
-                    .isPresent();
-        }
+        return mirror.apply(tree, saved.patch())
+                .filter(applied -> Arrays.equals(
+                        mirror.diff(tree, applied).bytes(), saved.patch().bytes()))
+                .isPresent();
     }
 
     private static Edit editOf(FixerRunResult saved, List<Finding> findings, TreeIsh tree) {

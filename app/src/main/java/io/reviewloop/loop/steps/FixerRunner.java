@@ -181,10 +181,7 @@ final class FixerRunner {
 
     private WorkerResult<Edit> fix(
             Worker.TaskContext attempt, List<Finding> findings, TreeIsh tree, Worker.@Nullable FailedAttempt failed) {
-        try (Worktree worktree = mirror.checkOut(context.snapshot().head())) {
-            if (!tree.equals(context.snapshot().head())) {
-                worktree.restore(tree);
-            }
+        try (Worktree worktree = mirror.checkOut(context.snapshot().head(), tree)) {
             return worker.fix(
                             withVerifyTool(attempt, findings, tree, worktree)
                                     .withDiff(ChangedLineListing.of(

@@ -15,7 +15,6 @@ import io.reviewloop.platform.messages.TextFormat;
 import io.reviewloop.workspace.FileStat;
 import io.reviewloop.workspace.build.ChangeVerifier;
 import io.reviewloop.workspace.git.GitRemote.PushResult;
-import io.reviewloop.workspace.git.Worktree;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -67,8 +66,10 @@ record PushExecutor(
 
     /** An earlier pass may have pushed the change without receiving a response. */
     private boolean markPushedIfOnBranch(StepContext context, Change change, CommitId tip) {
-        Optional<CommitId> commit =
-                context.mirror().findCommit(context.base().commit(), tip, CommitMessage.trailer(change.key()));
+        // A change's commit is a child of its base, so a branch that ends at the base does not have it.
+        Optional<CommitId> commit = tip.equals(change.baseOid())
+                ? Optional.empty()
+                : context.mirror().findCommit(context.base().commit(), tip, CommitMessage.trailer(change.key()));
         database.runFenced(context.loop(), () -> {
             commit.ifPresent(found -> database.record(context.loop(), new ChangeEvent.Pushed(change.id(), found)));
             database.intents().settlePushes(context.loop().id());
@@ -119,15 +120,13 @@ record PushExecutor(
 
     /** A patch that no longer applies or passes is discarded, and its fixes are made again on the new head. */
     private void verifyAgain(StepContext context, Change change, CommitId tip) {
-        Optional<Change.Draft> draft;
-        try (Worktree worktree = context.mirror().checkOut(tip)) {
-            draft = worktree.apply(tip, database.changes().getPatch(change))
-                    .map(tree -> verifiers.forChangesTo(tip, context).verify(tree)
-                                    instanceof ChangeVerifier.Outcome.Acceptable passed
-                            ? context.draft(tip, passed)
-                            : null)
-                    .filter(moved -> touchesSameFiles(moved, change));
-        }
+        Optional<Change.Draft> draft = context.mirror()
+                .apply(tip, database.changes().getPatch(change))
+                .map(tree -> verifiers.forChangesTo(tip, context).verify(tree)
+                                instanceof ChangeVerifier.Outcome.Acceptable passed
+                        ? context.draft(tip, passed)
+                        : null)
+                .filter(moved -> touchesSameFiles(moved, change));
         database.record(
                 context.loop(),
                 draft.isPresent()

@@ -14,7 +14,6 @@ import io.reviewloop.platform.ids.TreeIsh;
 import io.reviewloop.platform.messages.TextFormat;
 import io.reviewloop.workspace.Patch;
 import io.reviewloop.workspace.build.ChangeVerifier.Outcome;
-import io.reviewloop.workspace.git.Worktree;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -27,38 +26,38 @@ record RevertExecutor(ChangeVerifierFactory verifiers, LoopDatabase database) {
     void prepare(StepContext context, List<Change> changes) {
         CommitId head = context.head();
         context.branch().requireCommit(head);
-        try (Worktree worktree = context.mirror().checkOut(head)) {
-            TreeIsh tree = head;
-            for (int index = changes.size() - 1; index >= 0; index--) {
-                Change change = changes.get(index);
-                Optional<TreeId> reverted = worktree.apply(tree, reversePatch(context, change, worktree));
-                if (reverted.isEmpty()) {
-                    giveUp(context, new Cause.RevertConflicts(requireNonNull(change.commit()), change.round()));
-                    return;
-                }
-                tree = reverted.get();
-            }
-            if (context.mirror().stats(head, tree).isEmpty()) {
-                giveUp(context, new Cause.NothingToRevert());
+
+        TreeIsh tree = head;
+        for (int index = changes.size() - 1; index >= 0; index--) {
+            Change change = changes.get(index);
+            Optional<TreeId> reverted = context.mirror().apply(tree, reversePatch(context, change));
+            if (reverted.isEmpty()) {
+                giveUp(context, new Cause.RevertConflicts(requireNonNull(change.commit()), change.round()));
                 return;
             }
-            Outcome verification = verifiers.forChangesTo(head, context).verify(tree);
-            if (verification instanceof Outcome.Failed failure) {
-                giveUp(context, new Cause.RevertFailsBuild(TextFormat.truncate(failure.command(), 200), failure.log()));
-            } else if (verification instanceof Outcome.Stopped stopped) {
-                giveUp(context, new Cause.RevertFailsDiffCheck(stopped.why().rationale()));
-            } else {
-                storeChange(context, changes, context.draft(head, (Outcome.Acceptable) verification));
-            }
+            tree = reverted.get();
+        }
+        if (context.mirror().stats(head, tree).isEmpty()) {
+            giveUp(context, new Cause.NothingToRevert());
+            return;
+        }
+        Outcome verification = verifiers.forChangesTo(head, context).verify(tree);
+        if (verification instanceof Outcome.Failed failure) {
+            giveUp(context, new Cause.RevertFailsBuild(TextFormat.truncate(failure.command(), 200), failure.log()));
+        } else if (verification instanceof Outcome.Stopped stopped) {
+            giveUp(context, new Cause.RevertFailsDiffCheck(stopped.why().rationale()));
+        } else {
+            storeChange(context, changes, context.draft(head, (Outcome.Acceptable) verification));
         }
     }
 
     /** Reverses the stored patch, because after a squash the commit also holds the author's work. */
-    private Patch reversePatch(StepContext context, Change change, Worktree worktree) {
+    private Patch reversePatch(StepContext context, Change change) {
         context.branch().requireCommit(change.baseOid());
         return context.mirror()
                 .diff(
-                        worktree.apply(change.baseOid(), database.changes().getPatch(change))
+                        context.mirror()
+                                .apply(change.baseOid(), database.changes().getPatch(change))
                                 .orElseThrow(),
                         change.baseOid());
     }

@@ -16,7 +16,6 @@ import io.reviewloop.worker.Worker;
 import io.reviewloop.workspace.FileStat;
 import io.reviewloop.workspace.build.ChangeVerifier;
 import io.reviewloop.workspace.build.ChangeVerifier.Outcome;
-import io.reviewloop.workspace.git.Worktree;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -58,7 +57,7 @@ final class VerifiedChangeBuilder {
     private final FixerRunner fixers;
     private final ChangeVerifier verifier;
     private final DefectReproducer reproducer;
-    private final Worktree worktree;
+
     private final StepContext context;
     private final CommitId head;
 
@@ -75,15 +74,12 @@ final class VerifiedChangeBuilder {
     private boolean full;
 
     VerifiedChangeBuilder(
-            FixerRunner fixers,
-            ChangeVerifier verifier,
-            DefectReproducer reproducer,
-            Worktree worktree,
-            StepContext context) {
+            FixerRunner fixers, ChangeVerifier verifier, DefectReproducer reproducer, StepContext context) {
+
         this.fixers = fixers;
         this.verifier = verifier;
         this.reproducer = reproducer;
-        this.worktree = worktree;
+
         this.context = context;
         this.head = context.head();
     }
@@ -213,22 +209,51 @@ final class VerifiedChangeBuilder {
 
     private TreeIsh applyAll(List<Edit> candidates, List<Edit> appliedEdits) {
         TreeIsh tree = acceptedTree();
+        List<Edit> changing =
+                candidates.stream().filter(VerifiedChangeBuilder::changesFiles).toList();
+        Optional<TreeId> together = changing.size() > 1 && areIndependent(changing, tree)
+                ? context.mirror()
+                        .applyTogether(tree, changing.stream().map(Edit::patch).toList())
+                : Optional.empty();
+        if (together.isPresent()) {
+            candidates.forEach(this::noteOutcomesWithoutPatch);
+            appliedEdits.addAll(changing);
+            return together.get();
+        }
         for (Edit edit : candidates) {
             tree = applyEdit(edit, tree, appliedEdits);
         }
         return tree;
     }
 
-    /** Returns the tree with the edit, and adds the edit to {@code appliedEdits} if it changes anything. */
-    private TreeIsh applyEdit(Edit edit, TreeIsh tree, List<Edit> appliedEdits) {
+    private static boolean changesFiles(Edit edit) {
+        return !edit.fixed().isEmpty() && !edit.patch().isEmpty();
+    }
+
+    /** Whether all edits were made from this tree, and no two change the same file. */
+    private static boolean areIndependent(List<Edit> edits, TreeIsh tree) {
+        List<String> paths = edits.stream()
+                .flatMap(edit -> edit.files().stream())
+                .map(FileStat::path)
+                .toList();
+        return edits.stream().allMatch(edit -> edit.base().equals(tree))
+                && Set.copyOf(paths).size() == paths.size();
+    }
+
+    private void noteOutcomesWithoutPatch(Edit edit) {
         unfixed.putAll(edit.unfixed());
         if (edit.patch().isEmpty()) {
             reworded.putAll(edit.fixed());
         }
-        if (edit.fixed().isEmpty() || edit.patch().isEmpty()) {
+    }
+
+    /** Returns the tree with the edit, and adds the edit to {@code appliedEdits} if it changes anything. */
+    private TreeIsh applyEdit(Edit edit, TreeIsh tree, List<Edit> appliedEdits) {
+        noteOutcomesWithoutPatch(edit);
+        if (!changesFiles(edit)) {
             return tree;
         }
-        Optional<TreeId> applied = worktree.apply(tree, edit.patch());
+        Optional<TreeId> applied = context.mirror().apply(tree, edit.patch());
         if (applied.isEmpty() && edit.base().equals(tree)) {
             throw new IllegalStateException("A patch does not apply to the tree that it was made from");
         }
@@ -275,8 +300,8 @@ final class VerifiedChangeBuilder {
             }
             unfixed.putAll(next.unfixed());
             edit = next;
-            outcome =
-                    verifier.verify(worktree.apply(acceptedTree(), edit.patch()).orElseThrow(), acceptedTree());
+            outcome = verifier.verify(
+                    context.mirror().apply(acceptedTree(), edit.patch()).orElseThrow(), acceptedTree());
             if (outcome instanceof Outcome.Acceptable acceptable) {
                 if (acceptable.stillFailing() == null) {
                     accept(acceptable, List.of(edit));

@@ -2,7 +2,6 @@ package io.reviewloop.workspace.confinement;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.reviewloop.platform.ids.CommitId;
 import io.reviewloop.workspace.git.Git;
 import io.reviewloop.workspace.git.Worktree;
 import java.io.IOException;
@@ -41,7 +40,7 @@ public record HiddenAgentFiles(Worktree worktree, List<String> hidden) {
     /** Hides the files. Also gives the worktree its own git repository, because the worker cannot see the mirror. */
     public static HiddenAgentFiles hideIn(Worktree worktree, Collection<String> filesOfTask) throws IOException {
         Git git = worktree.git();
-        worktree.detachGit(new CommitId(git.run("rev-parse HEAD")), worktree.captureTree());
+        worktree.detachGit(worktree.head(), worktree.captureTree());
         List<String> hidden = Git.splitAtNul(new String(git.runForBytes("ls-files -z"), UTF_8)).stream()
                 .filter(path -> shouldHide(path, filesOfTask))
                 .toList();

@@ -17,6 +17,9 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.springframework.util.StringUtils;
 
@@ -114,7 +117,28 @@ public record Git(Path folder, Map<String, String> environment, Map<String, Stri
         return tryRun(new byte[0], arguments);
     }
 
+    /** Returns the output, or empty if git fails or prints more than {@code maxBytes}, at which it is stopped. */
+    Optional<byte[]> runForAtMost(int maxBytes, String... arguments) {
+        var printed = new AtomicInteger();
+        Predicate<String> fits = line -> printed.addAndGet(line.length()) < maxBytes;
+        ChildProcess.Result result = tryRun(
+                maxBytes,
+                process -> process.runWatched(new byte[0], fits, running -> false, () -> Duration.ZERO),
+                arguments);
+        return result.succeeded() && !result.out().overflowed()
+                ? Optional.of(result.out().bytes())
+                : Optional.empty();
+    }
+
     ChildProcess.Result tryRun(byte[] input, String... arguments) {
+        return tryRun(OUTPUT_CAP, process -> process.run(input), arguments);
+    }
+
+    private interface Launcher {
+        ChildProcess.Result run(ChildProcess process) throws IOException;
+    }
+
+    private ChildProcess.Result tryRun(int outputCap, Launcher launcher, String... arguments) {
 
         requireEncodable(String.join(" ", arguments));
         Map<String, String> variables = new HashMap<>(environment);
@@ -128,7 +152,7 @@ public record Git(Path folder, Map<String, String> environment, Map<String, Stri
         command.addAll(List.of(arguments).subList(1, arguments.length));
         ChildProcess.Result result;
         try {
-            result = new ChildProcess(command, folder, variables, TIMEOUT, OUTPUT_CAP).run(input);
+            result = launcher.run(new ChildProcess(command, folder, variables, TIMEOUT, outputCap));
         } catch (IOException e) {
             throw new GitException("git cannot be started (%s). Install git 2.32 or later and put it on the PATH."
                     .formatted(e.getMessage()));

@@ -13,14 +13,17 @@ import io.reviewloop.workspace.BaseBranchFiles;
 import io.reviewloop.workspace.FileStat;
 import io.reviewloop.workspace.Patch;
 import io.reviewloop.workspace.TreeDiff;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
@@ -38,6 +41,8 @@ public final class GitMirror {
     private static final int MAX_CACHED_BYTES = 8 << 20;
     private static final int BYTES_PER_ENTRY = 4096;
     private static final int MAX_PATCHED_TREES = 200;
+    private static final int MAX_SMALL_DIFFS = 50;
+    private static final int MAX_LISTED_FILES = 20_000;
 
     static final String PATCH = "diff-tree -r --patch --binary --full-index --no-renames";
 
@@ -49,6 +54,16 @@ public final class GitMirror {
     private final Cache<List<String>, byte[]> reads = Caffeine.newBuilder()
             .maximumWeight(MAX_CACHED_BYTES)
             .<List<String>, byte[]>weigher((key, output) -> BYTES_PER_ENTRY + output.length)
+            .softValues()
+            .build();
+
+    private final Cache<List<TreeIsh>, Optional<SmallDiff>> smallDiffs =
+            Caffeine.newBuilder().maximumSize(MAX_SMALL_DIFFS).softValues().build();
+
+    private final Cache<TreeIsh, TreeListing> listings = Caffeine.newBuilder()
+            .maximumWeight(MAX_LISTED_FILES)
+            .<TreeIsh, TreeListing>weigher(
+                    (tree, listing) -> 1 + listing.entries().size())
             .softValues()
             .build();
 
@@ -73,14 +88,12 @@ public final class GitMirror {
         return new GitLog(this);
     }
 
-    /** Caches a read that depends only on object ids, whose content never changes. A failure is not cached. */
+    /**
+     * Caches a read that depends only on object ids, whose content never changes. Fixers that ask at the same time share
+     * one process. A failure is not cached.
+     */
     private byte[] cached(List<String> key, Supplier<byte[]> read) {
-        byte[] result = reads.getIfPresent(key);
-        if (result == null) {
-            result = read.get();
-            reads.put(key, result);
-        }
-        return result;
+        return reads.get(key, missing -> read.get());
     }
 
     /** Runs a git command that only reads objects by their ids, unless its output is cached. */
@@ -102,18 +115,28 @@ public final class GitMirror {
 
     /** The text that GitHub shows for this path, so no symbolic link is followed. Empty if it is larger than the limit. */
     public Optional<String> textAt(CommitId commit, String path, long maxBytes) {
-        Matcher blob =
-                BLOB.matcher(git.runWithInput((commit + ":" + path + "\n").getBytes(UTF_8), "cat-file --batch-check"));
-        return blob.matches() && Long.parseLong(blob.group(2)) <= maxBytes
-                ? Optional.of(query("cat-file blob", blob.group(1)))
-                : Optional.empty();
+        // Git also reports an unreadable file as missing, so only a file that was found is cached.
+        byte[] found = reads.get(List.of("cat-file --batch-check", commit.value(), path), missing -> {
+            String answer = git.runWithInput((commit + ":" + path + "\n").getBytes(UTF_8), "cat-file --batch-check");
+            return BLOB.matcher(answer).matches() ? answer.getBytes(UTF_8) : null;
+        });
+        return Optional.ofNullable(found)
+                .map(answer -> BLOB.matcher(new String(answer, UTF_8)))
+                .filter(blob -> blob.matches() && Long.parseLong(blob.group(2)) <= maxBytes)
+                .map(blob -> query("cat-file blob", blob.group(1)));
     }
 
     /** The files at or below these paths. Returns all files if {@code paths} is empty. */
     public List<String> filesAt(TreeIsh commit, List<String> paths) {
         String[] arguments = Stream.concat(Stream.of("ls-tree -r -z --name-only", commit.value(), "--"), paths.stream())
                 .toArray(String[]::new);
-        return Git.splitAtNul(query(arguments));
+        return knownListing(commit)
+                .flatMap(listing -> listing.pathsAt(paths))
+                .orElseGet(() -> Git.splitAtNul(query(arguments)));
+    }
+
+    private Optional<TreeListing> knownListing(TreeIsh commit) {
+        return Optional.ofNullable(listings.getIfPresent(commit));
     }
 
     /** The match's groups are the file's object id and its size. */
@@ -124,6 +147,13 @@ public final class GitMirror {
     }
 
     private String describe(TreeIsh commit, String path) {
+        Optional<TreeListing> listing = knownListing(commit).filter(known -> known.canAnswerFor(path));
+        if (listing.isPresent()) {
+            return listing.get()
+                    .find(path)
+                    .map(file -> file.oid() + " blob " + file.size())
+                    .orElse("missing");
+        }
         String found = git.runWithInput(
                 (commit + ":" + path + "\n").getBytes(UTF_8), "cat-file --batch-check --follow-symlinks");
         // Git also reports an unreadable file as missing, and treating the repository's configuration file as missing
@@ -142,11 +172,47 @@ public final class GitMirror {
     }
 
     public Patch diff(TreeIsh from, TreeIsh to) {
-        var patch = new Patch(queryBytes(PATCH, from.value(), to.value()));
+        Patch patch = knownSmallDiff(from, to)
+                .map(SmallDiff::patch)
+                .orElseGet(() -> new Patch(queryBytes(PATCH, from.value(), to.value())));
         if (to instanceof TreeId tree && !patch.isEmpty()) {
             patchedTrees.put(patchKey(from, patch), tree);
         }
         return patch;
+    }
+
+    Optional<SmallDiff> smallDiff(TreeIsh from, TreeIsh to) {
+        return smallDiffs.get(List.of(from, to), missing -> SmallDiff.read(git, from, to));
+    }
+
+    /** Starts no process, for callers whose diffs are often large. */
+    private Optional<SmallDiff> knownSmallDiff(TreeIsh from, TreeIsh to) {
+        return Objects.requireNonNullElse(smallDiffs.getIfPresent(List.of(from, to)), Optional.empty());
+    }
+
+    /** Applies the patch to {@code base} and returns the tree, or empty after a conflict. Other failures throw. */
+    public Optional<TreeId> apply(TreeIsh base, Patch patch) {
+        return knownResultOf(base, patch).or(() -> apply(base, patch.bytes(), "--3way"));
+    }
+
+    /** Applies patches to different files of {@code base} at once. Empty if one does not fit exactly. */
+    public Optional<TreeId> applyTogether(TreeIsh base, List<Patch> patches) {
+        var all = new ByteArrayOutputStream();
+        patches.forEach(patch -> all.writeBytes(patch.bytes()));
+        return apply(base, all.toByteArray(), "--no-3way");
+    }
+
+    private Optional<TreeId> apply(TreeIsh base, byte[] patch, String merge) {
+        return withIndexOf(base, staging -> {
+            ChildProcess.Result applied = staging.tryRun(patch, "apply --cached --whitespace=nowarn", merge);
+            if (applied.succeeded()) {
+                return Optional.of(new TreeId(staging.run("write-tree")));
+            }
+            if (GitErrorClassifier.isConflict(applied.exitCode(), applied.err().text())) {
+                return Optional.empty();
+            }
+            throw Git.failure("apply", applied);
+        });
     }
 
     /** The result of applying the patch to {@code base}, if {@link #diff} recently made this patch from that base. */
@@ -159,19 +225,31 @@ public final class GitMirror {
     }
 
     public List<FileStat> stats(TreeIsh from, TreeIsh to) {
-        return NUMSTAT.matcher(query("diff-tree -r --numstat -z --no-renames", from.value(), to.value()))
+        String numstat = knownSmallDiff(from, to)
+                .map(SmallDiff::numstat)
+                .orElseGet(() -> query("diff-tree -r --numstat -z --no-renames", from.value(), to.value()));
+        return NUMSTAT.matcher(numstat)
                 .results()
                 .map(file -> new FileStat(file.group(3), lines(file.group(1)), lines(file.group(2))))
                 .toList();
     }
 
     public TreeDiff treeDiff(TreeIsh from, TreeIsh to) {
-        return new GitTreeReader(git).diff(from, to);
+        var reader = new GitTreeReader(git);
+        return smallDiff(from, to)
+                .filter(small -> !small.hasBinaryFile())
+                .map(small -> reader.diff(from, to, small))
+                .orElseGet(() -> reader.diff(from, to));
     }
 
-    /** Lists every file of a commit or tree, and reads the wanted ones. */
-    public BaseBranchFiles filesIn(CommitId commit, Predicate<String> wanted) {
-        return new GitTreeReader(git).filesIn(commit, wanted);
+    /** Lists every file of a commit. Unless there are very many, later questions about its paths start no process. */
+    public TreeListing list(CommitId commit) {
+        return listings.get(commit, missing -> new GitTreeReader(git).list(commit));
+    }
+
+    /** Names every listed file, and reads the wanted ones. */
+    public BaseBranchFiles filesIn(TreeListing listing, Predicate<String> wanted) {
+        return new GitTreeReader(git).filesIn(listing, wanted);
     }
 
     private static int lines(String count) {
@@ -196,14 +274,17 @@ public final class GitMirror {
 
     private byte[] diffSinceMergeBase(String format, CommitId base, CommitId head, TreeIsh tree) {
         String mergeBase = query("merge-base", base.value(), head.value()).strip();
-        ChildProcess.Result diff = git.tryRun("diff-tree -r --find-renames " + format, mergeBase, tree.value());
-        if (diff.out().overflowed()) {
-            return new byte[0];
-        }
-        if (!diff.succeeded()) {
-            throw Git.failure("diff-tree", diff);
-        }
-        return diff.out().bytes();
+        String[] command = {"diff-tree -r --find-renames " + format, mergeBase, tree.value()};
+        return cached(List.of(command), () -> {
+            ChildProcess.Result diff = git.tryRun(command);
+            if (diff.out().overflowed()) {
+                return new byte[0];
+            }
+            if (!diff.succeeded()) {
+                throw Git.failure("diff-tree", diff);
+            }
+            return diff.out().bytes();
+        });
     }
 
     /** The oldest commit from {@code base} to {@code tip} whose message contains {@code line}. */
@@ -246,12 +327,18 @@ public final class GitMirror {
 
     /** Edits {@code base} in a temporary index, without a worktree, and returns the resulting tree. */
     TreeId editTree(TreeIsh base, Consumer<Git> edit) {
+        return withIndexOf(base, staging -> {
+            edit.accept(staging);
+            return new TreeId(staging.run("write-tree"));
+        });
+    }
+
+    private <T> T withIndexOf(TreeIsh base, Function<Git, T> work) {
         Path index = temporaryFile();
         try {
             Git staging = git.withVariable("GIT_INDEX_FILE", index);
             staging.run("read-tree", base.value());
-            edit.accept(staging);
-            return new TreeId(staging.run("write-tree"));
+            return work.apply(staging);
         } finally {
             Worktree.delete(index);
         }
@@ -277,7 +364,7 @@ public final class GitMirror {
                 new Worktree(this, folder, git.withWorkTree(folder).withVariable("GIT_DIR", adminFolder(folder)));
         try {
             // A fetch would fail on a worktree whose commit is missing, or that is half created or half deleted.
-            String head = query("rev-parse --verify", commit + "^{commit}");
+            String head = remote.hasFetched(commit) ? commit + "\n" : query("rev-parse --verify", commit + "^{commit}");
             synchronized (remote) {
                 addEmptyWorktree(folder, head);
             }

@@ -188,7 +188,7 @@ public final class GitRemote {
             if (!result.succeeded()) {
                 throw failure("fetch " + branch, result);
             }
-            CommitId tip = new CommitId(git.run("rev-parse --verify", local));
+            CommitId tip = new LooseRef(git, local).read();
             completeCommits.add(tip);
             return tip;
         }
@@ -206,6 +206,11 @@ public final class GitRemote {
 
     private Optional<CommitId> lookUp(String branch) {
         String ref = "refs/heads/" + branch;
+        return withAuthorization(authorization -> BranchTipClient.find(url, ref, authorization), tip -> false)
+                .or(() -> lookUpWithGit(branch, ref));
+    }
+
+    private Optional<CommitId> lookUpWithGit(String branch, String ref) {
         ChildProcess.Result result = call(new byte[0], "ls-remote --heads", url, ref);
         if (!result.succeeded()) {
             throw failure("fetch " + branch, result);
@@ -220,7 +225,7 @@ public final class GitRemote {
     /** Fetches a commit that may be on no branch any more. False only if GitHub says that it has no such commit. */
     boolean fetchCommit(CommitId oid) {
         synchronized (mirrorLock) {
-            if (hasCommit(oid)) {
+            if (hasFetched(oid) || hasCommit(oid)) {
                 return true;
             }
             ChildProcess.Result result = download(new byte[0], url, oid.value());
@@ -233,6 +238,10 @@ public final class GitRemote {
             }
             throw failure("fetch commit " + oid.abbreviated(), result);
         }
+    }
+
+    boolean hasFetched(CommitId commit) {
+        return completeCommits.contains(commit);
     }
 
     boolean hasAllFetchedCommits() {
@@ -283,7 +292,7 @@ public final class GitRemote {
         if (result instanceof PushResult.Accepted) {
             // The commit will not be fetched again, so it needs a ref to survive garbage collection.
             synchronized (mirrorLock) {
-                if (git.tryRun("update-ref", localRef(branch), commit.value()).succeeded()) {
+                if (new LooseRef(git, localRef(branch)).write(commit)) {
                     completeCommits.add(commit);
                 }
             }

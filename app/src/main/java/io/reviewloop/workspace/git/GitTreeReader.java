@@ -1,5 +1,6 @@
 package io.reviewloop.workspace.git;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
@@ -12,6 +13,7 @@ import io.reviewloop.workspace.FileDiff.Hunk;
 import io.reviewloop.workspace.PatchReader;
 import io.reviewloop.workspace.TreeDiff;
 import io.reviewloop.workspace.TreeDiff.Kind;
+import io.reviewloop.workspace.git.TreeListing.Entry;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -25,42 +27,41 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.springframework.util.LinkedMultiValueMap;
+import org.springframework.util.ObjectUtils;
 
 /** Reads many files of a tree with few git processes. */
 record GitTreeReader(Git git) {
     private static final String LIST = "ls-tree -z --long";
-    private static final Pattern LISTED = Pattern.compile("(\\d+) blob ([0-9a-f]+) +(\\d+)\t([^\0]+)\0");
-    private static final Pattern UNREADABLE = Pattern.compile("(?:^|\0)\\d+ blob [0-9a-f]+ +BAD\t");
+
     private static final Pattern CHANGED = Pattern.compile("\\G:(\\d+) (\\d+) [^\0]+\0([^\0]+)\0");
     private static final long MAX_FILE_BYTES = 256 * 1024;
     private static final int MAX_FILES = 3000;
     private static final long MAX_TOTAL_BYTES = 8 * 1024 * 1024;
 
-    private record Blob(String mode, String oid, long size, String path) {}
-
-    BaseBranchFiles filesIn(CommitId commit, Predicate<String> wanted) {
-        List<Blob> listed = listAll(commit);
+    BaseBranchFiles filesIn(TreeListing listing, Predicate<String> wanted) {
+        List<Entry> listed = listing.entries().stream()
+                .filter(entry -> entry.kind() != Kind.SUBMODULE)
+                .toList();
         Map<String, String> contents = new TreeMap<>();
         listed.forEach(blob -> contents.put(blob.path(), ""));
-        List<Blob> candidates = listed.stream()
-                .filter(blob ->
-                        kind(blob.mode()) == Kind.FILE && blob.size() <= MAX_FILE_BYTES && wanted.test(blob.path()))
+        List<Entry> candidates = listed.stream()
+                .filter(blob -> blob.kind() == Kind.FILE && blob.size() <= MAX_FILE_BYTES && wanted.test(blob.path()))
                 // Workflows and the files near the top matter most, so the limits must not crowd them out.
                 .sorted(Comparator.comparing(blob ->
                         blob.path().startsWith(".github/") ? 2 : blob.path().split("/", -1).length))
                 .limit(MAX_FILES)
                 .toList();
-        List<Blob> chosen = new ArrayList<>();
+        List<Entry> chosen = new ArrayList<>();
         long bytes = 0;
-        for (Blob blob : candidates) {
+        for (Entry blob : candidates) {
             bytes += blob.size();
             if (bytes <= MAX_TOTAL_BYTES) {
                 chosen.add(blob);
             }
         }
         contents.putAll(read(chosen));
-        Stream<Blob> executables = listed.stream().filter(blob -> blob.mode().equals("100755"));
-        return new BaseBranchFiles(contents, executables.map(Blob::path).collect(Collectors.toSet()));
+        Stream<Entry> executables = listed.stream().filter(Entry::executable);
+        return new BaseBranchFiles(contents, executables.map(Entry::path).collect(Collectors.toSet()));
     }
 
     TreeDiff diff(TreeIsh from, TreeIsh to) {
@@ -74,25 +75,35 @@ record GitTreeReader(Git git) {
             throw Git.failure("diff-tree", result);
         }
         byte[] output = result.out().bytes();
-        List<TreeDiff.Entry> entries = entries(new String(output, UTF_8));
-        return entries.stream().anyMatch(entry -> entry.involves(Kind.LINK))
-                ? new TreeDiff(entries, output.length, links(from), links(to))
-                : new TreeDiff(entries, output.length, Map.of(), Map.of());
+        String text = new String(output, UTF_8);
+        // Git prints a list of the files first, then their patches in the same order.
+        List<MatchResult> files = CHANGED.matcher(text).results().toList();
+        String patch =
+                Lists.last(files).map(last -> text.substring(last.end() + 1)).orElse("");
+        return withLinks(from, to, entries(files, patch), output.length);
     }
 
-    /** Git prints a list of the files first, then their patches in the same order. */
-    private static List<TreeDiff.Entry> entries(String output) {
-        List<MatchResult> files = CHANGED.matcher(output).results().toList();
-        if (files.isEmpty()) {
-            return List.of();
-        }
+    /** Gives the result of the other method, for a diff that has no binary file. */
+    TreeDiff diff(TreeIsh from, TreeIsh to, SmallDiff small) {
+        String raw = new String(small.raw().getBytes(ISO_8859_1), UTF_8);
+        List<TreeDiff.Entry> entries =
+                entries(CHANGED.matcher(raw).results().toList(), small.patch().text());
+        return withLinks(from, to, entries, small.patch().bytes().length);
+    }
+
+    private TreeDiff withLinks(TreeIsh from, TreeIsh to, List<TreeDiff.Entry> entries, long bytes) {
+        return entries.stream().anyMatch(entry -> entry.involves(Kind.LINK))
+                ? new TreeDiff(entries, bytes, links(from), links(to))
+                : new TreeDiff(entries, bytes, Map.of(), Map.of());
+    }
+
+    private static List<TreeDiff.Entry> entries(List<MatchResult> files, String patch) {
         // A file that becomes a link has two parts under the same header.
         var byHeader = new LinkedMultiValueMap<String, Hunk>();
-        PatchReader.parts(output.substring(files.get(files.size() - 1).end() + 1))
-                .forEach(part -> {
-                    String header = part.substring(0, part.indexOf('\n'));
-                    byHeader.addAll(header, PatchReader.hunks(part));
-                });
+        PatchReader.parts(patch).forEach(part -> {
+            String header = part.substring(0, part.indexOf('\n'));
+            byHeader.addAll(header, PatchReader.hunks(part));
+        });
         Iterator<List<Hunk>> hunks = byHeader.values().iterator();
         return files.stream().map(file -> entry(file, hunks.next())).toList();
     }
@@ -106,36 +117,27 @@ record GitTreeReader(Git git) {
     }
 
     private Map<String, String> links(TreeIsh tree) {
-        return read(blobsIn(git.runForBytes(LIST, "-r", tree.value())).stream()
-                .filter(blob -> kind(blob.mode()) == Kind.LINK)
-                .toList());
+        return read(new TreeListing(listText("-r", tree.value()), true)
+                .entries().stream().filter(blob -> blob.kind() == Kind.LINK).toList());
     }
 
     /** If the full listing is too large, lists only the files at the top level and in .github. */
-    private List<Blob> listAll(CommitId commit) {
+    TreeListing list(CommitId commit) {
         ChildProcess.Result fullListing = git.tryRun(LIST, "-r", commit.value());
         if (fullListing.out().overflowed()) {
-            List<Blob> top = blobsIn(git.runForBytes(LIST, commit.value()));
-            return Lists.concat(top, blobsIn(git.runForBytes(LIST, "-r", commit.value(), ".github")));
+            return new TreeListing(listText(commit.value()) + listText("-r", commit.value(), ".github"), false);
         }
         if (!fullListing.succeeded()) {
             throw Git.failure("ls-tree", fullListing);
         }
-        return blobsIn(fullListing.out().bytes());
+        return new TreeListing(new String(fullListing.out().bytes(), UTF_8), true);
     }
 
-    private static List<Blob> blobsIn(byte[] listing) {
-        String text = new String(listing, UTF_8);
-        if (UNREADABLE.matcher(text).find()) {
-            throw new GitException("git cannot read a file in its mirror.");
-        }
-        return LISTED.matcher(text)
-                .results()
-                .map(blob -> new Blob(blob.group(1), blob.group(2), Long.parseLong(blob.group(3)), blob.group(4)))
-                .toList();
+    private String listText(String... arguments) {
+        return new String(git.runForBytes(ObjectUtils.addObjectToArray(arguments, LIST, 0)), UTF_8);
     }
 
-    private Map<String, String> read(List<Blob> blobs) {
+    private Map<String, String> read(List<Entry> blobs) {
         if (blobs.isEmpty()) {
             return Map.of();
         }
@@ -143,7 +145,7 @@ record GitTreeReader(Git git) {
         byte[] output = git.runForBytes(ids.getBytes(UTF_8), "cat-file --batch=");
         Map<String, String> contents = new HashMap<>();
         int offset = 0;
-        for (Blob blob : blobs) {
+        for (Entry blob : blobs) {
             // Git prints a line break before and after each blob's content.
             int size = Math.toIntExact(blob.size());
             contents.put(blob.path(), new String(output, offset + 1, size, UTF_8));
@@ -152,7 +154,7 @@ record GitTreeReader(Git git) {
         return contents;
     }
 
-    private static Kind kind(String mode) {
+    static Kind kind(String mode) {
         return switch (mode) {
             case "000000" -> Kind.ABSENT;
             case "120000" -> Kind.LINK;

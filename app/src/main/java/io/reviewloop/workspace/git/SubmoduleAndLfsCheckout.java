@@ -19,6 +19,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -65,6 +66,9 @@ public final class SubmoduleAndLfsCheckout {
      * throws.
      */
     public static List<String> checkOut(Worktree worktree, TreeIsh tree, CommitId baseCommit, boolean fork) {
+        if (!mayNeedContent(worktree.folder())) {
+            return List.of();
+        }
         GitMirror mirror = worktree.mirror();
         var content = new SubmoduleAndLfsCheckout(worktree, fork);
         try {
@@ -85,6 +89,20 @@ public final class SubmoduleAndLfsCheckout {
             throw new UncheckedIOException(e);
         }
         return Lists.concat(content.missing, content.lfs.missing());
+    }
+
+    /** Git leaves an empty folder only for a submodule, and LFS needs a .gitattributes file. */
+    private static boolean mayNeedContent(Path root) {
+        var found = new AtomicBoolean();
+        boolean complete = FileTreeWalker.forEachEntry(
+                root, folder -> !found.get() && !folder.equals(root.resolve(".git")), (path, attributes) -> {
+                    if (attributes.isDirectory()
+                            ? HostMachine.children(path).isEmpty()
+                            : path.endsWith(".gitattributes")) {
+                        found.set(true);
+                    }
+                });
+        return found.get() || !complete;
     }
 
     /** {@code trusted} is the base branch's tip or, for a submodule, the commit that the base branch records for it. */

@@ -15,13 +15,19 @@ import java.util.function.Predicate;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 
-/** Removes some files' changes from a tree. It reads no patch, so it stays fast with thousands of stray files. */
+/** Removes some files' changes from a tree. It reads no large patch, so it stays fast with thousands of stray files. */
 public record TreeFilter(GitMirror mirror, TreeIsh base, TreeIsh edited, List<MatchResult> entries) {
     private static final Pattern RAW = Pattern.compile("\\G:\\d+ (\\d+) \\w+ (\\w+) (\\w)\0([^\0]+)\0");
     private static final Pattern BINARY = Pattern.compile("(?<![^\0])-\t-\t([^\0]+)");
 
     public TreeFilter(GitMirror mirror, TreeIsh base, TreeIsh edited) {
-        this(mirror, base, edited, diff(mirror, base, edited, "--raw", RAW));
+        this(
+                mirror,
+                base,
+                edited,
+                mirror.smallDiff(base, edited)
+                        .map(small -> RAW.matcher(small.raw()).results().toList())
+                        .orElseGet(() -> diff(mirror, base, edited, "--raw", RAW)));
     }
 
     /** Decodes byte for byte, so that a file name that is not UTF-8 goes back to git unchanged. */

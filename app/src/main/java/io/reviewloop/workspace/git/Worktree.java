@@ -21,6 +21,7 @@ import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.Stream;
@@ -55,6 +56,12 @@ public record Worktree(GitMirror mirror, Path folder, Git git) implements AutoCl
         return new TreeId(git.run("write-tree"));
     }
 
+    /** The commit that this worktree was checked out from. */
+    public CommitId head() throws IOException {
+        return new CommitId(
+                Files.readString(mirror.adminFolder(folder).resolve("HEAD")).strip());
+    }
+
     /**
      * Replaces the link to the mirror with a shallow repository, so that a build can use git. A build must not even
      * read the mirror, which holds other branches and discarded edits. The service's own git never reads the shallow
@@ -76,8 +83,12 @@ public record Worktree(GitMirror mirror, Path folder, Git git) implements AutoCl
         // Git first writes the pack into the mirror, where a concurrent fetch would delete it as a partial pack.
         synchronized (mirror.remote()) {
             String revisions = "--shallow %s\n%s\n%s\n".formatted(head, head, tree);
-            git.runWithInput(
-                    revisions.getBytes(UTF_8), "pack-objects --revs --quiet --window=0", ".git/objects/pack/pack");
+            // The pack is thrown away with the worktree, so git need not wait for the disk.
+            git.withConfig(Map.of("core.fsync", "none"))
+                    .runWithInput(
+                            revisions.getBytes(UTF_8),
+                            "pack-objects --revs --quiet --window=0",
+                            ".git/objects/pack/pack");
         }
     }
 
@@ -92,23 +103,11 @@ public record Worktree(GitMirror mirror, Path folder, Git git) implements AutoCl
         git.run("read-tree --reset -u", tree.value());
     }
 
-    /** Applies the patch to {@code base} and returns the tree, or empty after a conflict. Other failures throw. */
+    /** Like {@link GitMirror#apply}, and changes the files to the result, or to {@code base} after a conflict. */
     public Optional<TreeId> apply(TreeIsh base, Patch patch) {
-        Optional<TreeId> known = mirror.knownResultOf(base, patch);
-        if (known.isPresent()) {
-            switchTo(known.get());
-            return known;
-        }
-        switchTo(base);
-        git.run("update-index -q --refresh");
-        ChildProcess.Result applied = git.tryRun(patch.bytes(), "apply --3way --whitespace=nowarn");
-        if (applied.succeeded()) {
-            return Optional.of(new TreeId(git.run("write-tree")));
-        }
-        if (GitErrorClassifier.isConflict(applied.exitCode(), applied.err().text())) {
-            return Optional.empty();
-        }
-        throw Git.failure("apply", applied);
+        Optional<TreeId> applied = mirror.apply(base, patch);
+        switchTo(applied.isPresent() ? applied.get() : base);
+        return applied;
     }
 
     /** The lines up to {@code line}, formatted as the context lines of a diff. Empty if there is no such text file. */

@@ -8,6 +8,7 @@ import io.reviewloop.workspace.build.BuildCommands;
 import io.reviewloop.workspace.build.ShellCommand;
 import io.reviewloop.workspace.discovery.CommandDiscovery;
 import io.reviewloop.workspace.git.GitMirror;
+import io.reviewloop.workspace.git.TreeListing;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -38,12 +39,13 @@ public record RepositoryConfigResult(
      * @throws Problem if the repository's configuration file is invalid
      */
     public static RepositoryConfigResult read(GitMirror mirror, CommitId commit, boolean confined) {
+        TreeListing listing = mirror.list(commit);
         String file = findConfigFile(mirror, commit).orElse(null);
         RepositorySettings configured = file == null
                 ? RepositorySettings.DEFAULTS
                 : RepositoryFileParser.parse(file, mirror.read(commit, file).orElseThrow());
         boolean discovers = configured.commands().statedVerify() == null;
-        BaseBranchFiles files = mirror.filesIn(commit, path -> discovers && CommandDiscovery.needsContentOf(path));
+        BaseBranchFiles files = mirror.filesIn(listing, path -> discovers && CommandDiscovery.needsContentOf(path));
         Set<String> paths = files.contents().keySet();
         List<String> misnamed = paths.stream()
                 .filter(path -> MISNAMED_FILE.matcher(path).matches() && !RepositoryFileParser.PATHS.contains(path))

@@ -23,6 +23,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -193,7 +194,46 @@ class GitFailuresTest {
         assertThat(sent).hasSize(2).containsOnly(sent.get(0));
 
         github.faults().once(FaultInjector.FETCH, FaultInjector.Fault.UNAUTHORIZED);
+        assertFails(GitException.Kind.UNAUTHORIZED, () -> mirror.remote().fetchUnlessKnown("main", null));
+    }
+
+    @Test
+    void aTipIsReadWithoutGitAndGitExplainsAFailure() {
+        String url = mirror.remote().url();
+        mirror.remote().forcePush(head, "tips/one-longer");
+        Function<String, Optional<CommitId>> find = branch -> mirror.remote()
+                .withAuthorization(
+                        authorization -> BranchTipClient.find(url, "refs/heads/" + branch, authorization),
+                        tip -> false);
+
+        assertThat(find.apply("tips/one-longer")).contains(head);
+        assertThat(find.apply("tips/one")).isEmpty();
+
+        github.faults().once(FaultInjector.FETCH, FaultInjector.Fault.RESET_AFTER_EFFECT);
+        assertThat(mirror.remote().fetch("main")).isEqualTo(head);
+        github.faults().always(FaultInjector.FETCH, FaultInjector.Fault.BAD_GATEWAY);
+        assertFails(GitException.Kind.UNREACHABLE, () -> mirror.remote().fetch("main"));
+        github.faults().always(FaultInjector.FETCH, FaultInjector.Fault.UNAUTHORIZED);
         assertFails(GitException.Kind.UNAUTHORIZED, () -> mirror.remote().fetch("main"));
+    }
+
+    @Test
+    void patchesAreAppliedTogetherOnlyIfAllFit() throws IOException {
+        try (Worktree worktree = mirror.checkOut(head)) {
+            Patch edit = mirror.diff(head, treeWith(worktree, "corrupt.txt", "b\n"));
+            Patch asFile = mirror.diff(head, treeWith(worktree, "docs", "\0binary"));
+            TreeId withFolder = treeWith(worktree, "docs/index.txt", "b\n");
+            Patch inFolder = mirror.diff(head, withFolder);
+
+            assertThat(mirror.applyTogether(head, List.of(inFolder, edit)))
+                    .isPresent()
+                    .isEqualTo(mirror.apply(withFolder, edit));
+            assertThat(mirror.applyTogether(head, List.of(asFile, edit))).isPresent();
+            assertThat(mirror.applyTogether(head, List.of(edit, inFolder, asFile)))
+                    .isEmpty();
+            assertThat(mirror.applyTogether(head, List.of(edit, asFile, inFolder)))
+                    .isEmpty();
+        }
     }
 
     @Test
