@@ -1,10 +1,13 @@
 package io.reviewloop.enrolment;
 
 import io.reviewloop.github.WebhookHint;
+import io.reviewloop.github.client.GitHubClientRegistry;
+import io.reviewloop.github.jobs.CredentialJobScheduler;
 import io.reviewloop.loop.LoopSettings;
 import java.time.Clock;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.quartz.JobBuilder;
 import org.quartz.JobKey;
 import org.quartz.Scheduler;
@@ -28,6 +31,8 @@ public record EnrolmentScheduler(
         LoopSettings.Poll poll,
         EnrolmentStore store,
         Scheduler scheduler,
+        CredentialJobScheduler jobs,
+        GitHubClientRegistry githubs,
         TransactionTemplate transactions,
         Clock clock)
         implements SmartInitializingSingleton, SchedulingConfigurer {
@@ -35,17 +40,17 @@ public record EnrolmentScheduler(
 
     private static final JobKey JOB_KEY = JobKey.jobKey("watch");
     private static final TriggerKey PERIODIC_TRIGGER = TriggerKey.triggerKey("watch");
-    private static final TriggerKey IMMEDIATE_TRIGGER = TriggerKey.triggerKey("watch-soon");
 
     @Override
     public void afterSingletonsInstantiated() {
         store.deleteRulesExcept(watchRules.rules());
         // Activate new rules now, rather than at the job's first run.
-        boolean wanted = !rulesInForce().isEmpty();
+        watchRules.rules().forEach(rule -> store.activateRule(rule, clock.instant()));
         inTransaction(() -> {
-            if (wanted) {
+            if (hasRules()) {
                 schedulePeriodicRuns();
             } else if (scheduler.deleteJob(JOB_KEY)) {
+                jobs.repeatFor(List.of(), EnrolmentJob.class, poll.interval());
                 log.warn(
                         "This node has no watch rules, so those that were in force are dropped. If other nodes still have them, they start afresh there: give every node the same reviewloop.watch settings.");
             }
@@ -75,7 +80,8 @@ public record EnrolmentScheduler(
                         .repeatForever()
                         .withMisfireHandlingInstructionNextWithRemainingCount())
                 .build();
-        var job = JobBuilder.newJob(EnrolmentJob.class).withIdentity(JOB_KEY).storeDurably();
+        var job =
+                JobBuilder.newJob(EnrolmentSetupJob.class).withIdentity(JOB_KEY).storeDurably();
         scheduler.scheduleJob(job.build(), Set.of(periodicTrigger), true);
     }
 
@@ -83,14 +89,20 @@ public record EnrolmentScheduler(
         return !watchRules.rules().isEmpty();
     }
 
-    List<WatchRule.Active> rulesInForce() {
+    List<WatchRule.Active> rulesInForce(String owner) {
         return watchRules.rules().stream()
+                .filter(rule -> rule.owner().equals(owner))
                 .map(rule -> store.activateRule(rule, clock.instant()))
                 .toList();
     }
 
-    static boolean isPeriodicRun(Trigger trigger) {
-        return trigger.getKey().equals(PERIODIC_TRIGGER);
+    /** Lists the owners that have queued candidates or watch rules. */
+    List<String> listOwners() {
+        return Stream.concat(
+                        store.listQueuedOwners().stream(),
+                        watchRules.rules().stream().map(WatchRule::owner))
+                .distinct()
+                .toList();
     }
 
     /** Queues the pull request and triggers the job. Returns false if no watch rule covers its repository. */
@@ -100,23 +112,8 @@ public record EnrolmentScheduler(
             return false;
         }
         store.enqueue(event.nodeId(), event.ref().owner(), clock.instant());
-        runSoon();
+        jobs.runSoon(githubs.clientFor(event.ref()).name(), EnrolmentJob.class);
         return true;
-    }
-
-    /** Repeated calls merge into one trigger. The job is not replaced, because its data holds the points spent. */
-    void runSoon() {
-        Trigger now = TriggerBuilder.newTrigger()
-                .withIdentity(IMMEDIATE_TRIGGER)
-                .forJob(JOB_KEY)
-                .withSchedule(SimpleScheduleBuilder.simpleSchedule().withMisfireHandlingInstructionIgnoreMisfires())
-                .build();
-        inTransaction(() -> {
-            // This call takes Quartz's lock, which is then held for the following calls too.
-            scheduler.unscheduleJob(IMMEDIATE_TRIGGER);
-            rescheduleIfMissing();
-            scheduler.scheduleJob(now);
-        });
     }
 
     private interface SchedulerAction {

@@ -13,7 +13,7 @@ public enum LoopState {
     HANDED_OFF,
     CLOSED;
 
-    /** The index {@code loop_due} lists these states too, so a change here needs a migration. */
+    /** The indexes for polling list these states too, so a change here needs a migration. */
     public boolean isRunning() {
         return this == ACTIVE || this == BLOCKED || this == AWAITING_APPROVAL;
     }

@@ -10,7 +10,6 @@ import org.jspecify.annotations.Nullable;
  * @param fingerprint the pull request's fingerprint when the loop last took a snapshot or was woken
  * @param points the API points that the last snapshot cost
  * @param nextPassAt when the loop wants another snapshot, if it waits for something that the probe cannot detect
- * @param probedAt when the loop was last probed, or when its last pass began if that is later
  */
 public record PolledLoop(
         long loopId,
@@ -20,8 +19,7 @@ public record PolledLoop(
         @Nullable String fingerprint,
         int points,
         @Nullable Instant nextPassAt,
-        Instant lastPassAt,
-        Instant probedAt) {
+        Instant lastPassAt) {
     public enum Need {
         EXPECTS_REVIEW,
         RUNNING,

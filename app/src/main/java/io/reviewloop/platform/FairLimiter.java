@@ -2,6 +2,7 @@ package io.reviewloop.platform;
 
 import static java.util.Objects.requireNonNull;
 
+import io.reviewloop.platform.FairShare.Owner;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -20,13 +21,13 @@ public final class FairLimiter {
     /** A waiter that was woken may never come, because it has ended or runs on another node. */
     private static final Duration RESERVED_FOR = Duration.ofSeconds(3);
 
-    private record Reservation(String owner, Instant until) {}
+    private record Reservation(Owner owner, Instant until) {}
 
     private final FairShare share;
     private final Clock clock;
     private final LongConsumer wake;
-    private final Map<Thread, String> running = new HashMap<>();
-    private final Map<Long, String> waiting = new LinkedHashMap<>();
+    private final Map<Thread, Owner> running = new HashMap<>();
+    private final Map<Long, Owner> waiting = new LinkedHashMap<>();
     private final Map<Long, Reservation> reserved = new HashMap<>();
 
     /** {@code wake} tells a waiter that a slot is reserved for it, and must not block. */
@@ -36,8 +37,12 @@ public final class FairLimiter {
         this.wake = wake;
     }
 
+    public boolean tryAcquire(long waiter, String owner) {
+        return tryAcquire(waiter, new Owner(owner, null));
+    }
+
     /** Takes a slot, or queues the waiter and returns false. */
-    public synchronized boolean tryAcquire(long waiter, String owner) {
+    public synchronized boolean tryAcquire(long waiter, Owner owner) {
         reserved.remove(waiter);
         // An owner's work that is under way may go ahead of the same owner's work that was woken.
         if (!share.admits(owner, holders(other -> !other.equals(owner)))) {
@@ -82,7 +87,7 @@ public final class FairLimiter {
     /** Users of {@link #tryAcquire} call this regularly, to pass on the slots that a woken waiter did not take. */
     public synchronized void assignFreeSlots() {
         for (long waiter : share.choose(waiting, holders(any -> true))) {
-            String owner = requireNonNull(waiting.remove(waiter));
+            Owner owner = requireNonNull(waiting.remove(waiter));
             reserved.put(waiter, new Reservation(owner, clock.instant().plus(RESERVED_FOR)));
             wake.accept(waiter);
         }
@@ -94,7 +99,7 @@ public final class FairLimiter {
     }
 
     /** Lists the owners of the slots in use, and of those that are reserved for a matching owner. */
-    private List<String> holders(Predicate<String> reservedFor) {
+    private List<Owner> holders(Predicate<Owner> reservedFor) {
         reserved.values().removeIf(reservation -> reservation.until().isBefore(clock.instant()));
         return Stream.concat(
                         running.values().stream(),

@@ -7,26 +7,46 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Decides how owners share slots. A slot cannot be taken back from work that hangs, so an owner has to leave one slot
- * free for each that it holds, up to {@code maxLeftFree}.
+ * free for each that it holds, and one for every two that its group holds, up to {@code maxLeftFree}.
  */
 public record FairShare(int size, int maxLeftFree) {
-    /** {@code holders} has the owner of each occupied slot. */
-    boolean admits(String owner, List<String> holders) {
-        return size - holders.size() > Math.min(Collections.frequency(holders, owner), maxLeftFree);
+    /** The owners in a {@code group} can all hang for the same reason, as the repositories of one credential do. */
+    public record Owner(String name, @Nullable String group) {
+
+        private int countIn(List<Owner> holders) {
+            return Collections.frequency(holders, this);
+        }
+
+        private int countGroupIn(List<Owner> holders) {
+            return group == null
+                    ? 0
+                    : (int) holders.stream()
+                            .filter(holder -> group.equals(holder.group))
+                            .count();
+        }
     }
 
-    /** Gives each free slot to the owner that holds the fewest. The order of {@code waiting} breaks ties. */
-    List<Long> choose(Map<Long, String> waiting, List<String> holders) {
-        Map<Long, String> left = new LinkedHashMap<>(waiting);
-        List<String> taken = new ArrayList<>(holders);
+    /** {@code holders} has the owner of each occupied slot. */
+    boolean admits(Owner owner, List<Owner> holders) {
+        int toLeaveFree = Math.max(owner.countIn(holders), owner.countGroupIn(holders) / 2);
+        return size - holders.size() > Math.min(toLeaveFree, maxLeftFree);
+    }
+
+    /** Gives each free slot to the group, and then the owner, that holds the fewest. The order of {@code waiting} breaks ties. */
+    List<Long> choose(Map<Long, Owner> waiting, List<Owner> holders) {
+        Map<Long, Owner> left = new LinkedHashMap<>(waiting);
+        List<Owner> taken = new ArrayList<>(holders);
         List<Long> chosen = new ArrayList<>();
+        Comparator<Owner> fewestFirst = Comparator.comparingInt((Owner owner) -> owner.countGroupIn(taken))
+                .thenComparingInt(owner -> owner.countIn(taken));
         while (true) {
             Optional<Long> next = left.entrySet().stream()
                     .filter(waiter -> admits(waiter.getValue(), taken))
-                    .min(Comparator.comparingInt(waiter -> Collections.frequency(taken, waiter.getValue())))
+                    .min(Map.Entry.comparingByValue(fewestFirst))
                     .map(Map.Entry::getKey);
             if (next.isEmpty()) {
                 return chosen;

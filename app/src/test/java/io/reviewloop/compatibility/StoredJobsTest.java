@@ -14,6 +14,9 @@ class StoredJobsTest {
                 "io.reviewloop.loop.runtime.PassJob",
                 "io.reviewloop.loop.runtime.ProbeJob",
                 "io.reviewloop.loop.runtime.ClosedPullRequestJob",
+                "io.reviewloop.loop.runtime.PollingSetupJob",
+                "io.reviewloop.loop.repository.RepositoryIdLookupJob",
+                "io.reviewloop.enrolment.EnrolmentSetupJob",
                 "io.reviewloop.enrolment.EnrolmentJob"
             })
     void aJobKeepsItsName(String name) throws ClassNotFoundException {

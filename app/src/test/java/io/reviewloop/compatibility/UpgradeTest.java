@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import io.reviewloop.github.Checks;
+import io.reviewloop.github.jobs.CredentialJobScheduler;
 import io.reviewloop.guard.audit.AuditRecordSealer;
 import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.LoopView;
@@ -139,7 +140,7 @@ class UpgradeTest {
                 "reviewloop.watch.asked.labels=loop");
         Set<String> finished = ConcurrentHashMap.newKeySet();
         Scheduler scheduler = rig.bean(Scheduler.class);
-        scheduler.getListenerManager().addJobListener(new JobListenerSupport() {
+        var listener = new JobListenerSupport() {
             @Override
             public String getName() {
                 return "test";
@@ -152,11 +153,19 @@ class UpgradeTest {
                             + ("stored".equals(run.getTrigger().getDescription()) ? " as stored" : ""));
                 }
             }
-        });
+        };
+        scheduler.getListenerManager().addJobListener(listener);
+        rig.bean(CredentialJobScheduler.class).quartz().getListenerManager().addJobListener(listener);
         scheduler.start();
 
-        LoopHandle.eventually(
-                () -> assertThat(finished).contains("pass.9 as stored", "DEFAULT.probe", "DEFAULT.watch"));
+        LoopHandle.eventually(() -> assertThat(finished)
+                .contains(
+                        "pass.9 as stored",
+                        "DEFAULT.probe",
+                        "DEFAULT.watch",
+                        "ProbeJob.token",
+                        "ClosedPullRequestJob.token",
+                        "EnrolmentJob.token"));
     }
 
     @Test

@@ -10,7 +10,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class FairShareTest {
-    /** In the table, a letter is an owner, and a digit is a position in the queue. */
+    /** In the table, a letter is an owner, the capital ones are in one group, and a digit is a position in the queue. */
     @ParameterizedTest
     @CsvSource({
         "4, 1, '', aaaa, 012",
@@ -25,16 +25,25 @@ class FairShareTest {
         "2, 0, '', aaa, 01",
         "2, 0, a, ab, 1",
         "8, 8, '', aaaaaa, 0123",
-        "8, 8, aaaa, abbbc, 142"
+        "8, 8, aaaa, abbbc, 142",
+        "9, 9, '', ABCDEFGH, 012345",
+        "9, 9, ABCDEF, Gab, 12",
+        "9, 9, AAAAA, AB, 1",
+        "4, 4, A, Ba, 10"
     })
     void freeSlotsGoToTheOwnersThatHoldTheFewest(
             int size, int maxLeftFree, String holders, String queue, String chosen) {
-        Map<Long, String> waiting = new LinkedHashMap<>();
-        queue.chars().forEach(letter -> waiting.put((long) waiting.size(), Character.toString(letter)));
-        List<String> owners = holders.chars().mapToObj(Character::toString).toList();
+        Map<Long, FairShare.Owner> waiting = new LinkedHashMap<>();
+        queue.chars().forEach(letter -> waiting.put((long) waiting.size(), owner(letter)));
+        List<FairShare.Owner> owners =
+                holders.chars().mapToObj(FairShareTest::owner).toList();
 
         assertThat(new FairShare(size, maxLeftFree)
                         .choose(waiting, owners).stream().map(String::valueOf).collect(joining()))
                 .isEqualTo(chosen);
+    }
+
+    private static FairShare.Owner owner(int letter) {
+        return new FairShare.Owner(Character.toString(letter), Character.isUpperCase(letter) ? "capitals" : null);
     }
 }

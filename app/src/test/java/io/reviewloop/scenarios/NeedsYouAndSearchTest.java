@@ -15,8 +15,6 @@ import java.util.stream.IntStream;
 import org.jsoup.Jsoup;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.quartz.JobKey;
-import org.quartz.Scheduler;
 
 /** Tests what the home page lists and finds, and the mode that a restarted loop has. */
 class NeedsYouAndSearchTest extends ScenarioTestBase {
@@ -57,9 +55,10 @@ class NeedsYouAndSearchTest extends ScenarioTestBase {
         assertThat(textAt(dashboard.open("/"), "h1")).isEqualTo("1 pull request needs you");
 
         pr.merge();
-        rig.bean(Scheduler.class).triggerJob(JobKey.jobKey("closed-pull-requests"));
+        try (var unused = rig.leavePollingToQuartz()) {
+            eventually(() -> assertThat(loop.current().cause()).isEqualTo("merged"));
+        }
 
-        eventually(() -> assertThat(loop.current().cause()).isEqualTo("merged"));
         assertThat(textAt(dashboard.open("/"), "h1")).isEqualTo("Nothing needs you");
     }
 

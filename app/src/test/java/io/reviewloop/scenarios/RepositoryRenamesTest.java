@@ -112,7 +112,7 @@ class RepositoryRenamesTest extends ScenarioTestBase {
         assertThat(newcomer.get(loop.path()).status()).isEqualTo(404);
 
         rig.sql("UPDATE loop SET repository_id = NULL");
-        rig.bean(RepositoryIdentityTracker.class).lookUpMissingIds();
+        rig.bean(RepositoryIdentityTracker.class).lookUpMissingIds(anyOwner -> true);
 
         assertThat(newcomer.get(loop.path()).status()).isEqualTo(404);
         ServiceRestClient reader =

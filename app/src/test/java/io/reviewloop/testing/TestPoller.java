@@ -1,8 +1,17 @@
 package io.reviewloop.testing;
 
+import static org.assertj.core.api.Assertions.assertThatCode;
+
+import io.reviewloop.github.client.GitHubClientRegistry;
+import io.reviewloop.github.jobs.CredentialJobScheduler;
 import io.reviewloop.loop.LoopSettings;
+import io.reviewloop.loop.runtime.ClosedPullRequestJob;
 import io.reviewloop.loop.runtime.ProbeJob;
+import io.reviewloop.loop.store.PollingStore;
 import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
@@ -11,9 +20,11 @@ import org.apache.commons.lang3.concurrent.BasicThreadFactory;
 import org.quartz.JobDataMap;
 import org.quartz.Scheduler;
 import org.quartz.SchedulerException;
+import org.quartz.Trigger;
 import org.quartz.TriggerKey;
 import org.slf4j.LoggerFactory;
 import org.springframework.context.ApplicationContext;
+import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.transaction.support.TransactionTemplate;
 
 /**
@@ -29,20 +40,22 @@ final class TestPoller implements AutoCloseable {
                     .namingPattern("test-poller")
                     .daemon(true)
                     .build());
-    private final JobDataMap shared = new JobDataMap();
+    private final Map<String, JobDataMap> jobData = new HashMap<>();
+    private final ApplicationContext service;
     private final Scheduler scheduler;
     private final ProbeJob probe;
     private int skipped;
+    private volatile boolean leftToQuartz;
 
     /** Does nothing if the test starts the scheduler itself. */
     TestPoller(ApplicationContext service) {
+        this.service = service;
         scheduler = service.getBean(Scheduler.class);
         probe = service.getAutowireCapableBeanFactory().createBean(ProbeJob.class);
         long interval = service.getBean(LoopSettings.Poll.class).interval().toMillis();
         try {
             if (scheduler.isStarted()) {
-                // Outside a transaction Quartz holds no lock, and a firing at the same time would restore the trigger.
-                service.getBean(TransactionTemplate.class).executeWithoutResult(transaction -> removeTriggers());
+                removeTriggers();
                 var unused = timer.scheduleWithFixedDelay(this::poll, interval, interval, TimeUnit.MILLISECONDS);
             }
         } catch (SchedulerException e) {
@@ -51,20 +64,53 @@ final class TestPoller implements AutoCloseable {
     }
 
     private void removeTriggers() {
-        try {
-            scheduler.unscheduleJob(TriggerKey.triggerKey("probe"));
-            // This job would fire in the middle of whichever test is running. A test that needs it runs it.
-            scheduler.unscheduleJob(TriggerKey.triggerKey("closed-pull-requests"));
-        } catch (SchedulerException e) {
-            throw new IllegalStateException(e);
-        }
+        // Outside a transaction Quartz holds no lock, and a firing at the same time would restore the trigger.
+        service.getBean(TransactionTemplate.class)
+                .executeWithoutResult(
+                        transaction -> assertThatCode(() -> scheduler.unscheduleJob(TriggerKey.triggerKey("probe")))
+                                .doesNotThrowAnyException());
+        LoopHandle.awaitWithTimeout()
+                .pollDelay(Duration.ZERO)
+                .pollInterval(Duration.ofMillis(10))
+                .until(() -> service.getBean(JdbcClient.class)
+                        .sql("SELECT NOT EXISTS (SELECT FROM qrtz_fired_triggers WHERE trigger_name = 'probe')")
+                        .query(Boolean.class)
+                        .single());
+        CredentialJobScheduler jobs = service.getBean(CredentialJobScheduler.class);
+        jobs.repeatFor(List.of(), ProbeJob.class, Duration.ZERO);
+        // This job would fire in the middle of whichever test is running. A test that needs it runs it.
+        jobs.repeatFor(List.of(), ClosedPullRequestJob.class, Duration.ZERO);
+    }
+
+    /** Quartz polls, as it does in production, until the result is closed. */
+    AutoCloseable leaveToQuartz() throws SchedulerException {
+        leftToQuartz = true;
+        awaitRunningProbe();
+        scheduler.scheduleJob(service.getBean("probeTrigger", Trigger.class)
+                .getTriggerBuilder()
+                .startNow()
+                .build());
+        return () -> {
+            removeTriggers();
+            leftToQuartz = false;
+        };
+    }
+
+    List<String> credentialsWithLoops() {
+        return service.getBean(GitHubClientRegistry.class)
+                .credentialsOf(service.getBean(PollingStore.class).listOwners());
     }
 
     private void poll() {
+        if (leftToQuartz) {
+            return;
+        }
         try {
             if (scheduler.getCurrentlyExecutingJobs().isEmpty() || ++skipped == INTERVALS_WHILE_BUSY) {
                 skipped = 0;
-                probe.run(shared);
+                credentialsWithLoops()
+                        .forEach(credential ->
+                                probe.run(credential, jobData.computeIfAbsent(credential, first -> new JobDataMap())));
             }
         } catch (SchedulerException | RuntimeException e) {
             // Quartz too would log the failure and run the job again.

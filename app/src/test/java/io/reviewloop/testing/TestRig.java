@@ -1,12 +1,10 @@
 package io.reviewloop.testing;
 
 import io.reviewloop.ReviewLoop;
-import io.reviewloop.github.client.GitHubClientRegistry;
 import io.reviewloop.loop.LoopView;
 import io.reviewloop.loop.runtime.ClosedPullRequestJob;
 import io.reviewloop.loop.runtime.PassScheduler;
 import io.reviewloop.loop.service.LoopService;
-import io.reviewloop.loop.store.LoopDatabase;
 import io.reviewloop.sandbox.FakeApp;
 import io.reviewloop.sandbox.FakeWebhookSender;
 import io.reviewloop.sandbox.OAuthSignInEndpoint;
@@ -24,7 +22,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.quartz.JobDataMap;
 import org.quartz.Scheduler;
+import org.quartz.SchedulerException;
 import org.springframework.boot.SpringApplication;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.support.GenericApplicationContext;
@@ -206,14 +206,18 @@ public final class TestRig {
         PassMonitor.awaitNoPass(bean(Scheduler.class), loop.id());
     }
 
-    /** Empties the service's tables, as if the database had been lost. */
     /** Runs the job that the service runs every minute. */
     public void closeLoopsOfClosedPullRequests() {
-        new ClosedPullRequestJob(
-                        bean(GitHubClientRegistry.class), bean(LoopDatabase.class), bean(PassScheduler.class), clock)
-                .run();
+        ClosedPullRequestJob job = service.getAutowireCapableBeanFactory().createBean(ClosedPullRequestJob.class);
+        poller.credentialsWithLoops().forEach(credential -> job.run(credential, new JobDataMap()));
     }
 
+    /** Quartz polls in place of {@link TestPoller}, until the result is closed. */
+    public AutoCloseable leavePollingToQuartz() throws SchedulerException {
+        return poller.leaveToQuartz();
+    }
+
+    /** Empties the service's tables, as if the database had been lost. */
     public void clearDatabase() {
         TestStateCleaner.clear(this);
     }

@@ -1,5 +1,6 @@
 package io.reviewloop.testing;
 
+import io.reviewloop.github.jobs.CredentialJobScheduler;
 import io.reviewloop.guard.audit.AuditRecordSealer;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -44,9 +45,14 @@ final class TestStateCleaner {
 
     /** Waits for the running passes and watch-rule job. Jobs that start later are not waited for. */
     static void awaitRunningJobs(TestRig rig) {
-        Scheduler scheduler = rig.bean(Scheduler.class);
+        awaitRunningJobs(rig.bean(CredentialJobScheduler.class).quartz());
+        awaitRunningJobs(rig.bean(Scheduler.class));
+    }
+
+    private static void awaitRunningJobs(Scheduler scheduler) {
         List<JobExecutionContext> running = runningJobs(scheduler);
         LoopHandle.awaitWithTimeout()
+                .pollDelay(Duration.ZERO)
                 .pollInterval(Duration.ofMillis(10))
                 .until(() -> Collections.disjoint(running, runningJobs(scheduler)));
     }

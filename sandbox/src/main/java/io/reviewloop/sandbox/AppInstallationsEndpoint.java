@@ -47,6 +47,7 @@ public record AppInstallationsEndpoint(SandboxState sandboxState, FakeApp app, F
         } else if (installation.isSuspended()) {
             HttpExchanges.sendError(exchange, 403, FakeApp.SUSPENDED);
         } else {
+            installation.waitWhileHanging();
             HttpExchanges.sendJson(exchange, 201, installation.issueToken());
         }
     }

@@ -142,6 +142,7 @@ public final class FakeApp {
                 "actions",
                 "read"));
         private volatile boolean suspended;
+        private boolean hanging;
 
         private FakeInstallation(int id, String owner) {
             this.id = id;
@@ -174,6 +175,22 @@ public final class FakeApp {
 
         public void setSuspended(boolean value) {
             suspended = value;
+        }
+
+        /** While this is set, every call with one of its tokens, and every request for a token, gets no response. */
+        public synchronized void setHanging(boolean value) {
+            hanging = value;
+            notifyAll();
+        }
+
+        synchronized void waitWhileHanging() {
+            try {
+                while (hanging) {
+                    wait();
+                }
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+            }
         }
 
         public void remove() {

@@ -10,10 +10,12 @@ import java.util.Optional;
 record SandboxAuthenticator(FakeRateLimit userRateLimit, FakeApp app) {
     Optional<SandboxCaller> authenticate(HttpExchange exchange) {
         String token = tokenOf(exchange);
-        return token.equals(Sandbox.TOKEN)
-                ? Optional.of(new SandboxCaller(FakeAccount.TOKEN_OWNER, userRateLimit, null))
-                : app.findByToken(token)
-                        .map(installation -> new SandboxCaller(FakeApp.BOT, installation.rateLimit(), installation));
+        if (token.equals(Sandbox.TOKEN)) {
+            return Optional.of(new SandboxCaller(FakeAccount.TOKEN_OWNER, userRateLimit, null));
+        }
+        Optional<FakeApp.FakeInstallation> installation = app.findByToken(token);
+        installation.ifPresent(FakeApp.FakeInstallation::waitWhileHanging);
+        return installation.map(found -> new SandboxCaller(FakeApp.BOT, found.rateLimit(), found));
     }
 
     /** Git sends the token as a Basic password, and API clients send it as a bearer token. */

@@ -20,16 +20,23 @@ import io.reviewloop.github.ratelimit.WritePacer;
 import io.reviewloop.platform.Lists;
 import io.reviewloop.review.Reviewer;
 import java.time.Clock;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Chooses the credential for a repository. Each has one {@link GitHubClient}, with its own rate limit and pacing. */
 public final class GitHubClientRegistry {
+    /** The name of the credential that every owner has while GitHub has not listed the App's installations. */
+    public static final String UNKNOWN_INSTALLATION = "app";
+
+    private static final String INSTALLATION_PREFIX = "app:";
+
     public record SharedSetup(
             GitHubHost host,
             Reviewer reviewer,
@@ -62,7 +69,7 @@ public final class GitHubClientRegistry {
                 "token", new UserTokenSource(credential, setup.host(), key != null), setup, ownComments);
         this.placeholderClient = app == null
                 ? userTokenClient
-                : new GitHubClient("app", new UnknownInstallationToken(app), setup, ownComments);
+                : new GitHubClient(UNKNOWN_INSTALLATION, new UnknownInstallationToken(app), setup, ownComments);
     }
 
     public GitHubHost host() {
@@ -88,9 +95,24 @@ public final class GitHubClientRegistry {
         return byOwner.getOrDefault(key, userTokenClient);
     }
 
+    /** Returns the names of the credentials that these owners use, each once. */
+    public List<String> credentialsOf(Collection<String> owners) {
+        return owners.stream().map(owner -> clientFor(owner).name()).distinct().toList();
+    }
+
+    /** Returns the owners that use the named credential. An installation has one, and needs no {@code candidates}. */
+    public List<String> ownersUsing(String credentialName, Supplier<List<String>> candidates) {
+        List<String> owners = credentialName.startsWith(INSTALLATION_PREFIX)
+                ? List.of(credentialName.substring(INSTALLATION_PREFIX.length()))
+                : candidates.get();
+        return owners.stream()
+                .filter(owner -> clientFor(owner).name().equals(credentialName))
+                .toList();
+    }
+
     private GitHubClient createInstallationClient(String owner) {
         var token = new InstallationTokenSource(requireNonNull(app), owner, setup.clock());
-        return new GitHubClient("app:" + owner, token, setup, ownComments);
+        return new GitHubClient(INSTALLATION_PREFIX + owner, token, setup, ownComments);
     }
 
     /** Returns the client for actions that only a user may perform, such as starting the coding agent. */

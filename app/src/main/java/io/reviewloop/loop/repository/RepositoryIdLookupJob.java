@@ -1,15 +1,17 @@
 package io.reviewloop.loop.repository;
 
-import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
-import org.springframework.scheduling.annotation.Scheduled;
-import org.springframework.stereotype.Component;
+import io.reviewloop.github.client.GitHubClientRegistry;
+import io.reviewloop.github.jobs.CredentialJob;
+import org.quartz.DisallowConcurrentExecution;
+import org.quartz.JobExecutionContext;
 
-/** Looks up repositories' ids at startup and hourly, so that they are known before a name can change hands. */
-@Component
-@ConditionalOnBooleanProperty(name = "spring.quartz.auto-startup", matchIfMissing = true)
-public record RepositoryIdLookupJob(RepositoryIdentityTracker repositories) {
-    @Scheduled(fixedDelayString = "1h")
-    public void run() {
-        repositories.lookUpMissingIds();
+/** Looks up the ids that one credential's repositories lack. */
+@DisallowConcurrentExecution
+record RepositoryIdLookupJob(RepositoryIdentityTracker repositories, GitHubClientRegistry githubs)
+        implements CredentialJob {
+
+    @Override
+    public void run(String credential, JobExecutionContext context) {
+        repositories.lookUpMissingIds(githubs.ownersUsing(credential, repositories::listOwnersLackingIds)::contains);
     }
 }

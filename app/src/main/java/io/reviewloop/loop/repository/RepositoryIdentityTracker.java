@@ -19,7 +19,9 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.stereotype.Component;
@@ -54,11 +56,11 @@ public class RepositoryIdentityTracker implements VerifyProfileNames {
         boolean firstTime = !lookedUpFor.contains(repository.id());
         if (firstTime && isListedButUnmatched(repository.name())) {
             // An older loop may show that another repository had the name first.
-            lookUpLoops();
+            lookUpLoops(anyOwner -> true);
         }
         record(pullRequest.id(), repository);
         if (firstTime) {
-            lookUpProfiles();
+            lookUpProfiles(anyOwner -> true);
             lookedUpFor.add(repository.id());
         }
     }
@@ -97,11 +99,26 @@ public class RepositoryIdentityTracker implements VerifyProfileNames {
         return names.warningFor(target.repository());
     }
 
-    /** Asks GitHub for the ids that loops and profiles still lack. */
-    public void lookUpMissingIds() {
+    /** Lists the owners, in lower case, whose loops or profiles lack a repository's id. */
+    List<String> listOwnersLackingIds() {
+        return Stream.concat(
+                        ids.listUnidentified().stream().map(loop -> loop.owner().toLowerCase(Locale.ROOT)),
+                        names.plainNames().stream()
+                                .filter(name -> !ids.isMatched(name))
+                                .map(RepositoryIdentityTracker::ownerOf))
+                .distinct()
+                .toList();
+    }
+
+    private static String ownerOf(String repository) {
+        return repository.substring(0, repository.indexOf('/'));
+    }
+
+    /** Asks GitHub for the ids that the loops and profiles of these owners still lack. */
+    public void lookUpMissingIds(Predicate<String> owners) {
         try {
-            lookUpLoops();
-            lookUpProfiles();
+            lookUpLoops(owners);
+            lookUpProfiles(owners);
         } catch (GitHubException e) {
             log.warn(
                     "The ids of some repositories could not be looked up, and are asked for again in an hour. {}",
@@ -110,8 +127,9 @@ public class RepositoryIdentityTracker implements VerifyProfileNames {
     }
 
     /** Release 0.1.0 stored no ids. */
-    private void lookUpLoops() {
+    private void lookUpLoops(Predicate<String> owners) {
         Map<String, List<NodeId>> byOwner = ids.listUnidentified().stream()
+                .filter(loop -> owners.test(loop.owner().toLowerCase(Locale.ROOT)))
                 .collect(Collectors.groupingBy(
                         UnidentifiedPullRequest::owner,
                         Collectors.mapping(UnidentifiedPullRequest::nodeId, Collectors.toList())));
@@ -129,10 +147,10 @@ public class RepositoryIdentityTracker implements VerifyProfileNames {
      * GitHub redirects a former name, which finds a repository that was renamed before we first saw it. Throws if
      * GitHub is unavailable, because a build must not run without its profile.
      */
-    private void lookUpProfiles() {
+    private void lookUpProfiles(Predicate<String> owners) {
         for (String name : names.plainNames()) {
-            if (!ids.isMatched(name)) {
-                String owner = name.substring(0, name.indexOf('/'));
+            String owner = ownerOf(name);
+            if (owners.test(owner) && !ids.isMatched(name)) {
                 query(owner, directory -> directory.findRepository(name), Optional.<RepositoryRef>empty())
                         .ifPresent(found -> addMatches(found.id(), name));
             }

@@ -3,6 +3,7 @@ package io.reviewloop.loop.runtime;
 import io.reviewloop.github.PullRequest;
 import io.reviewloop.github.client.GitHubClient;
 import io.reviewloop.github.client.GitHubClientRegistry;
+import io.reviewloop.github.jobs.CredentialJob;
 import io.reviewloop.loop.Loop;
 import io.reviewloop.loop.LoopState;
 import io.reviewloop.loop.LoopStatus;
@@ -10,40 +11,50 @@ import io.reviewloop.loop.PolledLoop;
 import io.reviewloop.loop.rules.InactiveLoopRules;
 import io.reviewloop.loop.rules.PollingPlan;
 import io.reviewloop.loop.store.LoopDatabase;
+import io.reviewloop.loop.store.PollingStore;
 import io.reviewloop.platform.Lists;
 import java.time.Clock;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.stream.Collectors;
 import org.quartz.DisallowConcurrentExecution;
-import org.quartz.Job;
+import org.quartz.JobDataMap;
 import org.quartz.JobExecutionContext;
+import org.quartz.PersistJobDataAfterExecution;
 
 /**
- * Closes the loops that are no longer polled, once their pull request is merged or closed. They take turns, so that a run
- * costs each credential one point. Quartz stores this class's name, so renaming it needs a migration.
+ * Closes one credential's loops that are no longer polled, once their pull request is merged or closed. They take turns,
+ * so that a run costs one point.
  */
 @DisallowConcurrentExecution
+@PersistJobDataAfterExecution
 public record ClosedPullRequestJob(
-        GitHubClientRegistry githubs, LoopDatabase database, PassScheduler passScheduler, Clock clock) implements Job {
+        GitHubClientRegistry githubs,
+        PollingStore pollingStore,
+        LoopDatabase database,
+        PassScheduler passScheduler,
+        Clock clock)
+        implements CredentialJob {
+
     @Override
-    public void execute(JobExecutionContext context) {
-        run();
+    public void run(String credential, JobExecutionContext context) {
+        run(credential, context.getJobDetail().getJobDataMap());
     }
 
-    public void run() {
-        Map<String, GitHubClient> byOwner = new HashMap<>();
-        database.scheduleStore().findUnpolledLoops(clock.instant().minus(ProbeJob.INACTIVE_POLLED_FOR)).stream()
-                .collect(Collectors.groupingBy(loop -> byOwner.computeIfAbsent(loop.owner(), githubs::clientFor)))
-                .forEach((github, loops) -> ProbeResult.sendBatches(
-                        github,
-                        Lists.batches(loops, PollingPlan.BATCH_SIZE).subList(0, 1),
-                        batch -> probe(github, batch)));
+    /** {@code jobData} holds what one run leaves for the next. */
+    public void run(String credential, JobDataMap jobData) {
+        var state = new PollingState(jobData);
+        List<PolledLoop> loops = pollingStore.findUnpolled(
+                githubs.ownersUsing(credential, pollingStore::listOwners),
+                clock.instant().minus(ProbeJob.INACTIVE_POLLED_FOR),
+                state.position(PolledLoop.Need.RESTING),
+                PollingPlan.BATCH_SIZE);
+        Lists.last(loops).ifPresent(last -> {
+            state.recordTurnOf(last, PolledLoop.Need.RESTING);
+            GitHubClient github = githubs.clientFor(last.owner());
+            ProbeResult.sendBatches(github, List.of(loops), batch -> probe(github, batch));
+        });
     }
 
     private int probe(GitHubClient github, List<PolledLoop> batch) {
-        database.scheduleStore().markProbed(batch, clock.instant());
         GitHubClient.ProbeResult probe =
                 github.probe(batch.stream().map(PolledLoop::nodeId).toList());
         for (PolledLoop loop : batch) {

@@ -1,5 +1,6 @@
 package io.reviewloop.loop.runtime;
 
+import io.reviewloop.github.client.GitHubClientRegistry;
 import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.HandOffException;
 import io.reviewloop.loop.Loop;
@@ -9,6 +10,7 @@ import io.reviewloop.loop.steps.FailedTriageResetter;
 import io.reviewloop.loop.steps.LoopStatusRecorder;
 import io.reviewloop.loop.store.LoopDatabase;
 import io.reviewloop.platform.FairLimiter;
+import io.reviewloop.platform.FairShare;
 import io.reviewloop.platform.database.DatabaseOutage;
 import java.time.Clock;
 import java.time.Duration;
@@ -25,6 +27,7 @@ import tools.jackson.core.JacksonException;
 record PassRunner(
         Reconciler reconciler,
         FairLimiter passThreads,
+        GitHubClientRegistry githubs,
         PassFailureHandler failureHandler,
         LoopStatusRecorder statusRecorder,
         PassScheduler passScheduler,
@@ -69,7 +72,10 @@ record PassRunner(
     }
 
     private void pass(Loop loop) {
-        if (passThreads.tryAcquire(loop.id(), loop.ref().repository()) && runOnThread(loop)) {
+        // Without an App there is one credential, which need not leave threads for others.
+        String credential = githubs.hasApp() ? githubs.clientFor(loop.ref()).name() : null;
+        if (passThreads.tryAcquire(loop.id(), new FairShare.Owner(loop.ref().repository(), credential))
+                && runOnThread(loop)) {
             database.loops().release(loop.id());
         } else {
             database.loops().undoPassCount(loop.id());

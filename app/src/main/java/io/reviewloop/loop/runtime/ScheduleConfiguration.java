@@ -14,7 +14,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Properties;
 import java.util.concurrent.atomic.AtomicReference;
-import org.quartz.DateBuilder;
 import org.quartz.JobBuilder;
 import org.quartz.JobDetail;
 import org.quartz.SimpleScheduleBuilder;
@@ -63,7 +62,7 @@ class ScheduleConfiguration {
         });
     }
 
-    /** Keeps a repository from taking all of a node's threads while its passes queue behind a hanging fetch. */
+    /** Keeps a repository or a credential from taking all of a node's threads while its passes hang. */
     @Bean
     FairLimiter passThreads(
             @Value("${spring.quartz.properties.org.quartz.threadPool.threadCount}") int threads,
@@ -80,7 +79,7 @@ class ScheduleConfiguration {
 
     @Bean
     JobDetail probeJob() {
-        return JobBuilder.newJob(ProbeJob.class)
+        return JobBuilder.newJob(PollingSetupJob.class)
                 .withIdentity("probe")
                 .storeDurably()
                 .build();
@@ -91,30 +90,11 @@ class ScheduleConfiguration {
         return TriggerBuilder.newTrigger()
                 .forJob(probeJob)
                 .withIdentity("probe")
-                // Run the probe before any queued passes.
+                // Run it before any queued passes.
                 .withPriority(Trigger.DEFAULT_PRIORITY + 1)
                 .withSchedule(SimpleScheduleBuilder.simpleSchedule()
                         .withIntervalInMilliseconds(poll.interval().toMillis())
                         .repeatForever()
-                        .withMisfireHandlingInstructionNextWithRemainingCount())
-                .build();
-    }
-
-    @Bean
-    JobDetail closedPullRequestJob() {
-        return JobBuilder.newJob(ClosedPullRequestJob.class)
-                .withIdentity("closed-pull-requests")
-                .storeDurably()
-                .build();
-    }
-
-    @Bean
-    Trigger closedPullRequestTrigger(JobDetail closedPullRequestJob) {
-        return TriggerBuilder.newTrigger()
-                .forJob(closedPullRequestJob)
-                .withIdentity("closed-pull-requests")
-                .startAt(DateBuilder.futureDate(1, DateBuilder.IntervalUnit.MINUTE))
-                .withSchedule(SimpleScheduleBuilder.repeatMinutelyForever()
                         .withMisfireHandlingInstructionNextWithRemainingCount())
                 .build();
     }

@@ -16,13 +16,9 @@ import org.springframework.stereotype.Component;
 /** Stores when each loop's next pass is due, and its polling state. */
 @Component
 public record LoopScheduleStore(SqlClient sql) {
-    private static final String RUNNING = stateIs(LoopState::isRunning);
-    private static final String MONITORED = "(watch <> 'NONE' AND mode <> 'DRY_RUN')";
+    static final String RUNNING = stateIs(LoopState::isRunning);
+    static final String MONITORED = "(watch <> 'NONE' AND mode <> 'DRY_RUN')";
     public static final String RUNNING_OR_MONITORED = "(%s OR %s)".formatted(RUNNING, MONITORED);
-    /** A converged loop's commit status must keep moving for as long as its pull request is open. */
-    private static final String POLLED =
-            "(%s OR %s AND (follow OR updated_at > ? OR state = 'CONVERGED' AND commit_status IS NOT NULL))"
-                    .formatted(RUNNING, MONITORED);
 
     /** Returns an SQL condition on a loop's state. */
     static String stateIs(Predicate<LoopState> test) {
@@ -59,39 +55,7 @@ public record LoopScheduleStore(SqlClient sql) {
                 .list();
     }
 
-    /** Lists the running loops, and the inactive ones that follow their pull request or changed after {@code since}. */
-    public List<PolledLoop> findPolledLoops(Instant since) {
-        return findForProbe("passed_at IS NOT NULL AND not_before IS NULL AND " + POLLED, since);
-    }
-
-    /** Lists the loops that polling has left and whose pull request may be open, the least recently probed first. */
-    public List<PolledLoop> findUnpolledLoops(Instant since) {
-        // The last condition is that of Loop.hasClosedPullRequest.
-        return findForProbe("""
-                passed_at IS NOT NULL AND NOT %s AND state <> 'CLOSED'
-                    AND NOT (state = 'STOPPED' AND watch = 'NONE' AND mode <> 'DRY_RUN')
-                ORDER BY GREATEST(passed_at, probe.probed_at)""".formatted(POLLED), since);
-    }
-
-    private List<PolledLoop> findForProbe(String condition, Instant since) {
-        return sql.prepare("""
-                        SELECT id, node_id, owner, pulse, look_points, look_at, passed_at, GREATEST(passed_at, probed_at) AS probed_at,
-                               CASE WHEN phase = 'WAITING_FOR_REVIEW' THEN 'EXPECTS_REVIEW' WHEN %s THEN 'RUNNING' ELSE 'RESTING' END AS need
-                        FROM loop LEFT JOIN probe ON loop_id = id
-                        WHERE %s""".formatted(RUNNING, condition), since)
-                .query(ResultRow.mapper(row -> new PolledLoop(
-                        row.id("id"),
-                        row.nodeId("node_id"),
-                        row.text("owner"),
-                        row.enumValue("need", PolledLoop.Need.class),
-                        row.textOrNull("pulse"),
-                        row.intValue("look_points"),
-                        row.instantOrNull("look_at"),
-                        row.instant("passed_at"),
-                        row.instant("probed_at"))))
-                .list();
-    }
-
+    /** Only the metric for the age of the probe reads this time. */
     public void markProbed(List<PolledLoop> loops, Instant now) {
         sql.prepare("""
                         INSERT INTO probe SELECT id, ? FROM loop WHERE id = ANY (?)

@@ -17,7 +17,6 @@ import org.junit.jupiter.api.Test;
 
 class PollingPlanTest {
     private static final Instant NOW = Instant.parse("2026-12-01T12:00:00Z");
-    private static final Duration INTERVAL = Duration.ofSeconds(15);
 
     /** 60% of 5,000 points an hour, scaled to one interval. */
     private static final int POINTS_PER_INTERVAL = 12;
@@ -29,45 +28,32 @@ class PollingPlanTest {
     private void add(int count, Need need) {
         for (int i = 0; i < count; i++) {
             loops.add(new PolledLoop(
-                    loops.size(),
-                    new NodeId("id"),
-                    "harbour",
-                    need,
-                    null,
-                    1,
-                    null,
-                    NOW.minus(Duration.ofHours(1)),
-                    NOW));
+                    loops.size(), new NodeId("id"), "harbour", need, null, 1, null, NOW.minus(Duration.ofHours(1))));
         }
+    }
+
+    private PollingPlan plan(Instant now, Duration routineInterval) {
+        List<PolledLoop> requesting =
+                loops.stream().filter(loop -> loop.nextPassAt() != null).toList();
+        return PollingPlan.plan(loops, requesting, POINTS_PER_INTERVAL, now, routineInterval);
     }
 
     /** Returns how often each loop is probed in this many intervals, grouped by its need. */
     private Map<Need, Set<Integer>> probeCountsAfter(int intervals) {
         int[] probeCounts = new int[loops.size()];
         for (int tick = 1; tick <= intervals; tick++) {
-            PollingPlan pollingPlan = PollingPlan.plan(loops, POINTS_PER_INTERVAL, NOW, ROUTINE);
+            PollingPlan pollingPlan = plan(NOW, ROUTINE);
             assertThat(pollingPlan.batches().size()
                             + pollingPlan.loopsToSnapshot().size())
                     .isLessThanOrEqualTo(POINTS_PER_INTERVAL);
             assertThat(pollingPlan.batches()).allMatch(batch -> batch.size() <= 100);
             assertThat(pollingPlan.loopsToSnapshot()).isNotEmpty();
-            for (PolledLoop loop :
-                    pollingPlan.batches().stream().flatMap(List::stream).toList()) {
-                int id = (int) loop.loopId();
-                probeCounts[id]++;
-                loops.set(
-                        id,
-                        new PolledLoop(
-                                id,
-                                new NodeId("id"),
-                                "harbour",
-                                loop.need(),
-                                null,
-                                1,
-                                null,
-                                loop.lastPassAt(),
-                                NOW.plus(INTERVAL.multipliedBy(tick))));
-            }
+            List<PolledLoop> probed =
+                    pollingPlan.batches().stream().flatMap(List::stream).toList();
+            probed.forEach(loop -> probeCounts[(int) loop.loopId()]++);
+            // As in the store, those that have had their turn come last.
+            loops.removeAll(Set.copyOf(probed));
+            loops.addAll(probed);
         }
         return loops.stream()
                 .collect(Collectors.groupingBy(
@@ -97,7 +83,7 @@ class PollingPlanTest {
         add(5000, Need.RESTING);
         add(30, Need.RUNNING);
 
-        assertThat(PollingPlan.plan(loops, POINTS_PER_INTERVAL, NOW, Duration.ofDays(1)))
+        assertThat(plan(NOW, Duration.ofDays(1)))
                 .satisfies(pollingPlan -> assertThat(pollingPlan.batches()).hasSize(2))
                 .satisfies(
                         pollingPlan -> assertThat(pollingPlan.loopsToSnapshot()).isEmpty());
@@ -108,7 +94,7 @@ class PollingPlanTest {
         add(50, Need.EXPECTS_REVIEW);
         add(1, Need.RUNNING);
 
-        assertThat(PollingPlan.plan(loops, POINTS_PER_INTERVAL, NOW, ROUTINE).loopsToSnapshot())
+        assertThat(plan(NOW, ROUTINE).loopsToSnapshot())
                 .extracting(PolledLoop::need)
                 .containsExactly(Need.RUNNING);
     }
@@ -122,15 +108,14 @@ class PollingPlanTest {
                 null,
                 points,
                 NOW.minus(ago),
-                NOW.minusSeconds(90),
-                NOW));
+                NOW.minusSeconds(90)));
     }
 
     @Test
     void loopsThatWaitForChecksShareWhatTheProbeLeavesAndTheLongestWaitIsServedFirst() {
         IntStream.range(0, 60).forEach(seconds -> addLoopWithPassDue(1, Duration.ofSeconds(seconds)));
 
-        assertThat(PollingPlan.plan(loops, POINTS_PER_INTERVAL, NOW, ROUTINE).loopsToSnapshot())
+        assertThat(plan(NOW, ROUTINE).loopsToSnapshot())
                 .extracting(PolledLoop::loopId)
                 .containsExactly(59L, 58L, 57L, 56L, 55L, 54L, 53L, 52L, 51L, 50L, 49L);
     }
@@ -140,10 +125,7 @@ class PollingPlanTest {
         addLoopWithPassDue(45, Duration.ofSeconds(9));
         addLoopWithPassDue(1, Duration.ofSeconds(8));
 
-        assertThat(PollingPlan.plan(loops, POINTS_PER_INTERVAL, NOW.minusSeconds(10), ROUTINE)
-                        .loopsToSnapshot())
-                .isEmpty();
-        assertThat(PollingPlan.plan(loops, POINTS_PER_INTERVAL, NOW, ROUTINE).snapshotPoints())
-                .isEqualTo(45);
+        assertThat(plan(NOW.minusSeconds(10), ROUTINE).loopsToSnapshot()).isEmpty();
+        assertThat(plan(NOW, ROUTINE).snapshotPoints()).isEqualTo(45);
     }
 }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatCode;
 
 import io.reviewloop.github.client.EnrolmentCandidateClient;
 import io.reviewloop.github.client.GitHubClientRegistry;
+import io.reviewloop.github.jobs.CredentialJobScheduler;
 import io.reviewloop.loop.LoopState;
 import io.reviewloop.loop.Phase;
 import io.reviewloop.platform.ids.NodeId;
@@ -386,8 +387,9 @@ class WatchRulesTest extends ScenarioTestBase {
     }
 
     private Instant paidUntil(String owner) throws SchedulerException {
-        return Instant.parse(rig.bean(Scheduler.class)
-                .getJobDetail(JobKey.jobKey("watch"))
+        return Instant.parse(rig.bean(CredentialJobScheduler.class)
+                .quartz()
+                .getJobDetail(JobKey.jobKey("app:" + owner, "EnrolmentJob"))
                 .getJobDataMap()
                 .getOrDefault(
                         "paidUntil "
