@@ -4,6 +4,7 @@ import io.reviewloop.platform.Problem;
 import io.reviewloop.platform.http.HttpClientFactory;
 import io.reviewloop.ui.cli.ProcessContext;
 import io.reviewloop.ui.cli.ReviewLoopCommand;
+import io.reviewloop.ui.cli.ServiceHttpClients;
 import java.util.List;
 import picocli.CommandLine;
 
@@ -24,6 +25,7 @@ public final class Main {
             exitIfProxyIsMalformed();
         }
         int status = new ReviewLoopCommand(new ApplicationBackend(), ProcessContext.ofProcess()).execute(arguments);
+        ServiceHttpClients.stop();
         // Do not exit on success: after serve, the service's own threads keep the process alive.
         if (status != 0) {
             System.exit(status);

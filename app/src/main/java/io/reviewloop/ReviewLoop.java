@@ -3,29 +3,48 @@ package io.reviewloop;
 import static java.util.Objects.requireNonNull;
 
 import io.reviewloop.platform.settings.SettingSources;
+import io.reviewloop.startup.StartupResources;
 import org.springframework.beans.factory.config.YamlPropertiesFactoryBean;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
+import org.springframework.boot.autoconfigure.aop.AopAutoConfiguration;
 import org.springframework.boot.context.event.ApplicationEnvironmentPreparedEvent;
 import org.springframework.boot.context.logging.LoggingApplicationListener;
 import org.springframework.boot.env.DefaultPropertiesPropertySource;
+import org.springframework.boot.jdbc.autoconfigure.DataSourceInitializationAutoConfiguration;
+import org.springframework.boot.persistence.autoconfigure.PersistenceExceptionTranslationAutoConfiguration;
 import org.springframework.boot.security.autoconfigure.UserDetailsServiceAutoConfiguration;
+import org.springframework.boot.transaction.autoconfigure.TransactionAutoConfiguration;
+import org.springframework.boot.validation.autoconfigure.ValidationAutoConfiguration;
 import org.springframework.context.ApplicationListener;
+import org.springframework.context.support.GenericApplicationContext;
 import org.springframework.core.Ordered;
 import org.springframework.scheduling.annotation.EnableScheduling;
 
-/** The Spring Boot application. */
-@SpringBootApplication(proxyBeanMethods = false, exclude = UserDetailsServiceAutoConfiguration.class)
+/**
+ * The Spring Boot application. It leaves out the auto-configurations that would examine every bean's methods at each
+ * start: no bean has a proxy, and transactions go through {@code TransactionTemplate}.
+ */
+@SpringBootApplication(
+        proxyBeanMethods = false,
+        exclude = {
+            UserDetailsServiceAutoConfiguration.class,
+            AopAutoConfiguration.class,
+            TransactionAutoConfiguration.class,
+            PersistenceExceptionTranslationAutoConfiguration.class,
+            ValidationAutoConfiguration.class,
+            DataSourceInitializationAutoConfiguration.class
+        })
 @EnableScheduling
 public class ReviewLoop {
     public static SpringApplication application() {
-
         var defaults = new YamlPropertiesFactoryBean();
         defaults.setResources(SettingSources.DEFAULTS);
         var application = new SpringApplication(ReviewLoop.class);
         application.setDefaultProperties(requireNonNull(defaults.getObject()));
         application.setLogStartupInfo(false);
         application.addListeners(new SettingsFileLoader());
+        application.addInitializers((GenericApplicationContext context) -> StartupResources.prepareEarly(context));
         return application;
     }
 

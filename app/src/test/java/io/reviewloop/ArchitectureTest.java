@@ -25,7 +25,9 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.springframework.http.client.JdkClientHttpRequestFactory;
 import org.springframework.stereotype.Service;
+import org.springframework.transaction.annotation.Transactional;
 import org.springframework.util.ReflectionUtils;
+import org.springframework.validation.annotation.Validated;
 
 /** Enforces the package dependencies that docs/architecture.md shows. */
 class ArchitectureTest {
@@ -74,6 +76,16 @@ class ArchitectureTest {
 
     private static String below(String name) {
         return ROOT + "." + name + "..";
+    }
+
+    /** The service creates no proxies, so these annotations would have no effect. */
+    @Test
+    void nothingReliesOnAProxy() {
+        noClasses()
+                .should()
+                .dependOnClassesThat()
+                .belongToAnyOf(Transactional.class, Validated.class)
+                .check(SERVICE);
     }
 
     @Test

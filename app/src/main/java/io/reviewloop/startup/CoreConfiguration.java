@@ -6,8 +6,6 @@ import io.reviewloop.platform.DataFolder;
 import io.reviewloop.platform.ListenAddress;
 import io.reviewloop.platform.LoopLinks;
 import io.reviewloop.platform.Problem;
-import io.reviewloop.platform.database.EmbeddedDatabase;
-import io.reviewloop.platform.database.ExternalDatabase;
 import io.reviewloop.platform.secrets.SecretDetector;
 import io.reviewloop.platform.settings.SettingSources;
 import io.reviewloop.workspace.confinement.DelegatedCgroup;
@@ -26,6 +24,8 @@ import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Import;
 import org.springframework.core.env.ConfigurableEnvironment;
 import org.springframework.core.env.Environment;
+import org.springframework.transaction.PlatformTransactionManager;
+import org.springframework.transaction.support.TransactionTemplate;
 
 /** Creates the core beans from the settings, so that those classes need not depend on Spring's configuration. */
 @Configuration(proxyBeanMethods = false)
@@ -34,8 +34,8 @@ public class CoreConfiguration {
     private static final String API_TOKEN_VARIABLE = "REVIEWLOOP_API_TOKEN";
 
     @Bean
-    Settings settings(ConfigurableEnvironment environment) {
-        return SettingsReader.read(environment);
+    Settings settings(StartupResources resources) {
+        return resources.settings();
     }
 
     @Bean
@@ -43,14 +43,20 @@ public class CoreConfiguration {
         return Clock.systemUTC();
     }
 
-    @Bean
-    DataFolder dataFolder(Settings settings) {
-        return DataFolder.open(settings.dataFolder());
+    /** {@link StartupResources} closes the database, and only then releases the folder. */
+    @Bean(destroyMethod = "")
+    DataFolder dataFolder(StartupResources resources) {
+        return resources.folder();
+    }
+
+    @Bean(destroyMethod = "")
+    JdbcConnectionDetails database(StartupResources resources) {
+        return resources.database();
     }
 
     @Bean
-    JdbcConnectionDetails database(DataFolder folder, Environment environment) {
-        return ExternalDatabase.fromSettings(environment).orElseGet(() -> EmbeddedDatabase.start(folder));
+    TransactionTemplate transactions(PlatformTransactionManager manager) {
+        return new TransactionTemplate(manager);
     }
 
     @Bean

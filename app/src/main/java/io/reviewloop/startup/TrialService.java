@@ -63,9 +63,10 @@ public final class TrialService {
         // The library of the embedded PostgreSQL creates this folder, although it is given another to use.
         System.setProperty("ot.epg.working-dir", folder.resolve("embedded-pg").toString());
         application.addListeners(new Overrides());
+        StartupResources.FolderOpener opener = read -> open(folder, read);
+        application.addInitializers(context -> context.getBeanFactory().registerSingleton("folderOpener", opener));
         application.addInitializers(context -> context.addBeanFactoryPostProcessor(beans -> {
             requireNoOtherDatabase(context.getEnvironment());
-            replace(beans, "dataFolder", () -> open(folder, beans.getBean(Settings.class)));
             replace(beans, "watchRuleList", () -> new WatchRuleList(List.of()));
             replace(beans, "notifySettings", () -> new Binder(List.of()).bindOrCreate("none", NotifySettings.class));
             replace(

@@ -31,7 +31,7 @@ class TrialServiceTest {
                   notify.slack.url: http://127.0.0.1/slack
                 """);
         // Only the beans that are asked for are created, so no database is started.
-        var application = new SpringApplication(CoreConfiguration.class);
+        var application = new SpringApplication(CoreConfiguration.class, StartupResources.class);
         application.setLazyInitialization(true);
         application.setWebApplicationType(WebApplicationType.NONE);
         application.setListeners(ReviewLoop.application().getListeners().stream()

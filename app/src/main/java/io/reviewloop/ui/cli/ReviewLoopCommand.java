@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
 
 /** The root command, which gives the others their process and backend. */
 @Command(
@@ -53,7 +54,7 @@ import picocli.CommandLine.Command;
         })
 public record ReviewLoopCommand(CommandBackend backend, ProcessContext process) {
     public int execute(String... arguments) {
-        var commands = new CommandLine(this).registerConverter(Duration.class, OptionConverters::parseDuration);
+        var commands = parserFor(arguments).registerConverter(Duration.class, OptionConverters::parseDuration);
         List.of(
                         Mode.class,
                         Effort.class,
@@ -70,6 +71,26 @@ public record ReviewLoopCommand(CommandBackend backend, ProcessContext process) 
                 .setOut(process.out())
                 .setErr(process.err())
                 .execute(arguments);
+    }
+
+    /** Picocli takes a tenth of a second to read all commands, so a command that needs no other is read alone. */
+    private CommandLine parserFor(String[] arguments) {
+        Command root = ReviewLoopCommand.class.getAnnotation(Command.class);
+        for (Class<?> command : root.subcommands()) {
+            boolean standsAlone =
+                    ClientCommand.class.isAssignableFrom(command) || SettingsCommand.class.isAssignableFrom(command);
+            if (standsAlone
+                    && arguments.length > 0
+                    && command.getAnnotation(Command.class).name().equals(arguments[0])) {
+                CommandSpec spec = CommandSpec.wrapWithoutInspection(this)
+                        .name(root.name())
+                        .versionProvider(new Version())
+                        .mixinStandardHelpOptions(root.mixinStandardHelpOptions())
+                        .scopeType(root.scope());
+                return new CommandLine(spec).addSubcommand(command);
+            }
+        }
+        return new CommandLine(this);
     }
 
     static final class Version implements CommandLine.IVersionProvider {

@@ -9,7 +9,6 @@ import java.io.IOException;
 import java.net.ConnectException;
 import java.net.URI;
 import java.net.URLEncoder;
-import java.net.http.HttpClient;
 import java.net.http.HttpConnectTimeoutException;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
@@ -20,20 +19,14 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import org.springframework.util.function.SingletonSupplier;
 import tools.jackson.databind.JsonNode;
 
 /** Calls the REST API. Responses stay JSON trees, so that what a newer service adds is passed through. */
 record ServiceApiClient(ProcessContext process, Path dataFolder) {
     /** Long, because registering a pull request waits for GitHub. */
     private static final Duration DEFAULT_TIMEOUT = Duration.ofSeconds(60);
-
-    /** It follows no redirects, so the token goes only to the given address. It is built on the first call. */
-    private static final Supplier<HttpClient> HTTP = SingletonSupplier.of(
-            () -> HttpClientFactory.ofProcess().builder(Duration.ofSeconds(5)).build());
 
     /** The endpoint is looked up for each call, because a service that restarts may choose another port. */
     ServiceEndpoint endpoint() {
@@ -112,7 +105,8 @@ record ServiceApiClient(ProcessContext process, Path dataFolder) {
                 .proxyAuthorization(uri)
                 .ifPresent(value -> request.header("Proxy-Authorization", value));
         try {
-            HttpResponse<byte[]> response = HTTP.get().send(request.build(), HttpResponse.BodyHandlers.ofByteArray());
+            HttpResponse<byte[]> response =
+                    ServiceHttpClients.forAddress(uri).send(request.build(), HttpResponse.BodyHandlers.ofByteArray());
             if (response.statusCode() == 401) {
                 throw Problem.invalid("%s rejected the API token. Set REVIEWLOOP_API_TOKEN to that service's token. %s"
                         .formatted(endpoint, JsonTrees.text(JsonTrees.read(response.body()), "detail"))
