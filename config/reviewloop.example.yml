@@ -43,6 +43,11 @@ merge-guard: on
 #   no-defects    also one whose findings claim no defect and leave nothing to push
 converge-on: clean-review
 
+# Which failed checks are fixed.
+#   own  those that a push of ours broke (the default)
+#   all  also those that fail on the author's head and pass on the base branch
+fix-checks: own
+
 # GitHub Actions jobs that are run again, once, when they fail after a push of ours. * stands for any text.
 rerun-checks:
   - browser-tests

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * first, and {@code reviewerVerdicts} are everyone else's. {@code baseTip} is null for a deleted base branch. A pending
  * review of our account would hide our replies. {@code rejectedCommands} have had our rejection posted, and
  * {@code checks} summarizes the head's newest {@code checkRuns}. Neither holds our own {@code commitStatus}, which is not a
- * check.
+ * check. {@code baseChecks} are those of the base's tip, and are unknown unless they were asked for.
  */
 public record Snapshot(
         PullRequest pullRequest,
@@ -38,6 +38,7 @@ public record Snapshot(
         Checks checks,
         List<CheckRun> checkRuns,
         @Nullable CommitStatus commitStatus,
+        Checks baseChecks,
         PullRequestTimeline timeline) {
     public record ReviewerVerdict(
             NodeId reviewId, String url, String author, boolean approves, String body, boolean byBot) {}
@@ -58,6 +59,26 @@ public record Snapshot(
 
     public List<CheckRun> codeCheckRuns() {
         return checkRuns.stream().filter(run -> !reviewer.ownsCheck(run.name())).toList();
+    }
+
+    public Snapshot withBaseChecks(Checks base) {
+        return new Snapshot(
+                pullRequest,
+                baseTip,
+                reviewer,
+                requestedBots,
+                reviews,
+                threadsById,
+                statusComment,
+                ownDraftReview,
+                reviewerVerdicts,
+                commands,
+                rejectedCommands,
+                checks,
+                checkRuns,
+                commitStatus,
+                base,
+                timeline);
     }
 
     public CommitId head() {

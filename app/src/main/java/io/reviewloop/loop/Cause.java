@@ -107,6 +107,10 @@ public sealed interface Cause {
     @JsonTypeName("checks_pending")
     record ChecksPending(CommitId head, Duration timeout, List<String> checks) implements WaitingForChecks {}
 
+    /** With {@code fix-checks: all}, these checks are still running on the head or on the base. */
+    @JsonTypeName("checks_undecided")
+    record ChecksUndecided(CommitId head, Duration timeout, List<String> checks) implements WaitingForChecks {}
+
     @JsonTypeName("rerun_pending")
     record RerunPending(List<String> checks) implements WaitingForChecks {}
 

@@ -4,6 +4,7 @@ import io.reviewloop.github.CheckRun;
 import io.reviewloop.github.Checks;
 import io.reviewloop.github.SlashCommand;
 import io.reviewloop.platform.ids.CommitId;
+import io.reviewloop.review.Decision;
 import io.reviewloop.review.Effort;
 import io.reviewloop.review.Finding;
 import io.reviewloop.worker.external.ExternalTask;
@@ -292,8 +293,8 @@ public sealed interface Step {
         }
     }
 
-    /** Creates a finding for the checks that our push broke. */
-    record ReadChecks(String key, List<Checks.Check> failed, String activity) implements Executable {
+    /** Creates a finding for failed checks, with this decision. */
+    record ReadChecks(String key, List<Checks.Check> failed, Decision decision, String activity) implements Executable {
         @Override
         public void accept(Visitor visitor) {
             visitor.readChecks(this);

@@ -176,9 +176,10 @@ public record StoredLoop(
                 .toList();
     }
 
-    /** Whether the change was the single attempt to repair a failed check. */
+    /** Whether the change was the single attempt to repair a check that our push broke. */
     public boolean repairsFailedCheck(Change change) {
-        return findings.stream().anyMatch(finding -> finding.isFailedCheck() && change.includes(finding));
+        return findings.stream()
+                .anyMatch(finding -> finding.isFailedCheck() && !finding.isAuthorsCheck() && change.includes(finding));
     }
 
     /** Returns our latest fix, and also the one before if the latest only tried to repair that one's checks. */

@@ -17,6 +17,9 @@ public record Finding(
         @Nullable Decision decision,
         @Nullable Fix fix,
         @Nullable Answer answer) {
+    /** Starts the key of a finding for a check that failed without our doing. */
+    public static final String AUTHORS_CHECK_PREFIX = "author-check/";
+
     public enum Source {
         THREAD,
         BODY,
@@ -24,7 +27,7 @@ public record Finding(
         SUMMARY,
         /** The parts of a review that ReviewLoop could not interpret. */
         DOUBT,
-        /** A check that one of our pushes broke. */
+        /** A check that one of our pushes broke or, with {@code fix-checks: all}, that the pull request broke. */
         CHECK
     }
 
@@ -229,6 +232,10 @@ public record Finding(
 
     public boolean isFailedCheck() {
         return remark.source() == Source.CHECK;
+    }
+
+    public boolean isAuthorsCheck() {
+        return isFailedCheck() && remark.key().startsWith(AUTHORS_CHECK_PREFIX);
     }
 
     public boolean isOpen() {

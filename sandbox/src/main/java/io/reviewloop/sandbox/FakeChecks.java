@@ -61,6 +61,7 @@ public final class FakeChecks {
     private final FakePullRequest pullRequest;
     private final Map<String, Function<FakePullRequest, Optional<String>>> workflows = new LinkedHashMap<>();
     private final List<Run> runs = new ArrayList<>();
+    private final Map<String, Run> baseRuns = new LinkedHashMap<>();
     private final Set<String> required = ConcurrentHashMap.newKeySet();
     private final List<String> reruns = new CopyOnWriteArrayList<>();
     private final Map<String, Status> statuses = new LinkedHashMap<>();
@@ -104,6 +105,31 @@ public final class FakeChecks {
                     "CR", id -> new Run(id, name, suite, conclusion, "", sandboxState.now(), output, pullRequest)));
             listedRuns.set(List.copyOf(runs));
             sandboxState.webhooks().check(pullRequest, conclusion != null);
+        }
+    }
+
+    /** Sets a check's result on the tip of the base branch. A null conclusion leaves it running. */
+    public void reportOnBase(String name, @Nullable String conclusion) {
+        synchronized (sandboxState) {
+            baseRuns.put(
+                    name,
+                    sandboxState.create(
+                            "CR",
+                            id -> new Run(
+                                    id,
+                                    name,
+                                    new Trigger("CI", "push"),
+                                    conclusion,
+                                    "",
+                                    sandboxState.now(),
+                                    null,
+                                    pullRequest)));
+        }
+    }
+
+    List<Object> baseContexts() {
+        synchronized (sandboxState) {
+            return List.copyOf(baseRuns.values());
         }
     }
 

@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -48,6 +49,7 @@ public final class FakePullRequest {
     private volatile boolean baseHasMoved;
     private volatile String baseTip;
     private volatile boolean requestedTeam;
+    private volatile @Nullable Supplier<Map<String, String>> autofix;
 
     FakePullRequest(SandboxState sandboxState, FakeRepository repository, Header header, Tips tips) {
         this.sandboxState = sandboxState;
@@ -133,6 +135,21 @@ public final class FakePullRequest {
             git().commit(header.headBranch(), git().tip(header.headBranch()), "The author's change", files);
             followBranch();
             return branchTip.latest();
+        }
+    }
+
+    /** From now on a bot answers each push over HTTP at once, with a commit of these files. */
+    public void answerEachPushWith(Supplier<Map<String, String>> files) {
+        autofix = files;
+    }
+
+    void pushedOverHttp() {
+        Supplier<Map<String, String>> files = autofix;
+        String before = branchTip.latest();
+        followBranch();
+        if (files != null && !branchTip.latest().equals(before)) {
+            git().commit(header.headBranch(), branchTip.latest(), "Apply automatic fixes", files.get());
+            followBranch();
         }
     }
 

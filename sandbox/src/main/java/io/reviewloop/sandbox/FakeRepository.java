@@ -301,6 +301,12 @@ public final class FakeRepository {
         }
     }
 
+    void pushedOverHttp() {
+        synchronized (sandboxState) {
+            pullRequests.forEach(FakePullRequest::pushedOverHttp);
+        }
+    }
+
     void branchesMoved() {
         synchronized (sandboxState) {
             pullRequests.forEach(FakePullRequest::followBranch);

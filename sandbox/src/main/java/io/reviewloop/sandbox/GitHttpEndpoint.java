@@ -113,7 +113,7 @@ record GitHttpEndpoint(SandboxState sandboxState, SandboxAuthenticator sandboxAu
                     .git()
                     .run(input, environment, service.substring("git-".length()), "--stateless-rpc", ".");
             if (service.equals(FaultInjector.PUSH)) {
-                repository.branchesMoved();
+                repository.pushedOverHttp();
             }
         }
         if (fault == null) {

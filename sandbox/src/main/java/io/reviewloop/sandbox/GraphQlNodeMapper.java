@@ -136,7 +136,11 @@ final class GraphQlNodeMapper {
                         "name",
                         pullRequest.baseBranch(),
                         "target",
-                        Map.of("__typename", "Commit", "oid", pullRequest.baseTip())));
+                        Map.of("__typename", "Commit", "oid", pullRequest.baseTip(), "statusCheckRollup", (DataFetcher<
+                                        ?>)
+                                field -> rollup(
+                                        pullRequest.baseTip(),
+                                        pullRequest.checks().baseContexts()))));
         node.put("isDraft", pullRequest.isDraft());
         node.put("labels", page(pullRequest.labels(), name -> Map.of("name", name)));
         node.put("headRepository", repository(header.headRepository()));
@@ -155,7 +159,7 @@ final class GraphQlNodeMapper {
                     || !SandboxCaller.of(field).hasPermission("statuses", "read")) {
                 throw FakeGraphQlException.notAccessible();
             }
-            return rollup(pullRequest);
+            return rollup(pullRequest.head(), pullRequest.checks().contexts());
         });
         node.put("updatedAt", pullRequest.updatedAt().toString());
         node.put(
@@ -181,15 +185,14 @@ final class GraphQlNodeMapper {
     }
 
     /** The rollup is null until the first check exists. */
-    private static @Nullable Map<String, Object> rollup(FakePullRequest pullRequest) {
-        List<Object> contexts = pullRequest.checks().contexts();
+    private static @Nullable Map<String, Object> rollup(String commit, List<Object> contexts) {
         return contexts.isEmpty()
                 ? null
                 : Map.of(
                         "id",
-                        "SCR_" + pullRequest.head(),
+                        "SCR_" + commit,
                         "commit",
-                        Map.of("oid", pullRequest.head()),
+                        Map.of("oid", commit),
                         "contexts",
                         page(contexts, GraphQlNodeMapper::of));
     }

@@ -100,6 +100,16 @@ record CheckReader(GitHubGraphQlApi api) {
         return read(rollup, pullRequest.path("id").asString());
     }
 
+    /** Returns the checks on the tip of the pull request's base branch. */
+    Checks readBaseChecks(NodeId pullRequestId) {
+        GraphQlTransport.Response response =
+                api.send("base-checks", Map.of("id", pullRequestId, "pullRequest", pullRequestId));
+        JsonNode rollup = response.dataIgnoring(CheckReader::isChecksForbidden).at("/node/baseRef/target/" + FIELD);
+        return rollup.isObject() && response.errors().isEmpty()
+                ? Checks.of(read(rollup, pullRequestId.value()).runs())
+                : Checks.UNKNOWN;
+    }
+
     private Rollup read(JsonNode rollup, String pullRequestId) {
         var pages = new GraphQlPaginator(api, Map.of("pullRequest", pullRequestId));
         var id = new NodeId(rollup.path("id").asString());

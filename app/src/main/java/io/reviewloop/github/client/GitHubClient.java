@@ -169,6 +169,10 @@ public final class GitHubClient {
         return new SnapshotReader(api).take(pullRequestId);
     }
 
+    public Checks readBaseChecks(NodeId pullRequestId) {
+        return new CheckReader(api).readBaseChecks(pullRequestId);
+    }
+
     public Checks.Output readCheckOutput(Checks.Check check, PullRequestRef ref) {
         return new CheckReader(api).readOutput(check, link -> jobLogs.readLog(link, ref));
     }

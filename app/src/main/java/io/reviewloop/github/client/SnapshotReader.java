@@ -105,6 +105,7 @@ record SnapshotReader(GitHubGraphQlApi api) {
                 withChecks ? Checks.of(runs) : Checks.UNKNOWN,
                 runs,
                 rollup.ownStatus(),
+                Checks.UNKNOWN,
                 new PullRequestTimeline(lastEvent(node, "lastForcePush"), lastEvent(node, "lastBaseChange")));
         return new GitHubClient.SnapshotResult(
                 snapshot,

@@ -2,7 +2,6 @@ package io.reviewloop.loop.events;
 
 import io.reviewloop.loop.StoredReview;
 import io.reviewloop.platform.ids.CommitId;
-import io.reviewloop.review.Action;
 import io.reviewloop.review.BuiltInRule;
 import io.reviewloop.review.Decision;
 import io.reviewloop.review.Finding;
@@ -66,8 +65,8 @@ public sealed interface ReviewEvent extends LoopEvent {
         }
     }
 
-    /** Our push broke a check. The {@code note} tells the fixer what that push changed. */
-    record CheckBroken(Finding.Remark remark, String note) implements ReviewEvent {
+    /** A check fails. The {@code note} tells the fixer what broke it. */
+    record CheckBroken(Finding.Remark remark, String note, Decision decision) implements ReviewEvent {
         @Override
         public void applyTo(LoopUpdate update) {
             var finding = new Finding(
@@ -78,8 +77,7 @@ public sealed interface ReviewEvent extends LoopEvent {
                     null,
                     null,
                     null);
-            update.put(update.decide(
-                    finding, new Decision(Action.FIX, BuiltInRule.CHECK.id(), "It did not fail before our push.")));
+            update.put(update.decide(finding, decision));
         }
     }
 

@@ -88,7 +88,11 @@ public final class CommitStatusRules {
             case PAUSED ->
                 cause instanceof Cause.Draft
                         ? pending(input, "The loop continues when the pull request is ready for review.")
-                        : failure(input, "The loop is paused. Resume it.");
+                        : failure(
+                                input,
+                                cause instanceof Cause.AllPaused
+                                        ? "All loops are paused. Whoever runs ReviewLoop has to resume them."
+                                        : "The loop is paused. Resume it.");
             case STOPPED -> failure(input, "The loop was stopped. Resume it.");
             case HANDED_OFF -> failure(input, "The loop has handed off. A person must act.");
             case SHIPPED -> failure(input, "Rounds were reverted, and the result has no review. Run the loop again.");
@@ -173,11 +177,11 @@ public final class CommitStatusRules {
     private static boolean isPublished(RuleInput input, CommitStatus wanted) {
         SentCommitStatus sent = input.loop().commitStatus();
         CommitStatus shown = input.snapshot().commitStatus();
-        if (sent != null && !sent.status().equals(wanted)) {
+        if (sent == null || !sent.status().equals(wanted)) {
             // Even if the snapshot shows the wanted status, it may lag behind our last write.
             return false;
         }
-        if (sent == null || !sent.confirmed()) {
+        if (!sent.confirmed()) {
             return wanted.equals(shown);
         }
         // Only somebody else's success is overwritten, so that two loops on one commit cannot take turns for ever.

@@ -71,7 +71,8 @@ final class FixRules {
 
     static Optional<Step> fix(RuleInput input) {
         List<Finding> findings = toFix(input);
-        boolean repairsCheck = findings.stream().anyMatch(Finding::isFailedCheck);
+        boolean repairsCheck =
+                findings.stream().anyMatch(finding -> finding.isFailedCheck() && !finding.isAuthorsCheck());
         // Another push would hide the effect of the last push on the checks.
         if (!RevertRules.changesToRevert(input).isEmpty()
                 || (!repairsCheck && PostPushCheckRules.checks(input).isPresent())) {
@@ -100,6 +101,10 @@ final class FixRules {
         Change change = pushable(input).orElse(null);
         if (change == null) {
             return Optional.empty();
+        }
+        if (input.hasFinding(finding -> change.includes(finding) && finding.isFailedCheck() && !finding.isOpen())) {
+            return Optional.of(new Step.DiscardChange(
+                    change, "The head or its checks changed while a check was being fixed. Dropping that fix."));
         }
         if (input.hasFinding(finding -> change.includes(finding) && !isOpenAndToFix(finding))) {
             return Optional.of(new Step.DiscardChange(

@@ -16,6 +16,9 @@ import io.reviewloop.loop.Step;
 import io.reviewloop.platform.Lists;
 import io.reviewloop.platform.ids.CommitId;
 import io.reviewloop.platform.messages.TextFormat;
+import io.reviewloop.review.Action;
+import io.reviewloop.review.BuiltInRule;
+import io.reviewloop.review.Decision;
 import io.reviewloop.review.Finding;
 import java.time.Duration;
 import java.time.Instant;
@@ -31,7 +34,8 @@ final class PostPushCheckRules {
 
     private PostPushCheckRules() {}
 
-    /** A repair or a revert is meant to restore the checks that the previous push broke, so those must pass too. */
+    /** A repair or a revert is meant to restore the checks that the previous push broke, so those must pass too. So must
+     * a check that the change fixes for the author, which counts as pending because it has not passed yet. */
     static Checks.Baseline baseline(RuleInput input, Change change) {
         List<CheckRun> runs = input.snapshot().codeCheckRuns();
         List<CheckRun> brokenByLastPush = input.ownPushAtHead()
@@ -41,8 +45,11 @@ final class PostPushCheckRules {
                         .filter(run -> run.is(FAILED))
                         .toList())
                 .orElse(List.of());
+        List<CheckRun> toFix = runs.stream()
+                .filter(run -> run.is(FAILED) && AuthorCheckRules.isMeantToFix(input, change, run))
+                .toList();
         List<CheckRun> failed = runs.stream()
-                .filter(run -> run.is(FAILED) && !brokenByLastPush.contains(run))
+                .filter(run -> run.is(FAILED) && !brokenByLastPush.contains(run) && !toFix.contains(run))
                 .toList();
         Checks others = Checks.of(runs.stream().filter(run -> !run.is(FAILED)).toList());
         return new Checks.Baseline(
@@ -52,7 +59,7 @@ final class PostPushCheckRules {
                         .distinct()
                         .toList(),
                 Checks.of(failed).namesInState(FAILED),
-                others.namesInState(PENDING),
+                Lists.concat(others.namesInState(PENDING), Checks.of(toFix).namesInState(FAILED)),
                 UnverifiedChangeRules.isLeftToChecks(input, change),
                 runs.stream()
                         .filter(CheckRun::required)
@@ -104,12 +111,17 @@ final class PostPushCheckRules {
         if (push.isRevert()) {
             return RuleInput.handOff(new Cause.ChecksFailAfterRevert(input.head(), names));
         }
-        if (hasFinding || input.stored().repairsFailedCheck(push)) {
+        boolean fixDidNotHelp = relevantRuns(input, before).stream()
+                .anyMatch(run -> run.is(FAILED) && AuthorCheckRules.isMeantToFix(input, push, run));
+        if (hasFinding || fixDidNotHelp || input.stored().repairsFailedCheck(push)) {
             return RuleInput.handOff(new Cause.ChecksFailAfterRepair(input.head(), names));
         }
         String failure = before.passed().containsAll(names) ? "Our push broke %s." : "%s failed after our push.";
-        return Optional.of(
-                new Step.ReadChecks(key, broken, failure.formatted(TextFormat.list(names)) + " Reading the output."));
+        return Optional.of(new Step.ReadChecks(
+                key,
+                broken,
+                new Decision(Action.FIX, BuiltInRule.CHECK.id(), "It did not fail before our push."),
+                failure.formatted(TextFormat.list(names)) + " Reading the output."));
     }
 
     /** Whether the checks that caused the hand-off have passed. After a new push, a person has to resume. */

@@ -39,6 +39,7 @@ public final class Rules {
 
             // New findings. A prepared fix continues with the push rule above.
             RunLimitRules::beforeMoreWork,
+            AuthorCheckRules::createFinding,
             FixRules::triage,
             FixRules::secondOpinion,
             FixRules::fix,
@@ -50,6 +51,7 @@ public final class Rules {
             ReviewRequestRules::awaitReview,
             FixBlockerRules::handOff,
             PostPushCheckRules::checks,
+            AuthorCheckRules::awaitChecks,
             RevertRules::ship,
             BranchActivityRules::awaitMergeability,
             ConvergenceRules::conclude,

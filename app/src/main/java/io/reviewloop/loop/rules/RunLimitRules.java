@@ -48,6 +48,28 @@ final class RunLimitRules {
                 .or(() -> SpendRules.awaitTomorrow(input, 0));
     }
 
+    /** No review has to come between two fixes for checks, so the limits count our pushes. */
+    static Optional<Step> beforeCheckFix(RuleInput input) {
+        long pushes = input.stored().changes(Change.State.PUSHED).stream()
+                .filter(push -> push.run() == input.run()
+                        && !push.isRevert()
+                        && !input.stored().repairsFailedCheck(push))
+                .count();
+        return stopAtLimit(input, pushes >= input.limits().maxRounds(), 0)
+                .or(() -> scheduledRecap(input))
+                .or(() -> earlyRecap(input));
+    }
+
+    /** Whether a single iteration has made its push. */
+    static boolean isIterationOver(RuleInput input) {
+        return input.singleIteration()
+                && !input.follows()
+                && input.stored()
+                        .lastPush()
+                        .filter(push -> push.run() == input.run())
+                        .isPresent();
+    }
+
     /** A manual verdict stops the loop as soon as its landed pushes and manual decisions are answered. */
     static Optional<Step> manualRecapVerdict(RuleInput input) {
         boolean workPending = input.hasFinding(finding -> hasPendingWork(input, finding));

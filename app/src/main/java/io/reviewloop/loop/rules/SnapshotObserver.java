@@ -168,7 +168,9 @@ public final class SnapshotObserver {
 
     private static List<LoopEvent> changesWithoutThread(RuleInput input, Finding finding) {
         boolean open = finding.isOpen();
-        if (finding.isFailedCheck()) {
+        if (finding.isAuthorsCheck()) {
+            open = AuthorCheckRules.stillFails(input, finding);
+        } else if (finding.isFailedCheck()) {
             open = PostPushCheckRules.stillFails(input, finding);
         } else if (finding.isDecidedByRule(BuiltInRule.CHANGES_REQUESTED)) {
             open = input.snapshot().reviewerVerdicts().stream()

@@ -15,6 +15,7 @@ import io.reviewloop.loop.StoredLoop;
 import io.reviewloop.loop.events.LoopEvent;
 import io.reviewloop.loop.precedent.PrecedentRecorder;
 import io.reviewloop.loop.repository.BaseBranchLoader;
+import io.reviewloop.loop.rules.AuthorCheckRules;
 import io.reviewloop.loop.rules.ReadLagRules;
 import io.reviewloop.loop.rules.Rules;
 import io.reviewloop.loop.rules.SnapshotObserver;
@@ -103,6 +104,9 @@ record Reconciler(
             if (lag.pause().isPresent()) {
                 statusRecorder.recordEndOfPass(known, lag.pause().get());
                 return lag.pause();
+            }
+            if (AuthorCheckRules.needsBaseChecks(snapshot, known, policy)) {
+                snapshot = snapshot.withBaseChecks(githubs.clientFor(loop.ref()).readBaseChecks(loop.nodeId()));
             }
             StoredLoop stored = observe(known, snapshot, policy, now);
             Step step = Rules.decide(snapshot, stored, policy, now);

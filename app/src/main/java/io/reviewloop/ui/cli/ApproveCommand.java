@@ -49,6 +49,11 @@ final class ApproveCommand extends LoopCommand {
         TerminalPrinter printer = json ? err : out;
         LoopPrinter.proposal(printer, proposal);
         printer.line("");
+        // A review request or a commit status has no diff or reply to show.
+        if (JsonTrees.text(proposal, "diff").isEmpty()
+                && proposal.path("replies").isEmpty()) {
+            printer.line(JsonTrees.text(loop, "reason"));
+        }
         // Ask on the diff's stream, so that nobody is asked about a diff that was redirected elsewhere.
         printer.prompt("Push and post this to %s? [y/N] ".formatted(LoopPrinter.shortName(loop)));
         boolean approved = process.readYesOrNo().orElse(false);

@@ -28,7 +28,7 @@ public final class RepositoryFileParser {
     private static final int MAX_BYTES = 64 * 1024;
     private static final List<String> KEYS = Lists.ofWords("""
             verify format unverified protected-paths human-threads suggestions merge-guard rerun-checks effort rubric
-            templates converge-on
+            templates converge-on fix-checks
             """);
 
     private RepositoryFileParser() {}
@@ -55,6 +55,9 @@ public final class RepositoryFileParser {
                 fields.get("converge-on")
                         .asEnum(RepositorySettings.ConvergeOn.class)
                         .orElse(defaults.convergeOn()),
+                fields.get("fix-checks")
+                        .asEnum(RepositorySettings.FixChecks.class)
+                        .orElse(defaults.fixChecks()),
                 fields.get("rerun-checks").items().stream().map(YamlValue::text).toList(),
                 fields.get("effort").asEnum(Effort.class).orElse(null),
                 Rubric.readRepositoryRules(fields.get("rubric")),

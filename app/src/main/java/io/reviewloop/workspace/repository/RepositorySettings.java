@@ -24,6 +24,7 @@ public record RepositorySettings(
         Suggestions suggestions,
         MergeGuard mergeGuard,
         ConvergeOn convergeOn,
+        FixChecks fixChecks,
         List<String> rerunChecks,
         @Nullable Effort effort,
         List<RubricRule> rubric,
@@ -36,6 +37,7 @@ public record RepositorySettings(
             Suggestions.SPELLING,
             MergeGuard.ON,
             ConvergeOn.CLEAN_REVIEW,
+            FixChecks.OWN,
             List.of(),
             null,
             List.of(),
@@ -72,6 +74,14 @@ public record RepositorySettings(
         NO_DEFECTS
     }
 
+    /** Which failed checks become findings. */
+    public enum FixChecks {
+        /** Those that our own push broke. */
+        OWN,
+        /** Also those that fail on the author's head and pass on the base. */
+        ALL
+    }
+
     public boolean allowsRerunOf(String job) {
         return rerunChecks.stream().anyMatch(name -> PatternMatchUtils.simpleMatch(name, job));
     }
@@ -93,6 +103,7 @@ public record RepositorySettings(
                 suggestions,
                 mergeGuard,
                 convergeOn,
+                fixChecks,
                 rerunChecks,
                 effort,
                 rubric,

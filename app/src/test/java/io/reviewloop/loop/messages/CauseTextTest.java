@@ -33,7 +33,7 @@ class CauseTextTest {
     private static final String WIRE_NAMES = """
             access_denied all_paused branch_keeps_changing cannot_build checks_fail_after_other_push
             checks_fail_after_repair checks_fail_after_revert checks_pending checks_timed_out
-            checks_unreadable closed coding_agent_not_started coding_agent_working confidential converged
+            checks_undecided checks_unreadable closed coding_agent_not_started coding_agent_working confidential converged
             costly_retry credential_rejected daily_spend_cap disk_full draft dry_run_over fork_deleted
             fork_not_editable github_unavailable head_is_default_branch head_not_shown head_still_not_shown
             invalid_repository_settings

@@ -173,7 +173,7 @@ class CommitStatusRulesTest {
     @CsvSource(delimiter = '|', textBlock = """
             # sent  | outcome   | shown   | minutes later | writes
                     |           |         | 0  | true
-                    |           | FAILURE | 0  | false
+                    |           | FAILURE | 0  | true
             FAILURE | confirmed |         | 90 | false
             FAILURE | confirmed | SUCCESS | 1  | false
             FAILURE | confirmed | SUCCESS | 3  | true

@@ -93,6 +93,7 @@ public final class Given {
     private String lastSeenBase = "main";
     private Verification verification = Verification.withoutBuild(Verification.Result.VERIFIED);
     private Checks checks = Checks.NONE;
+    private Checks baseChecks = Checks.UNKNOWN;
     private List<CheckRun> runs = List.of();
     private Checks.Baseline baseline;
     private boolean autoMerge;
@@ -341,6 +342,11 @@ public final class Given {
         return checks(SampleData.checkRuns("build " + state));
     }
 
+    Given baseChecks(List<CheckRun> all) {
+        baseChecks = Checks.of(all);
+        return this;
+    }
+
     Given checks(List<CheckRun> all) {
         runs = CheckRun.newest(all);
         checks = Checks.of(runs);
@@ -577,6 +583,7 @@ public final class Given {
                         checks,
                         runs,
                         shownStatus,
+                        baseChecks,
                         timeline),
                 new StoredLoop(
                         loop,

@@ -15,6 +15,7 @@ import io.reviewloop.platform.ids.NodeId;
 import io.reviewloop.review.Review;
 import io.reviewloop.review.ReviewReport;
 import io.reviewloop.review.Reviewers;
+import io.reviewloop.testing.SampleData;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -274,6 +275,7 @@ final class SimulatedGitHub {
                 hidesChecks() ? Checks.UNKNOWN : Checks.of(runs),
                 runs,
                 hidesChecks() ? null : commitStatuses.get(pullRequest().headOid()),
+                Checks.of(SampleData.checkRuns("build PASSED")),
                 new PullRequestTimeline(lastForcePush, lastBaseChange));
     }
 }

@@ -306,7 +306,7 @@ record SimulatedStepExecutor(
                 "url",
                 "Checks",
                 "");
-        store.record(new ReviewEvent.CheckBroken(remark, ""));
+        store.record(new ReviewEvent.CheckBroken(remark, "", step.decision()));
     }
 
     @Override

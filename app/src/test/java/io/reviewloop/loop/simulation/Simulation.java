@@ -81,7 +81,8 @@ public final class Simulation {
     private Simulation(long seed, Decider decider) {
         this.decider = decider;
         random = new SeededRandom(seed);
-        policy = policy(seed % 3 == 0);
+        policy = policy(
+                seed % 3 == 0, seed % 4 == 0 ? RepositorySettings.FixChecks.ALL : RepositorySettings.FixChecks.OWN);
         reviewer = new SimulatedReviewer(github, random);
         worker = new SimulatedWorker(github, random, policy.limits().spend());
         if (random.percent(35)) {
@@ -116,7 +117,7 @@ public final class Simulation {
     }
 
     /** The limits are low, so that short histories reach them. */
-    private LoopPolicy policy(boolean publishesCommitStatus) {
+    private LoopPolicy policy(boolean publishesCommitStatus, RepositorySettings.FixChecks fixChecks) {
         var limits = new LoopPolicy.Limits(
                 Duration.ofMinutes(20),
                 Duration.ofHours(1),
@@ -140,6 +141,7 @@ public final class Simulation {
                 RepositorySettings.Suggestions.SPELLING,
                 RepositorySettings.MergeGuard.ON,
                 random.oneOf(List.of(RepositorySettings.ConvergeOn.values())),
+                fixChecks,
                 random.percent(50) ? List.of("build") : List.of(),
                 null,
                 List.of(),

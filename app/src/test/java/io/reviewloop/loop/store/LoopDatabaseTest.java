@@ -134,7 +134,10 @@ class LoopDatabaseTest {
         record(new ReviewEvent.NewReview(review, List.of(sent), null));
         record(new ReviewEvent.Requested("Copilot", HEAD, ReviewRequest.Outcome.BY_OTHERS));
         record(new ReviewEvent.BaseChanged());
-        record(new ReviewEvent.CheckBroken(remark(Finding.Source.CHECK, "check"), "This was its diff."));
+        record(new ReviewEvent.CheckBroken(
+                remark(Finding.Source.CHECK, "check"),
+                "This was its diff.",
+                new Decision(Action.FIX, "rail.check", "It broke.")));
         record(new ReviewEvent.NewFinding(
                 remark(Finding.Source.THREAD, "recovered"),
                 Finding.ThreadState.OPEN,
