@@ -74,6 +74,26 @@ class SandboxLimitsTest {
     }
 
     @Test
+    void aCommitStatusMustFitGitHubsLimits() {
+        String path = "/api/v3/repos/harbour/ferry/statuses/";
+        Map<String, String> valid = Map.of("state", "pending", "context", "Gate", "description", "x".repeat(140));
+
+        assertThat(Stream.of(
+                        Map.of("state", "green"),
+                        Map.of("state", "pending", "description", "x".repeat(141)),
+                        Map.of("state", "pending", "description", Character.toString(0x1F41B)),
+                        Map.of("state", "pending", "target_url", "/loops/1")))
+                .map(body -> user.post(path + pr.head(), body).status())
+                .containsOnly(422);
+        assertThat(user.post(path + "0".repeat(40), valid).text()).contains("No commit found");
+        for (int count = 0; count < 999; count++) {
+            pr.repository().post(new FakeRepository.PostedStatus(pr.head(), "gate", "pending", "", ""));
+        }
+        assertThat(user.post(path + pr.head(), valid).status()).isEqualTo(201);
+        assertThat(user.post(path + pr.head(), valid).text()).contains("maximum number of statuses");
+    }
+
+    @Test
     void theCallAfterAHundredAtOnceIsRefused() {
         ExecutorService threads = Executors.newCachedThreadPool();
         List<CompletableFuture<Integer>> calls = sandbox.atomically(() -> {
