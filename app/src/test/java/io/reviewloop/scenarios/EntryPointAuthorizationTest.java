@@ -89,6 +89,7 @@ class EntryPointAuthorizationTest extends ScenarioTestBase {
             WRITE      POST /api/v1/tasks/$task/release {"claim": "c"}
             TO_DO      GET  /api/v1/guard
             FULL_SCOPE POST /api/v1/guard/calls {"user": "u", "workspace": "/w", "call": {"tool": "view", "arguments": "", "identity": "i", "commands": [], "pushes": [], "paths": [], "writes": []}}
+            FULL_SCOPE POST /api/v1/guard/hook
             READ       GET  /api/v1/guard/decisions/$decision
             OPERATOR   GET  /api/v1/guard/decisions/$decision-outside
             WRITE      POST /api/v1/guard/decisions/$decision/grant

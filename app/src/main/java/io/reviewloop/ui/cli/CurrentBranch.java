@@ -1,25 +1,16 @@
 package io.reviewloop.ui.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.reviewloop.platform.Problem;
-import java.io.IOException;
-import java.nio.file.Path;
+import io.reviewloop.workspace.git.UserGit;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** The branch that is checked out, under the name that it has on its remote. */
 record CurrentBranch(String host, String repository, String name) {
     private static final String REMEDY = " Name the pull request, by its URL or as owner/repo#12.";
-
-    /** Matches a URL or SSH's short form. Credentials in it are not captured, so they are never sent or shown. */
-    private static final Pattern REMOTE_URL = Pattern.compile(
-            "(?:[a-z+]+://)?(?:[^/]*@)?(?<host>\\w[\\w.-]*)(?::\\d+/|:/?|/)(?<repository>[\\w-]+/[\\w.-]+?)(?:\\.git)?/?");
 
     static CurrentBranch current(ProcessContext process) {
         String local = git(process, "branch", "--show-current")
@@ -28,7 +19,7 @@ record CurrentBranch(String host, String repository, String name) {
         Optional<String> tracked =
                 git(process, "config", "branch." + local + ".remote").filter(remote -> !remote.equals("."));
         String remote = tracked.orElse("origin");
-        Matcher url = REMOTE_URL.matcher(
+        Matcher url = UserGit.REMOTE_URL.matcher(
                 git(process, "remote", "get-url", "--", remote).orElse(""));
         if (!url.matches()) {
             throw Problem.invalid("The branch %s has no remote on GitHub.%s".formatted(local, REMEDY));
@@ -38,18 +29,6 @@ record CurrentBranch(String host, String repository, String name) {
                 .filter(upstream -> upstream.equals(local) || !isOnlyStartPoint(process, remote, upstream, local))
                 .orElse(local);
         return new CurrentBranch(url.group("host"), url.group("repository"), name);
-    }
-
-    /** Returns the repository of a checkout's origin remote, as owner/name. */
-    static Optional<String> findRepository(ProcessContext process, Path folder) {
-        return git(process, "-C", folder.toString(), "remote", "get-url", "origin")
-                .map(REMOTE_URL::matcher)
-                .filter(Matcher::matches)
-                .map(url -> url.group("repository"));
-    }
-
-    static Optional<String> findBranchName(ProcessContext process, Path folder) {
-        return git(process, "-C", folder.toString(), "branch", "--show-current");
     }
 
     /** {@code git switch -c fix origin/main} makes main the upstream, but main's pull request is not this branch's. */
@@ -79,20 +58,7 @@ record CurrentBranch(String host, String repository, String name) {
         return open.isEmpty() ? all.get(all.size() - 1).path("pullRequest").asString() : open.get(0);
     }
 
-    /** Runs git and returns its output. Returns empty if git fails or prints nothing. */
     private static Optional<String> git(ProcessContext process, String... arguments) {
-        var builder = new ProcessBuilder(
-                        Stream.concat(Stream.of("git"), Stream.of(arguments)).toList())
-                .directory(process.folder().toFile())
-                .redirectError(ProcessBuilder.Redirect.DISCARD);
-        builder.environment().clear();
-        builder.environment().putAll(process.environment());
-        try {
-            Process git = builder.start();
-            String output = new String(git.getInputStream().readAllBytes(), UTF_8).strip();
-            return git.onExit().join().exitValue() == 0 && !output.isEmpty() ? Optional.of(output) : Optional.empty();
-        } catch (IOException e) {
-            throw Problem.invalid("git cannot be run, so the current branch is not known." + REMEDY);
-        }
+        return new UserGit(process.environment(), process.folder()).read(arguments);
     }
 }

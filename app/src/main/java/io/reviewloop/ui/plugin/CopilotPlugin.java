@@ -44,6 +44,7 @@ public record CopilotPlugin(Path copilotHome) {
         MANIFEST("plugin.json", "plugin/plugin.json"),
         SKILL("SKILL.md", "plugin/skills/reviewloop/SKILL.md"),
         MCP("mcp.json", "plugin/.mcp.json"),
+        HOOK_SCRIPT("guard-hook.sh", "plugin/guard-hook.sh"),
         HOOK("hooks.json", "plugin/hooks.json");
 
         private final String template;
@@ -83,10 +84,10 @@ public record CopilotPlugin(Path copilotHome) {
                     "version", json(ReleaseVersion.version()),
                     "program", json(launch.program()),
                     "arguments", json(launch.mcpArguments()),
-                    "hook", json(launch.hookCommandLine()));
+                    "hook", json(launch.hookCommandLine(file(PluginFile.HOOK_SCRIPT))));
             List<Change> changes = new ArrayList<>();
             for (PluginFile pluginFile : PluginFile.values()) {
-                boolean wanted = guarded || pluginFile != PluginFile.HOOK;
+                boolean wanted = guarded || (pluginFile != PluginFile.HOOK && pluginFile != PluginFile.HOOK_SCRIPT);
                 Path file = file(pluginFile);
                 (wanted ? write(file, pluginFile.render(values)) : delete(file)).ifPresent(changes::add);
             }

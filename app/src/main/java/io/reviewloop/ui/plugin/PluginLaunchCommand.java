@@ -42,8 +42,11 @@ public record PluginLaunchCommand(List<String> command, Path dataFolder) {
     }
 
     /** Succeeds even if Java or the jar is missing, because Copilot CLI denies the tool call when a hook fails. */
-    String hookCommandLine() {
-        return "REVIEWLOOP_DATA_DIR=%s %s guard hook 2>/dev/null || true"
-                .formatted(ShellWords.quote(dataFolder.toString()), ShellWords.quoteAll(command));
+    String hookCommandLine(Path script) {
+        return "REVIEWLOOP_DATA_DIR=%s sh %s %s guard hook 2>/dev/null || true"
+                .formatted(
+                        ShellWords.quote(dataFolder.toString()),
+                        ShellWords.quote(script.toString()),
+                        ShellWords.quoteAll(command));
     }
 }

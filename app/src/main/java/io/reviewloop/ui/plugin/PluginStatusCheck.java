@@ -102,6 +102,10 @@ public record PluginStatusCheck(CopilotPlugin plugin, Path userHome, Path workin
                 .skip(1)
                 .findFirst()
                 .ifPresent(needed::add);
+        Path script = plugin.file(PluginFile.HOOK_SCRIPT);
+        if (text(plugin.file(PluginFile.HOOK)).contains(String.valueOf(script.getFileName()))) {
+            needed.add(script.toString());
+        }
         List<String> faults = new ArrayList<>();
         needed.stream()
                 .filter(file -> !new File(file).exists())

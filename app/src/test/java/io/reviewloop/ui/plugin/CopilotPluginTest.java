@@ -53,9 +53,9 @@ class CopilotPluginTest {
                         .exits(0)
                         .json()
                         .path("changes"))
-                .singleElement()
+                .hasSize(2)
                 .asString()
-                .contains("hooks.json");
+                .contains("hooks.json", "guard-hook.sh");
         assertThat(terminal.run("plugin", "install").exits(0).out())
                 .startsWith("Nothing to change.")
                 .contains("The guard checks");
