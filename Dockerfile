@@ -2,8 +2,9 @@
 FROM eclipse-temurin:17-jdk-noble AS jar
 WORKDIR /source
 COPY . .
+ARG VERSION
 RUN --mount=type=cache,target=/root/.m2 \
-    ./mvnw --quiet --batch-mode -Dmaven.test.skip=true -Dmaven.compiler.failOnWarning=false package
+    ./mvnw --quiet --batch-mode -Dmaven.test.skip=true -Dmaven.compiler.failOnWarning=false ${VERSION:+"-Drevision=$VERSION"} package
 
 # The native program needs no Node, and unlike npm's wrapper it gets the signals that are sent to it.
 FROM node:22-bookworm-slim AS copilot

@@ -12,7 +12,7 @@
 
   <groupId>io.reviewloop</groupId>
   <artifactId>reviewloop-parent</artifactId>
-  <version>0.1.0</version>
+  <version>${revision}</version>
   <packaging>pom</packaging>
   <name>ReviewLoop parent</name>
   <description>Drives a pull request through Copilot review rounds, to a proof or a hand-off.</description>
@@ -31,6 +31,8 @@
   </modules>
 
   <properties>
+    <!-- .ci/release replaces this with the version in the tag. -->
+    <revision>0.1.0</revision>
     <java.version>17</java.version>
     <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
     <!-- Tests are short-lived, so the optimising compiler costs more than it gives. Without it the code cache is too small. -->

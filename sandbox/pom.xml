@@ -6,7 +6,7 @@
   <parent>
     <groupId>io.reviewloop</groupId>
     <artifactId>reviewloop-parent</artifactId>
-    <version>0.1.0</version>
+    <version>${revision}</version>
   </parent>
 
   <artifactId>sandbox</artifactId>

@@ -6,7 +6,7 @@
   <parent>
     <groupId>io.reviewloop</groupId>
     <artifactId>dependencies</artifactId>
-    <version>0.1.0</version>
+    <version>${revision}</version>
     <relativePath>../dependencies/pom.xml</relativePath>
   </parent>
 

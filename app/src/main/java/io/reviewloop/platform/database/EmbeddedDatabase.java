@@ -119,7 +119,7 @@ public final class EmbeddedDatabase implements JdbcConnectionDetails, AutoClosea
     private static Problem explain(String failure, Path data) {
         return Problem.invalid(
                 failure.contains("Missing embedded postgres binaries")
-                        ? "This jar has no PostgreSQL for %s on %s, only for the platform that it was built on. Build it on this machine, or use a server of your own, with spring.datasource.url."
+                        ? "This jar has no PostgreSQL for %s on %s. Download the release's jar for this system, build one on this machine, or use a server of your own, with spring.datasource.url."
                                 .formatted(System.getProperty("os.name"), System.getProperty("os.arch"))
                         : "The embedded PostgreSQL in %s did not start: %s Add --logging.level.io.zonky=INFO to see its log. It may not run as root; or use a server of your own, with spring.datasource.url."
                                 .formatted(data, TextFormat.asSentence(TextFormat.truncate(failure, 500))));

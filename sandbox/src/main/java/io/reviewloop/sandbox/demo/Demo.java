@@ -94,7 +94,7 @@ public final class Demo {
       %s
     That link works once; after that, sign in with the token below. For the command line, in another terminal:
       export REVIEWLOOP_URL=%s REVIEWLOOP_API_TOKEN=%s
-      ./reviewloop list
+      %s list
     """,
                     SIGN_IN_LINK
                             .matcher(service.output())
@@ -103,7 +103,8 @@ public final class Demo {
                             .orElseThrow()
                             .group(),
                     api.url(),
-                    apiToken);
+                    apiToken,
+                    System.getProperty("launcher", "./reviewloop"));
             service.awaitExit();
         }
         return true;
