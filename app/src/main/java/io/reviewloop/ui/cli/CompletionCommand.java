@@ -17,6 +17,13 @@ final class CompletionCommand extends BaseCommand {
     /** The line in which picocli lists an enum's constants. The help and the docs write them in kebab case. */
     private static final Pattern CONSTANTS = Pattern.compile("(?<=_args=\\()[A-Z_\" ]+(?=\\))");
 
+    /**
+     * These lines of picocli's script stop file names from completing after an option, print errors under zsh's eval,
+     * or change how zsh completes the person's own aliases.
+     */
+    private static final Pattern UNWANTED_LINES = Pattern.compile(
+            "(?m)^ *(.*compopt \\+o default|alias compopt=.*|setopt COMPLETE_ALIASES|# Make alias .*)\\R");
+
     enum Shell {
         BASH,
         ZSH
@@ -28,7 +35,9 @@ final class CompletionCommand extends BaseCommand {
 
     @Override
     int execute() {
-        String script = AutoComplete.bash(spec.root().name(), spec.root().commandLine());
+        String script = UNWANTED_LINES
+                .matcher(AutoComplete.bash(spec.root().name(), spec.root().commandLine()))
+                .replaceAll("");
         out.block(
                 "",
                 CONSTANTS

@@ -16,9 +16,11 @@ final class UsageErrorHandler implements CommandLine.IParameterExceptionHandler 
     public int handleParseException(ParameterException failure, String[] arguments) {
         CommandLine command = failure.getCommandLine();
         var err = new TerminalPrinter(command.getErr(), false);
-        // A mistyped option also causes other errors, such as a missing parameter, which picocli reports first.
-        List<String> unmatched =
-                failure instanceof UnmatchedArgumentException e ? e.getUnmatched() : command.getUnmatchedArguments();
+        // Picocli reports a missing parameter before a mistyped option. To a command that takes settings, none is
+        // unknown.
+        List<String> unmatched = failure instanceof UnmatchedArgumentException e
+                ? e.getUnmatched()
+                : command.getCommand() instanceof SettingsCommand ? List.of() : command.getUnmatchedArguments();
         Optional<String> unknown =
                 unmatched.stream().findFirst().flatMap(word -> describeUnknown(command.getCommandSpec(), word));
         if (unknown.isPresent()) {

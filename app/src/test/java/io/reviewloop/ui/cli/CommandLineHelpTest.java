@@ -65,7 +65,7 @@ class CommandLineHelpTest {
                 source ./completion
                 press_tab() {
                   COMP_WORDS=(reviewloop "$@") COMP_CWORD=$# COMP_LINE="reviewloop $*"
-                  _complete_reviewloop 2>/dev/null
+                  _complete_reviewloop 2>&1
                   echo "${COMPREPLY[*]}"
                 }
                 press_tab rev
