@@ -3,6 +3,7 @@
 # A template has two readers. `operator` is true for the API, the dashboard, logs and notifications, and false for the
 # status comment on GitHub. Only the operator is shown settings and a `detail`. `api` is like `operator`, but false on the
 # dashboard, which shows no commands, ids or exception names. `dashboard` is true only there, for naming its buttons.
+# `run` is true for both readers of a `reviewloop run`, which has no dashboard and no API.
 #
 # The values are the components of the cause. A number or list `x` also has `x_count`, `x_any` and the plural ending
 # `x_s`, and a list has `x_csv` and a number `x_grouped`. An enum has one flag for each constant. Inside `api`,
@@ -10,11 +11,11 @@
 
 # Phrases that every template can use.
 phrases:
-  resume: '{{#operator}}resume{{/operator}}{{^operator}}comment `/reviewloop resume`{{/operator}}'
-  Resume: '{{#operator}}Resume{{/operator}}{{^operator}}Comment `/reviewloop resume`{{/operator}}'
+  resume: '{{#run}}use `reviewloop run --renew`{{/run}}{{^run}}{{#operator}}resume{{/operator}}{{^operator}}comment `/reviewloop resume`{{/operator}}{{/run}}'
+  Resume: '{{#run}}Use `reviewloop run --renew`{{/run}}{{^run}}{{#operator}}Resume{{/operator}}{{^operator}}Comment `/reviewloop resume`{{/operator}}{{/run}}'
   operatorMust: '{{#operator}}You have to{{/operator}}{{^operator}}Whoever runs ReviewLoop has to{{/operator}}'
-  askOperator: Whoever runs ReviewLoop can see why on its dashboard.
-  howToApprove: "{{^dashboard}}Approve or reject it on ReviewLoop's dashboard, or with `reviewloop approve`.{{/dashboard}}"
+  askOperator: Whoever runs ReviewLoop can see why {{#run}}in the run's output{{/run}}{{^run}}on its dashboard{{/run}}.
+  howToApprove: "{{#run}}`reviewloop run` asks for the approval in a terminal.{{/run}}{{^run}}{{^dashboard}}Approve or reject it on ReviewLoop's dashboard, or with `reviewloop approve`.{{/dashboard}}{{/run}}"
   ifChecksPass: If these checks pass after all, the loop goes on by itself.
   revertByHand: Nothing was pushed. Revert by hand, or {{resume}} to go on without reverting.
 
@@ -42,6 +43,12 @@ causes:
     Waiting for Copilot's coding agent to finish its task.
   no_work_slot: >-
     Waiting for one of the service's work slots.
+  lease_held: >-
+    A `reviewloop run` is working on this pull request. The loop continues when that run has ended, or its lease expires at {{until}}.
+  taking_lease: >-
+    Taking the lease in the status comment, so that no other run or service works on this pull request.
+  lease_lost: >-
+    This run no longer has the lease in the status comment, and writes nothing more.
   write_limit: >-
     {{#operator}}{{detail}}{{/operator}}
     {{^operator}}Waiting for a turn to write.{{/operator}}
@@ -147,8 +154,9 @@ causes:
     The recap at round {{round}} stopped the loop:
     {{#overruledBy}}{{overruledBy}} gave the verdict.{{/overruledBy}}{{^overruledBy}}{{rationale}}{{/overruledBy}}
     {{revert}}
-    {{#splitOffRounds}}The commits that deserve a pull request of their own are on {{#dashboard}}the loop's page{{/dashboard}}{{^dashboard}}ReviewLoop's dashboard{{/dashboard}} as a patch{{#api}},
-    which `reviewloop patch {{loop}} --rounds {{splitOffRounds_csv}}` saves{{/api}}.{{/splitOffRounds}}
+    {{#run}}{{#splitOffRounds}}The commits of round{{splitOffRounds_s}} {{splitOffRounds}} deserve a pull request of their own.{{/splitOffRounds}}{{/run}}
+    {{^run}}{{#splitOffRounds}}The commits that deserve a pull request of their own are on {{#dashboard}}the loop's page{{/dashboard}}{{^dashboard}}ReviewLoop's dashboard{{/dashboard}} as a patch{{#api}},
+    which `reviewloop patch {{loop}} --rounds {{splitOffRounds_csv}}` saves{{/api}}.{{/splitOffRounds}}{{/run}}
     Take over from here, or {{resume}} to overrule the recap.
   no_recap_at_limit: >-
     The loop has reached its limit of rounds or spending, which resuming renews, and there is no recap. {{failure}}
@@ -156,11 +164,13 @@ causes:
   # Hand-offs about the checks after our push.
   checks_fail_after_repair: >-
     Checks fail after our push, {{head}}, and one try at fixing them did not help: {{checks}}.
-    Revert our work{{^dashboard}} (on the dashboard{{#api}}, or with `reviewloop revert {{loop}}`{{/api}}){{/dashboard}}, fix the build, or {{resume}} to go on with them failing.
+    Revert our work{{^run}}{{^dashboard}} (on the dashboard{{#api}}, or with `reviewloop revert {{loop}}`{{/api}}){{/dashboard}}{{/run}}, fix the build, or {{resume}} to go on with them failing.
     {{ifChecksPass}}
   checks_fail_after_revert: >-
     Checks fail after our revert, {{head}}: {{checks}}. Fix the build, or {{resume}} to go on with them failing.
     {{ifChecksPass}}
+  checks_fail_after_earlier_run: >-
+    Checks fail after an earlier run's push, {{head}}: {{checks}}. Fix the build, or {{resume}} to go on with them failing.
   checks_fail_after_other_push: >-
     Somebody pushed before any check had verified our fix, and checks fail at {{head}}: {{checks}}.
     Fix the build, or {{resume}} to go on with them failing.
@@ -200,7 +210,8 @@ causes:
     or apply the verified fixes yourself:
     {{#api}}`reviewloop patch {{loop}}` saves them.{{/api}}
     {{#dashboard}}the loop's page has them to download.{{/dashboard}}
-    {{^operator}}ReviewLoop's dashboard has them.{{/operator}}
+    {{#run}}`reviewloop run --mode dry-run` makes and prints them.{{/run}}
+    {{^run}}{{^operator}}ReviewLoop's dashboard has them.{{/operator}}{{/run}}
   revert_conflicts: >-
     Reverting {{commit}}, of round {{round}}, conflicts with later commits. {{revertByHand}}
   nothing_to_revert: >-
@@ -241,6 +252,7 @@ causes:
     so none of it goes to {{reviewer}} or another model.
     {{#api}}If it may, register it with allowConfidential (reviewloop add --allow-confidential).{{/api}}
     {{#dashboard}}If it may, start its loop with `reviewloop add --allow-confidential`.{{/dashboard}}
+    {{#run}}{{#operator}}If it may, run with --allow-confidential.{{/operator}}{{/run}}
     {{^operator}}If it may, ask whoever runs ReviewLoop to allow that.{{/operator}}
   invalid_repository_settings: >-
     {{error}} Correct the file on {{baseBranch}}, then {{resume}}.
@@ -293,7 +305,8 @@ causes:
     The dry run is over, and wrote nothing to GitHub.
     {{#content}}It would have written {{content}}.{{/content}}{{^content}}It had no reply to post.{{/content}}
     {{#dashboard}}To go ahead, choose another mode on the loop's page and press Resume.{{/dashboard}}
-    {{^dashboard}}Register the pull request in another mode to go ahead{{#api}}, as with `reviewloop add --mode auto`{{/api}}.{{/dashboard}} {{handOff}}
+    {{#run}}Run again in another mode to go ahead.{{/run}}
+    {{^run}}{{^dashboard}}Register the pull request in another mode to go ahead{{#api}}, as with `reviewloop add --mode auto`{{/api}}.{{/dashboard}}{{/run}} {{handOff}}
   draft: >-
     The pull request was turned into a draft. Mark it ready for review, or {{resume}} to work on the draft.
   paused: >-
@@ -305,6 +318,8 @@ causes:
     Stopped by {{by}}. {{Resume}}{{#api}}, or register the pull request again,{{/api}} to go on.
   proposal_rejected: >-
     A person rejected the proposal, and nothing of it was written. {{Resume}} to get a new one.
+  run_ended: >-
+    The `reviewloop run` that worked on this pull request has ended before the loop did. The next run continues from here.
   label_removed: >-
     The label that started the loop was removed. Add it again, or comment `/reviewloop resume`, to go on.
   waits_for_resume: >-
@@ -326,7 +341,7 @@ parts:
     {{^operator}}ReviewLoop hit an error. {{askOperator}}{{/operator}}
   RevertAdvice: >-
     The verdict is to revert the rounds that drifted ({{rounds}}{{^rounds}}it names none{{/rounds}}) and keep the rest.
-    {{#hasOwnCommits}}{{#dashboard}}To do that, choose "Revert some rounds, and keep the rest".{{/dashboard}}{{^dashboard}}To have it carried out, give that verdict yourself on ReviewLoop's dashboard{{#api}}{{#rounds_any}}, or run `reviewloop recap {{loop}} --verdict revert-and-ship --rounds {{rounds_csv}}`{{/rounds_any}}{{/api}}.{{/dashboard}}{{/hasOwnCommits}}
+    {{#hasOwnCommits}}{{#dashboard}}To do that, choose "Revert some rounds, and keep the rest".{{/dashboard}}{{#run}}Revert their commits by hand.{{/run}}{{^run}}{{^dashboard}}To have it carried out, give that verdict yourself on ReviewLoop's dashboard{{#api}}{{#rounds_any}}, or run `reviewloop recap {{loop}} --verdict revert-and-ship --rounds {{rounds_csv}}`{{/rounds_any}}{{/api}}.{{/dashboard}}{{/run}}{{/hasOwnCommits}}
     {{^hasOwnCommits}}ReviewLoop reverts only its own commits, and has none there.{{/hasOwnCommits}}
   RoundContent: >-
     {{#files}}a {{#revert}}revert{{/revert}}{{^revert}}commit{{/revert}} to {{files}} file{{files_s}}{{/files}}

@@ -2,6 +2,7 @@ package io.reviewloop;
 
 import io.reviewloop.access.OperatorToken;
 import io.reviewloop.loop.eval.Judge;
+import io.reviewloop.loop.service.ForegroundRunStarter;
 import io.reviewloop.loop.service.LoopService;
 import io.reviewloop.platform.DataFolder;
 import io.reviewloop.platform.DoctorResult;
@@ -24,7 +25,6 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.springframework.boot.SpringApplication;
 import org.springframework.context.support.GenericApplicationContext;
@@ -48,13 +48,14 @@ public class ApplicationBackend implements CommandBackend {
     }
 
     @Override
-    public void withTrialService(List<String> settings, Path scratch, BiConsumer<Path, String> client) {
+    public void withTrialService(List<String> settings, Path scratch, Consumer<TrialAccess> client) {
         var unused = DelegatedCgroup.ofThisProcess();
         var service = TrialService.start(ReviewLoop.application(), settings, scratch);
         try {
-            client.accept(
+            client.accept(new TrialAccess(
                     service.getBean(DataFolder.class).path(),
-                    service.getBean(OperatorToken.class).value());
+                    service.getBean(OperatorToken.class).value(),
+                    service.getBean(ForegroundRunStarter.class)));
         } finally {
             // An interrupted thread could not wait for the database to stop.
             Thread.interrupted();

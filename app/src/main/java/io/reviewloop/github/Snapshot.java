@@ -44,7 +44,20 @@ public record Snapshot(
             NodeId reviewId, String url, String author, boolean approves, String body, boolean byBot) {}
 
     /** Our status comment. {@code answers} holds the answers to findings that have no thread, by finding key. */
-    public record StatusComment(NodeId id, String url, String digest, Map<String, CommentMarkers.Reply> answers) {}
+    public record StatusComment(
+            NodeId id,
+            String url,
+            String digest,
+            Map<String, CommentMarkers.Reply> answers,
+            StatusCommentSource source) {
+        public StatusComment(NodeId id, String url, String digest, Map<String, CommentMarkers.Reply> answers) {
+            this(id, url, digest, answers, StatusCommentSource.UNKNOWN);
+        }
+    }
+
+    public StatusCommentSource statusSource() {
+        return statusComment == null ? StatusCommentSource.UNKNOWN : statusComment.source();
+    }
 
     /** Whether GitHub shows a review in progress. The reviewer can also be working when this is false. */
     public boolean isReviewPending() {

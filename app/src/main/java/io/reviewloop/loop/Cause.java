@@ -126,6 +126,15 @@ public sealed interface Cause {
     @JsonTypeName("no_work_slot")
     record NoWorkSlot() implements Queued, Polled {}
 
+    @JsonTypeName("lease_held")
+    record LeaseHeld(Instant until) implements ReadBack {}
+
+    @JsonTypeName("taking_lease")
+    record TakingLease() implements Queued, ReadBack {}
+
+    @JsonTypeName("lease_lost")
+    record LeaseLost() implements Queued, ReadBack {}
+
     @JsonTypeName("write_limit")
     record WriteLimit(String detail) implements Queued {}
 
@@ -257,6 +266,9 @@ public sealed interface Cause {
 
     @JsonTypeName("checks_fail_after_revert")
     record ChecksFailAfterRevert(CommitId head, List<String> checks) implements FailedChecks {}
+
+    @JsonTypeName("checks_fail_after_earlier_run")
+    record ChecksFailAfterEarlierRun(CommitId head, List<String> checks) implements HandOff {}
 
     @JsonTypeName("checks_fail_after_other_push")
     record ChecksFailAfterOtherPush(CommitId head, List<String> checks) implements FailedChecks {}
@@ -423,6 +435,10 @@ public sealed interface Cause {
 
     @JsonTypeName("proposal_rejected")
     record ProposalRejected() implements Cause {}
+
+    /** A {@code reviewloop run} has ended before its loop did. */
+    @JsonTypeName("run_ended")
+    record RunEnded() implements Cause {}
 
     @JsonTypeName("label_removed")
     record LabelRemoved() implements Cause {}

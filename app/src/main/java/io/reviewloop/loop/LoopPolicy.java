@@ -13,6 +13,10 @@ public record LoopPolicy(Limits limits, RepositorySettings repository, Builds bu
         this(limits, repository, builds, false);
     }
 
+    public LoopPolicy withLimits(Limits other) {
+        return new LoopPolicy(other, repository, builds, publishesCommitStatus);
+    }
+
     /** {@code readLag} is how long GitHub may take to show a write that it has accepted. */
     public record Limits(
             Duration reviewTimeout,
@@ -25,7 +29,23 @@ public record LoopPolicy(Limits limits, RepositorySettings repository, Builds bu
             Duration quietPeriod,
             Duration checksTimeout,
             SpendCaps spend,
-            PrivacyPolicy privacy) {}
+            PrivacyPolicy privacy) {
+
+        public Limits withMaxRounds(int rounds) {
+            return new Limits(
+                    reviewTimeout,
+                    quotaRetry,
+                    backoff,
+                    readLag,
+                    recapInterval,
+                    rounds,
+                    effort,
+                    quietPeriod,
+                    checksTimeout,
+                    spend,
+                    privacy);
+        }
+    }
 
     /** Spending limits in US dollars, and in tokens for those that have no known price. */
     public record SpendCaps(double perLoop, @Nullable Double perDay, long tokensPerLoop) {}

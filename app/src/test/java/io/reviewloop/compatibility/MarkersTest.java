@@ -3,6 +3,7 @@ package io.reviewloop.compatibility;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.reviewloop.github.CommentMarkers;
+import io.reviewloop.github.StatusTrailer;
 import io.reviewloop.loop.commit.CommitMessage;
 import io.reviewloop.review.Reviewers;
 import java.util.ArrayList;
@@ -42,6 +43,13 @@ class MarkersTest {
         CommentMarkers.reply(text).map(CommentMarkers.Reply::inThread).ifPresent(markers::add);
         CommentMarkers.answers(text).forEach((key, reply) -> markers.add(reply.inStatus(key)));
         CommentMarkers.statusDigest(text).map(CommentMarkers::status).ifPresent(markers::add);
+        CommentMarkers.statusDigest(text)
+                .map(CommentMarkers::status)
+                .ifPresent(status -> StatusTrailer.of(text)
+                        .applyTo(status)
+                        .lines()
+                        .filter(line -> !line.equals(status))
+                        .forEach(markers::add));
         CommentMarkers.refusedCommand(text).map(CommentMarkers::refusal).ifPresent(markers::add);
         CommitMessage.changesIn(text)
                 .forEach((key, round) -> CommitMessage.of(Reviewers.DEFAULT, round, key, "Fix it", List.of())

@@ -2,9 +2,11 @@ package io.reviewloop.scenarios;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.reviewloop.github.StatusTrailer;
 import io.reviewloop.loop.LoopState;
 import io.reviewloop.loop.LoopView;
 import io.reviewloop.loop.Mode;
+import io.reviewloop.loop.service.ForegroundRunStarter;
 import io.reviewloop.sandbox.CopilotScript;
 import io.reviewloop.sandbox.FakeAccount;
 import io.reviewloop.sandbox.FakeIssueComment;
@@ -210,6 +212,7 @@ public abstract class ScenarioTestBase {
     protected TestTerminal terminalIn(Path folder) {
         var terminal = new TestTerminal(folder, rig.dataFolder());
         terminal.environment.put("REVIEWLOOP_API_TOKEN", TestRig.API_TOKEN);
+        terminal.runs = rig.bean(ForegroundRunStarter.class);
         return terminal;
     }
 
@@ -233,7 +236,12 @@ public abstract class ScenarioTestBase {
         return pr.thread(words).ourReplies().get(0);
     }
 
+    /** Leaves out the carried state, whose Base64 could contain any short word. */
     protected static String statusComment(FakePullRequest pr) {
+        return StatusTrailer.NONE.applyTo(wholeStatusComment(pr));
+    }
+
+    static String wholeStatusComment(FakePullRequest pr) {
         List<String> statusBodies = pr.comments().stream()
                 .map(FakeIssueComment::body)
                 .filter(body -> body.startsWith("### ReviewLoop"))

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.reviewloop.github.auth.GitHubAppSettings;
 import io.reviewloop.github.client.GitHubSettings;
+import io.reviewloop.github.client.OwnWorkflow;
 import io.reviewloop.loop.LoopPolicy;
 import io.reviewloop.loop.PrivacyPolicy;
 import io.reviewloop.platform.Backoff;
@@ -79,7 +80,8 @@ public class SettingsTest {
                         400,
                         "",
                         new GitHubAppSettings("", ""),
-                        null));
+                        null,
+                        OwnWorkflow.NONE));
         assertThat(settings.dataFolder()).isEqualTo(Path.of("/home/someone/.reviewloop"));
         assertThat(settings.worker().uses(WorkerSettings.Kind.COMMAND)).isFalse();
     }

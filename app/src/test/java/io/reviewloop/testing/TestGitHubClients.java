@@ -4,6 +4,7 @@ import io.reviewloop.github.auth.OwnAccounts;
 import io.reviewloop.github.auth.UserCredential;
 import io.reviewloop.github.client.GitHubClientRegistry;
 import io.reviewloop.github.client.GitHubHost;
+import io.reviewloop.github.client.OwnWorkflow;
 import io.reviewloop.github.ratelimit.WritePacer;
 import io.reviewloop.review.Reviewers;
 import java.net.URI;
@@ -18,12 +19,18 @@ public final class TestGitHubClients {
     private TestGitHubClients() {}
 
     public static GitHubClientRegistry.SharedSetup setup(String url, WritePacer.Limits limits, Clock clock) {
+        return setup(url, limits, OwnWorkflow.NONE, clock);
+    }
+
+    public static GitHubClientRegistry.SharedSetup setup(
+            String url, WritePacer.Limits limits, OwnWorkflow ownWorkflow, Clock clock) {
         return new GitHubClientRegistry.SharedSetup(
                 new GitHubHost(URI.create(url)),
                 Reviewers.DEFAULT,
                 limits,
                 new InMemoryWritePacingStore(),
                 OwnAccounts.inMemory(),
+                ownWorkflow,
                 clock);
     }
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.reviewloop.ApplicationBackend;
 import io.reviewloop.loop.eval.Judge;
+import io.reviewloop.loop.service.ForegroundRunStarter;
 import io.reviewloop.loop.service.LoopService;
 import io.reviewloop.platform.DoctorResult;
 import io.reviewloop.platform.Lists;
@@ -24,7 +25,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
@@ -36,6 +36,9 @@ public final class TestTerminal {
 
     /** Whether commands believe that a person is typing. */
     public boolean interactive;
+
+    /** The shared service's, for a command that would start a temporary one. */
+    public ForegroundRunStarter runs;
 
     private final Path folder;
     private final Path dataFolder;
@@ -73,10 +76,10 @@ public final class TestTerminal {
             throw new AssertionError("Only serve may start the service");
         }
 
-        /** Two services cannot share a JVM, so the one that is running takes the dry run. */
+        /** Two services cannot share a JVM, so the one that is running stands in. */
         @Override
-        public void withTrialService(List<String> settings, Path scratch, BiConsumer<Path, String> client) {
-            client.accept(dataFolder, environment.get("REVIEWLOOP_API_TOKEN"));
+        public void withTrialService(List<String> settings, Path scratch, Consumer<TrialAccess> client) {
+            client.accept(new TrialAccess(dataFolder, environment.get("REVIEWLOOP_API_TOKEN"), runs));
         }
 
         /** Prevents tests from reaching a real model on a machine that has Copilot CLI. */

@@ -1,6 +1,7 @@
 package io.reviewloop.sandbox;
 
 import java.time.Instant;
+import org.jspecify.annotations.Nullable;
 
 /** A comment in a pull request's conversation. */
 public final class FakeIssueComment {
@@ -12,7 +13,8 @@ public final class FakeIssueComment {
     private final FakeReactions reactions;
     private final ReadLagSimulator.LaggedValue<Version> version;
 
-    record Version(String body, Instant writtenAt) {}
+    /** {@code editor} is null until the first edit. */
+    record Version(String body, Instant writtenAt, @Nullable FakeAccount editor) {}
 
     FakeIssueComment(
             String id, SandboxState sandboxState, FakePullRequest pullRequest, FakeAccount author, String body) {
@@ -22,7 +24,7 @@ public final class FakeIssueComment {
         this.pullRequest = pullRequest;
         this.author = author;
         this.reactions = new FakeReactions(sandboxState);
-        this.version = sandboxState.lag().value(new Version(body, createdAt));
+        this.version = sandboxState.lag().value(new Version(body, createdAt, null));
     }
 
     public String body() {
@@ -37,8 +39,9 @@ public final class FakeIssueComment {
         return reactions;
     }
 
-    void edit(String newBody) {
-        version.set(new Version(newBody, sandboxState.now()));
+    /** On GitHub's pages, anyone with write access can edit anyone's comment. */
+    public void edit(FakeAccount editor, String newBody) {
+        version.set(new Version(newBody, sandboxState.now(), editor));
         pullRequest.touch();
         pullRequest.webhooks().comment(this, "edited");
     }

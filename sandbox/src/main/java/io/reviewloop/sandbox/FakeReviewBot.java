@@ -205,7 +205,7 @@ public abstract class FakeReviewBot extends FakeBot {
         if (existing == null) {
             summary = pullRequest.comment(account(), body);
         } else {
-            existing.edit(body);
+            existing.edit(account(), body);
         }
     }
 

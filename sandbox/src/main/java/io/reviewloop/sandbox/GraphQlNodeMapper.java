@@ -242,7 +242,11 @@ final class GraphQlNodeMapper {
                     "event",
                     run.trigger().event(),
                     "workflow",
-                    Map.of("id", "W_" + run.trigger().workflow()));
+                    Map.of(
+                            "id",
+                            "W_" + run.trigger().workflow(),
+                            "name",
+                            run.trigger().workflow()));
         };
         node.put(
                 "checkSuite",
@@ -317,6 +321,10 @@ final class GraphQlNodeMapper {
         var node = authored("IssueComment", comment.id(), comment.author(), shown.body());
         node.put("updatedAt", shown.writtenAt().toString());
         node.put("reactions", reactions(comment.reactions()));
+        node.put(
+                "lastEditedAt",
+                shown.editor() == null ? null : shown.writtenAt().toString());
+        node.put("editor", shown.editor() == null ? null : actor(shown.editor()));
         node.put("url", comment.pullRequest().url() + "#issuecomment-" + comment.id());
         node.put("createdAt", comment.createdAt().toString());
         return node;

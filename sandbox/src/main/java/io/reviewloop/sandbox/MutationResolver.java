@@ -85,8 +85,13 @@ record MutationResolver(SandboxState sandboxState) implements DataFetcher<Object
                     throw FakeGraphQlException.notAccessible();
                 }
                 recordMutation(name, comment.pullRequest());
-                comment.edit(commentIn(input));
+                comment.edit(caller.account(), commentIn(input));
                 yield Map.of("issueComment", GraphQlNodeMapper.of(comment));
+            }
+            case "deleteIssueComment" -> {
+                FakeIssueComment comment = sandboxState.find(caller, input.get("id"), FakeIssueComment.class);
+                recordMutation(name, comment.pullRequest()).delete(comment);
+                yield Map.of();
             }
             default -> throw new IllegalStateException("The schema has " + name + ", and nothing resolves it");
         };

@@ -37,6 +37,12 @@ record CheckReader(GitHubGraphQlApi api) {
             @Nullable Instant createdAt,
             boolean isRequired,
             @Nullable JsonNode checkSuite) {
+        boolean isJobOf(OwnWorkflow workflow) {
+            return checkSuite != null
+                    && workflow.hasJob(
+                            checkSuite.at("/workflowRun/workflow/name").stringValue(""), name);
+        }
+
         boolean isOwnStatus() {
             return state != null && CommitStatus.isOurContext(name);
         }
@@ -117,7 +123,7 @@ record CheckReader(GitHubGraphQlApi api) {
         var commit = new CommitId(rollup.at("/commit/oid").asString());
         return new Rollup(
                 CheckRun.newest(runs.stream()
-                        .filter(run -> !run.isOwnStatus())
+                        .filter(run -> !run.isOwnStatus() && !run.isJobOf(api.ownWorkflow()))
                         .map(CheckNode::toModel)
                         .toList()),
                 runs.stream()

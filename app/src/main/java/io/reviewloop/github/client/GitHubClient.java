@@ -56,7 +56,8 @@ public final class GitHubClient {
         this.rateLimit = new RateLimitTracker(name, setup.rateLimits(), setup.clock());
         this.pacer = new WritePacer(name, setup.writeLimits(), setup.rateLimits(), setup.clock());
         this.access = new GitHubApiAccess(setup.host(), bearer, rateLimit);
-        this.api = new GitHubGraphQlApi(new GraphQlTransport(access), ownComments, setup.reviewer());
+        this.api =
+                new GitHubGraphQlApi(new GraphQlTransport(access), ownComments, setup.reviewer(), setup.ownWorkflow());
         this.agentTasks = new AgentTaskClient(access, pacer);
         this.jobLogs = new ActionsJobLogReader(access);
         this.actions = new GitHubRestClient(access, "Give the credential write access to Actions.");

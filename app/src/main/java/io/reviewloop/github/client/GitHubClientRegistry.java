@@ -43,6 +43,7 @@ public final class GitHubClientRegistry {
             WritePacer.Limits writeLimits,
             RateLimitRegistry rateLimits,
             OwnAccounts accounts,
+            OwnWorkflow ownWorkflow,
             Clock clock) {}
 
     private final SharedSetup setup;

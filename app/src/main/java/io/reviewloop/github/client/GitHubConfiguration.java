@@ -58,7 +58,8 @@ public class GitHubConfiguration {
 
         var host = new GitHubHost(settings.web(), settings.timeout());
         var limits = new WritePacer.Limits(settings.writeGap(), settings.writesPerMinute(), settings.writesPerHour());
-        var setup = new GitHubClientRegistry.SharedSetup(host, Reviewers.DEFAULT, limits, rateLimits, accounts, clock);
+        var setup = new GitHubClientRegistry.SharedSetup(
+                host, Reviewers.DEFAULT, limits, rateLimits, accounts, settings.ownWorkflow(), clock);
         GitHubAppSettings app = settings.app();
         Optional<GitHubAppKey> key =
                 app.keyFile().map(file -> new GitHubAppKey(app.clientId().strip(), file, clock));

@@ -34,9 +34,12 @@ final class GitHubGraphQlApi {
     private final GraphQlTransport transport;
     private final OwnCommentDetector ownComments;
     private final Reviewer reviewer;
+    private final OwnWorkflow ownWorkflow;
     private final Supplier<Capabilities> capabilities = SingletonSupplier.of(this::introspect);
 
-    GitHubGraphQlApi(GraphQlTransport transport, OwnCommentDetector ownComments, Reviewer reviewer) {
+    GitHubGraphQlApi(
+            GraphQlTransport transport, OwnCommentDetector ownComments, Reviewer reviewer, OwnWorkflow ownWorkflow) {
+        this.ownWorkflow = ownWorkflow;
         this.transport = transport;
         this.ownComments = ownComments;
         this.reviewer = reviewer;
@@ -44,6 +47,10 @@ final class GitHubGraphQlApi {
 
     Reviewer reviewer() {
         return reviewer;
+    }
+
+    OwnWorkflow ownWorkflow() {
+        return ownWorkflow;
     }
 
     Capabilities capabilities() {

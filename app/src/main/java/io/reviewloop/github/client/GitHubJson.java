@@ -198,7 +198,7 @@ public final class GitHubJson {
             @Nullable String severity)
             implements AuthoredFields {
         IssueCommentNode asIssueComment() {
-            return new IssueCommentNode(id, url, body, createdAt, viewerDidAuthor, author);
+            return new IssueCommentNode(id, url, body, createdAt, null, viewerDidAuthor, author, null, null);
         }
 
         boolean isOurReply() {
@@ -211,6 +211,9 @@ public final class GitHubJson {
             String url,
             String body,
             Instant createdAt,
+            @Nullable Instant updatedAt,
             boolean viewerDidAuthor,
-            @Nullable Actor author) {}
+            @Nullable Actor author,
+            @Nullable Instant lastEditedAt,
+            @Nullable Actor editor) {}
 }

@@ -183,6 +183,10 @@ public final class GitHubMutations {
         }
     }
 
+    public void deleteComment(NodeId commentId) {
+        mutate("delete-comment", Map.of("id", commentId), "/deleteIssueComment/__typename");
+    }
+
     private PostedComment postComment(String name, NodeId id, String body, String pointer) {
         return GitHubJson.read(mutate(name, Map.of("id", id, "body", body), pointer), PostedComment.class);
     }

@@ -29,7 +29,8 @@ public record GitHubSettings(
         @Min(1) int writesPerHour,
         @DefaultValue("") String tokenFile,
         @DefaultValue GitHubAppSettings app,
-        @Nullable String webhookSecret) {
+        @Nullable String webhookSecret,
+        @DefaultValue OwnWorkflow ownWorkflow) {
     /** Hosts that belong to GitHub, but from which the API's address cannot be derived. */
     private static final Pattern UNSUPPORTED_HOSTS =
             Pattern.compile("(?i)(api|www)\\.github\\.com|api\\..+\\.ghe\\.com");

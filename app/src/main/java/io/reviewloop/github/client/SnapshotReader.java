@@ -7,7 +7,6 @@ import static java.util.stream.Collectors.joining;
 
 import io.reviewloop.github.CheckRun;
 import io.reviewloop.github.Checks;
-import io.reviewloop.github.CommentMarkers;
 import io.reviewloop.github.PullRequestTimeline;
 import io.reviewloop.github.ReviewComment;
 import io.reviewloop.github.ReviewComment.AuthorKind;
@@ -97,7 +96,7 @@ record SnapshotReader(GitHubGraphQlApi api) {
                         .map(this::review)
                         .toList(),
                 Collections.unmodifiableMap(threads),
-                statusComment(conversation).orElse(null),
+                StatusCommentReader.find(conversation).orElse(null),
                 ownDraft,
                 VerdictAndCommandReader.verdicts(reviews, api.reviewer()),
                 commands,
@@ -211,16 +210,5 @@ record SnapshotReader(GitHubGraphQlApi api) {
             return AuthorKind.REVIEWER;
         }
         return GitHubJson.Actor.bot(node.author()).isPresent() ? AuthorKind.BOT : AuthorKind.OTHER;
-    }
-
-    private static Optional<Snapshot.StatusComment> statusComment(List<IssueCommentNode> comments) {
-        return comments.stream()
-                .filter(IssueCommentNode::viewerDidAuthor)
-                .flatMap(comment -> CommentMarkers.statusDigest(comment.body())
-                        .map(digest -> new Snapshot.StatusComment(
-                                comment.id(), comment.url(), digest, CommentMarkers.answers(comment.body())))
-                        .stream())
-                // Use the last status comment. A second one exists if a new credential could not edit the first.
-                .reduce((earlier, later) -> later);
     }
 }

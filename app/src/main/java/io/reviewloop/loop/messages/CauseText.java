@@ -27,9 +27,11 @@ import org.yaml.snakeyaml.Yaml;
 public final class CauseText {
     private static final Map<String, Map<String, String>> TEMPLATES =
             new Yaml().load(BundledResources.read("templates/causes.yml"));
-    private static final Map<String, Object> FOR_OPERATOR = phrases(true, true);
-    private static final Map<String, Object> FOR_DASHBOARD = phrases(true, false);
-    private static final Map<String, Object> FOR_AUTHOR = phrases(false, false);
+    private static final Map<String, Object> FOR_OPERATOR = phrases(true, true, false);
+    private static final Map<String, Object> FOR_DASHBOARD = phrases(true, false, false);
+    private static final Map<String, Object> FOR_AUTHOR = phrases(false, false, false);
+    private static final Map<String, Object> FOR_OPERATOR_OF_RUN = phrases(true, false, true);
+    private static final Map<String, Object> FOR_AUTHOR_OF_RUN = phrases(false, false, true);
 
     private CauseText() {}
 
@@ -55,14 +57,33 @@ public final class CauseText {
         return needYou(status) + render(status.cause(), FOR_AUTHOR);
     }
 
+    /** The text that {@code reviewloop run} prints. */
+    public static String forOperatorOfRun(LoopStatus status) {
+        return needYou(status) + render(status.cause(), FOR_OPERATOR_OF_RUN);
+    }
+
+    /** The text for a status comment that {@code reviewloop run} writes. The caller must sanitize it. */
+    static String forAuthorOfRun(LoopStatus status) {
+        return needYou(status) + render(status.cause(), FOR_AUTHOR_OF_RUN);
+    }
+
     /** A loop must never look simply done while escalations remain. */
     private static String needYou(LoopStatus status) {
         return status.proof() == null || status.needsYou() == 0 ? "" : TextFormat.needYou(status.needsYou()) + ". ";
     }
 
-    private static Map<String, Object> phrases(boolean operator, boolean api) {
+    private static Map<String, Object> phrases(boolean operator, boolean api, boolean run) {
         Map<String, Object> values = new HashMap<>(Map.of(
-                "operator", operator, "api", api, "dashboard", operator && !api, "reviewer", Reviewers.DEFAULT.name()));
+                "operator",
+                operator,
+                "api",
+                api,
+                "dashboard",
+                operator && !api && !run,
+                "run",
+                run,
+                "reviewer",
+                Reviewers.DEFAULT.name()));
         requireNonNull(TEMPLATES.get("phrases"))
                 .forEach((name, phrase) -> values.put(name, TemplateRenderer.renderSource(phrase, values)));
         return values;

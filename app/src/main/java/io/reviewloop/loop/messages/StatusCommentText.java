@@ -26,6 +26,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.springframework.util.DigestUtils;
@@ -43,21 +44,34 @@ public record StatusCommentText(String body, String digest) {
     private static final int OFFER_LENGTH = 2000;
 
     /**
+     * What the text depends on besides the loop.
+     *
+     * @param byRun whether {@code reviewloop run} writes it
+     * @param earlierBody the comment as it stands, which is the only record of the answers that the database has lost
+     */
+    public record Setting(boolean byRun, String earlierBody) {}
+
+    public static StatusCommentText of(
+            LoopStatus status, StoredLoop stored, List<Finding> answering, List<String> instructions) {
+        return of(status, stored, answering, instructions, new Setting(false, ""));
+    }
+
+    /**
      * Shortens the text until it fits into a comment.
      *
      * @param answering the findings without a thread that this text answers for the first time
      * @param instructions the lines to suggest for the reviewer's instructions
      */
     public static StatusCommentText of(
-            LoopStatus status, StoredLoop stored, List<Finding> answering, List<String> instructions) {
+            LoopStatus status, StoredLoop stored, List<Finding> answering, List<String> instructions, Setting setting) {
         // The newest come last, because shortening drops entries from the start.
         List<Finding> answers = Stream.concat(
                         stored.findings(finding -> !finding.remark().hasThread() && finding.answer() != null).stream(),
                         answering.stream())
                 .toList();
-        String text = render(status, stored, answers, instructions, MAX_ENTRIES, MAX_ENTRIES);
+        String text = render(status, stored, answers, instructions, setting, MAX_ENTRIES, MAX_ENTRIES);
         for (int keep = MAX_ENTRIES / 2; text.length() > MAX_CHARACTERS && keep > 0; keep /= 2) {
-            text = render(status, stored, answers, instructions, keep, Math.max(keep, answering.size()));
+            text = render(status, stored, answers, instructions, setting, keep, Math.max(keep, answering.size()));
         }
         String digest = DigestUtils.md5DigestAsHex(text.getBytes(UTF_8));
         return new StatusCommentText(ReplyRenderer.withSignature(text, CommentMarkers.status(digest)), digest);
@@ -68,6 +82,7 @@ public record StatusCommentText(String body, String digest) {
             StoredLoop stored,
             List<Finding> answers,
             List<String> instructions,
+            Setting setting,
             int keep,
             int keepAnswers) {
         List<Finding> needsYou = stored.findings(Finding::needsYou);
@@ -79,7 +94,7 @@ public record StatusCommentText(String body, String digest) {
         int keepRounds = keep > 1 ? MAX_ROUNDS : MAX_ROUNDS / 2;
         Map<String, Object> values = new HashMap<>();
         values.put("headline", headline(status));
-        String reason = CauseText.forAuthor(status);
+        String reason = setting.byRun() ? CauseText.forAuthorOfRun(status) : CauseText.forAuthor(status);
         values.put("reason", MarkdownSanitizer.text(reason, 2000));
         // The missing model is mentioned once: by the reason, or else above the findings.
         values.put(
@@ -127,7 +142,28 @@ public record StatusCommentText(String body, String digest) {
                         || rounds.size() > keepRounds
                         || Stream.of(needsYou, later, reproduced, stored.recaps())
                                 .anyMatch(list -> list.size() > keep));
-        return TemplateRenderer.render("status.md", values);
+        return withEarlierAnswers(TemplateRenderer.render("status.md", values), answers, setting.earlierBody());
+    }
+
+    /** An answer that is known only from its marker keeps its line, which has the reasons. */
+    private static String withEarlierAnswers(String text, List<Finding> answers, String earlierBody) {
+        String result = text;
+        for (Finding finding : answers) {
+            if (finding.answer() != null && finding.answer().adopted()) {
+                String marker = CommentMarkers.Reply.to(finding)
+                        .inStatus(finding.remark().key());
+                Optional<String> earlier = lineEndingIn(marker, earlierBody);
+                Optional<String> rendered = lineEndingIn(marker, result);
+                if (earlier.isPresent() && rendered.isPresent()) {
+                    result = result.replace(rendered.get(), earlier.get());
+                }
+            }
+        }
+        return result;
+    }
+
+    private static Optional<String> lineEndingIn(String marker, String text) {
+        return text.lines().filter(line -> line.endsWith(marker)).findFirst();
     }
 
     private static <T> List<Map<String, Object>> newest(

@@ -17,9 +17,9 @@ import io.reviewloop.loop.precedent.PrecedentRecorder;
 import io.reviewloop.loop.repository.BaseBranchLoader;
 import io.reviewloop.loop.rules.AuthorCheckRules;
 import io.reviewloop.loop.rules.ReadLagRules;
-import io.reviewloop.loop.rules.Rules;
 import io.reviewloop.loop.rules.SnapshotObserver;
 import io.reviewloop.loop.steps.CommitStatusPublisher;
+import io.reviewloop.loop.steps.LeaseGate;
 import io.reviewloop.loop.steps.LoopLifecycle;
 import io.reviewloop.loop.steps.LoopStatusRecorder;
 import io.reviewloop.loop.steps.ProposalRecorder;
@@ -56,6 +56,7 @@ record Reconciler(
         CommitStatusPublisher commitStatus,
         ProposalRecorder proposals,
         PrecedentRecorder precedents,
+        LeaseGate leases,
         WorkSlotLimiter slots,
         LoopPolicy.Limits limits,
         Clock clock) {
@@ -76,6 +77,11 @@ record Reconciler(
             database.scheduleStore().recordSnapshot(loop.id(), snapshotResult.fingerprint(), snapshotResult.points());
             database.loops().recordActivity(loop.id(), snapshotResult.activity(), taken);
             Snapshot snapshot = snapshotResult.snapshot();
+            Optional<Step.Wait> leased = leases.afterSnapshot(loop, snapshot);
+            if (leased.isPresent()) {
+                statusRecorder.recordEndOfPass(database.reload(loop), leased.get());
+                return leased;
+            }
             // The base branch of a closed pull request may be deleted, and its settings no longer matter.
             PullRequest pullRequest = snapshot.pullRequest();
             if (pullRequest.isOpen() && (basedOn == null || !basedOn.hasBaseOf(pullRequest))) {
@@ -109,7 +115,7 @@ record Reconciler(
                 snapshot = snapshot.withBaseChecks(githubs.clientFor(loop.ref()).readBaseChecks(loop.nodeId()));
             }
             StoredLoop stored = observe(known, snapshot, policy, now);
-            Step step = Rules.decide(snapshot, stored, policy, now);
+            Step step = leases.decide(snapshot, stored, policy, now);
             Optional<Step.Wait> wait = Optional.empty();
             if (step.requiresCurrentHead()) {
                 CommitId tip = new StepContext(snapshot, stored, requireNonNull(base))

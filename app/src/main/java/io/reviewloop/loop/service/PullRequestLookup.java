@@ -3,12 +3,14 @@ package io.reviewloop.loop.service;
 import io.reviewloop.github.PullRequest;
 import io.reviewloop.github.PullRequestRef;
 import io.reviewloop.github.Snapshot;
+import io.reviewloop.github.client.GitHubClient;
 import io.reviewloop.github.client.GitHubClientRegistry;
 import io.reviewloop.github.client.GitHubException;
 import io.reviewloop.loop.Loop;
 import io.reviewloop.platform.Problem;
 import io.reviewloop.platform.ids.CommitId;
 import java.util.Optional;
+import java.util.function.Function;
 import org.springframework.stereotype.Component;
 
 /** Reads pull requests from GitHub during a request, and turns failures into messages for the caller. */
@@ -29,12 +31,16 @@ record PullRequestLookup(GitHubClientRegistry githubs) {
     }
 
     Snapshot fetchSnapshot(Loop loop) {
+        return read(loop.ref(), github -> github.snapshot(loop.nodeId()));
+    }
+
+    <T> T read(PullRequestRef ref, Function<GitHubClient, T> reader) {
         try {
-            return githubs.clientFor(loop.ref()).snapshot(loop.nodeId());
+            return reader.apply(githubs.clientFor(ref));
         } catch (GitHubException e) {
             throw new Problem(
                     Problem.Kind.UPSTREAM,
-                    "%s could not be read, so nothing was done. %s".formatted(loop.ref(), e.getMessage()));
+                    "%s could not be read, so nothing was done. %s".formatted(ref, e.getMessage()));
         }
     }
 

@@ -19,6 +19,7 @@ import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CancellationException;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -27,7 +28,8 @@ import org.springframework.stereotype.Component;
 
 /** Performs every write to GitHub: records the intent, sends the write, and records the events that follow. */
 @Component
-public record GitHubWriter(GitHubClientRegistry githubs, LoopDatabase database, WorkSlotLimiter slots, Clock clock) {
+public record GitHubWriter(
+        GitHubClientRegistry githubs, LoopDatabase database, WorkSlotLimiter slots, LeaseGate leases, Clock clock) {
     /** A loop that keeps retrying for a turn to write may use one part in this many of the points for polling. */
     private static final int WRITE_RETRY_SHARE = 6;
 
@@ -53,7 +55,8 @@ public record GitHubWriter(GitHubClientRegistry githubs, LoopDatabase database, 
             Loop loop, WriteIntent.Kind kind, String subject, Function<GitHubMutations, List<LoopEvent>> mutation) {
         Consumer<GitHubMutations> write = github ->
                 perform(loop, kind, subject, github.inFlightUntil(), () -> mutation.apply(github), events -> events);
-        return githubs.clientFor(loop.ref()).write(loop.ref(), write).map(turn -> waitFor(turn, loop));
+        return leases.beforeWrite(loop)
+                .or(() -> githubs.clientFor(loop.ref()).write(loop.ref(), write).map(turn -> waitFor(turn, loop)));
     }
 
     /** Each retry costs a snapshot, and a large pull request's snapshots would use up the points of all other loops. */
@@ -78,6 +81,9 @@ public record GitHubWriter(GitHubClientRegistry githubs, LoopDatabase database, 
             throw new IllegalStateException("A dry run was about to write: " + kind);
         }
         slots.checkNotStopping();
+        if (leases.beforeWrite(loop).isPresent()) {
+            throw new CancellationException("The run does not hold the lease");
+        }
         long intent = database.callFenced(loop, () -> {
             recordStage(loop, kind, subject, Stage.SENDING);
             return database.intents().add(loop.id(), new WriteIntent(kind, clock.instant(), inFlightUntil), subject);

@@ -36,6 +36,7 @@ record SlashCommandHandler(
         ManualDecisionHandler decisionHandler,
         GitHubWriter writes,
         StatusCommentUpdater statusComment,
+        LeaseGate leases,
         LoopDatabase database,
         Clock clock) {
     private static final Logger log = LoggerFactory.getLogger(SlashCommandHandler.class);
@@ -71,6 +72,11 @@ record SlashCommandHandler(
     private void execute(StepContext context, SlashCommand command) {
         Loop loop = context.loop();
         String author = command.author();
+        boolean renewsLimits = command.verb() == SlashCommand.Verb.RESUME || command.verb() == SlashCommand.Verb.START;
+        if (renewsLimits && leases.isRun(loop)) {
+            // Only --renew renews a run's limits. The pass that follows ends any wait that can end.
+            return;
+        }
         switch (command.verb()) {
             case PAUSE -> lifecycle.pauseOrStop(loop, LoopState.PAUSED, new Cause.Paused(author), authorOf(command));
             case STOP -> lifecycle.pauseOrStop(loop, LoopState.STOPPED, new Cause.Stopped(author), authorOf(command));

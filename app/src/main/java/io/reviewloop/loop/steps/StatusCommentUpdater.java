@@ -44,6 +44,7 @@ public record StatusCommentUpdater(
         GitHubWriter writes,
         LoopDatabase database,
         PrecedentStore precedents,
+        LeaseGate leases,
         LoopPolicy.Limits limits,
         Clock clock) {
     private static final Logger log = LoggerFactory.getLogger(StatusCommentUpdater.class);
@@ -52,15 +53,22 @@ public record StatusCommentUpdater(
     /** A finding with no thread counts as answered once the status comment holds its answer. */
     Optional<Step.Wait> answer(StepContext context, Step.AnswerInStatus step) {
         StoredLoop stored = context.stored();
-        return publish(
-                context.snapshot(),
-                context.loop(),
-                StatusCommentText.of(
-                        LoopStatus.during(step, stored),
-                        stored,
-                        step.findings(),
-                        instructions(context.snapshot(), stored)),
-                step.findings());
+        LoopStatus status = LoopStatus.during(step, stored);
+        StatusCommentText text = render(status, context.snapshot(), stored, step.findings());
+        return publish(context.snapshot(), stored, status, text, step.findings());
+    }
+
+    private StatusCommentText render(LoopStatus status, Snapshot snapshot, StoredLoop stored, List<Finding> answering) {
+        var setting = new StatusCommentText.Setting(
+                leases.isRun(stored.loop()), snapshot.statusSource().trustedBody());
+        return StatusCommentText.of(status, stored, answering, instructions(snapshot, stored), setting);
+    }
+
+    /** The text that a run leaves behind. */
+    public String renderLast(LoopStatus status, Snapshot snapshot, StoredLoop stored) {
+        boolean hidesRound = stored.loop().options().mode() == Mode.APPROVE && isPausedOrStopped(stored.loop());
+        return render(status, snapshot, hidesRound ? withoutUnapprovedRound(stored) : stored, List.of())
+                .body();
     }
 
     /** This runs before the state is stored, so that a crash in between cannot leave the comment out of date. */
@@ -72,6 +80,7 @@ public record StatusCommentUpdater(
         boolean mustNotWrite = !snapshot.pullRequest().isOpen()
                 || step.isReadBack()
                 || mode == Mode.DRY_RUN
+                || leases.leavesComment(snapshot, stored.loop(), step)
                 || (step instanceof Step.Propose && mode == Mode.APPROVE);
         return !mustNotWrite && needsComment(snapshot, stored, step)
                 ? show(snapshot, stored, LoopStatus.during(step, stored))
@@ -143,14 +152,14 @@ public record StatusCommentUpdater(
     }
 
     private Optional<Step.Wait> write(Snapshot snapshot, StoredLoop stored, LoopStatus status) {
-        StatusCommentText text = StatusCommentText.of(status, stored, List.of(), instructions(snapshot, stored));
+        StatusCommentText text = render(status, snapshot, stored, List.of());
         List<UnseenWrite> unseen = database.intents()
                 .findUnseenSince(stored.loop().id(), ReadLagRules.lagHorizon(clock.instant(), limits));
         if (ReadLagRules.statusCommentHas(text.digest(), snapshot, unseen)) {
             return Optional.empty();
         }
         try {
-            return publish(snapshot, stored.loop(), text, List.of());
+            return publish(snapshot, stored, status, text, List.of());
         } catch (GitHubException e) {
             // A rejected edit, for example in a locked conversation, must not keep the loop from ending.
             if (!e.isRejection()) {
@@ -181,7 +190,19 @@ public record StatusCommentUpdater(
         }
     }
 
-    private Optional<Step.Wait> publish(Snapshot snapshot, Loop loop, StatusCommentText text, List<Finding> answered) {
+    /** The carried state is not part of the digest, so a change of it alone costs a service no edit. */
+    private Optional<Step.Wait> publish(
+            Snapshot snapshot, StoredLoop stored, LoopStatus status, StatusCommentText text, List<Finding> answered) {
+        return leases.publish(
+                text.body(),
+                status,
+                snapshot,
+                stored,
+                body -> editOrAdd(snapshot, stored.loop(), new StatusCommentText(body, text.digest()), answered));
+    }
+
+    private Optional<Step.Wait> editOrAdd(
+            Snapshot snapshot, Loop loop, StatusCommentText text, List<Finding> answered) {
         Function<GitHubMutations.PostedComment, List<LoopEvent>> eventsOf = posted -> {
             List<LoopEvent> events = new ArrayList<>();
             answered.forEach(finding -> events.add(new FindingEvent.Answered(finding, posted.url())));

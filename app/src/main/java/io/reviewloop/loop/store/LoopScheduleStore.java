@@ -34,6 +34,16 @@ public record LoopScheduleStore(SqlClient sql) {
                 .update();
     }
 
+    /** Whether a pass is running or due. */
+    public boolean hasPassAhead(long loopId) {
+        return sql.prepare(
+                        "SELECT unfinished_passes > 0 OR (due_at IS NOT NULL AND %s) FROM loop WHERE id = ?"
+                                .formatted(RUNNING_OR_MONITORED),
+                        loopId)
+                .query(Boolean.class)
+                .single();
+    }
+
     /** Asks polling to wake the loop at the given time, or as soon afterwards as the rate limit allows. */
     public void requestPassAt(long loopId, Instant at) {
         sql.prepare("UPDATE loop SET due_at = NULL, look_at = ? WHERE id = ?", at, loopId)

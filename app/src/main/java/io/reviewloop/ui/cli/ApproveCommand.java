@@ -47,15 +47,7 @@ final class ApproveCommand extends LoopCommand {
 
     private void confirm(JsonNode loop, JsonNode proposal, String id) {
         TerminalPrinter printer = json ? err : out;
-        LoopPrinter.proposal(printer, proposal);
-        printer.line("");
-        // A review request or a commit status has no diff or reply to show.
-        if (JsonTrees.text(proposal, "diff").isEmpty()
-                && proposal.path("replies").isEmpty()) {
-            printer.line(JsonTrees.text(loop, "reason"));
-        }
-        // Ask on the diff's stream, so that nobody is asked about a diff that was redirected elsewhere.
-        printer.prompt("Push and post this to %s? [y/N] ".formatted(LoopPrinter.shortName(loop)));
+        ask(printer, loop, proposal);
         boolean approved = process.readYesOrNo().orElse(false);
         if (!process.interactive()) {
             printer.line("");
@@ -65,6 +57,18 @@ final class ApproveCommand extends LoopCommand {
                     "Nothing was approved, and the proposal is still pending. `--proposal %s` approves it without asking, and `--reject` discards it."
                             .formatted(id));
         }
+    }
+
+    /** Asks on the diff's stream, so that nobody is asked about a diff that was redirected elsewhere. */
+    static void ask(TerminalPrinter printer, JsonNode loop, JsonNode proposal) {
+        LoopPrinter.proposal(printer, proposal);
+        printer.line("");
+        // A review request or a commit status has no diff or reply to show.
+        if (JsonTrees.text(proposal, "diff").isEmpty()
+                && proposal.path("replies").isEmpty()) {
+            printer.line(JsonTrees.text(loop, "reason"));
+        }
+        printer.prompt("Push and post this to %s? [y/N] ".formatted(LoopPrinter.shortName(loop)));
     }
 
     private int submitDecision(ServiceApiClient client, JsonNode loop, String id) {

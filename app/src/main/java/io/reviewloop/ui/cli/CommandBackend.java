@@ -1,6 +1,7 @@
 package io.reviewloop.ui.cli;
 
 import io.reviewloop.loop.eval.Judge;
+import io.reviewloop.loop.service.ForegroundRunStarter;
 import io.reviewloop.loop.service.LoopService;
 import io.reviewloop.platform.DoctorResult;
 import io.reviewloop.platform.OperatorPrompt;
@@ -9,7 +10,6 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 
 /** What commands do without a running service. {@code settings} are the {@code --setting=value} arguments. */
@@ -17,8 +17,11 @@ public interface CommandBackend {
     /** Starts the service, and returns once it is ready. Returns empty if it did not start. */
     Optional<LoopService> serve(List<String> settings, OperatorPrompt prompt);
 
-    /** Runs a temporary service in {@code scratch}, and calls the client with its data folder and API token. */
-    void withTrialService(List<String> settings, Path scratch, BiConsumer<Path, String> client);
+    /** What a command needs of a temporary service. */
+    record TrialAccess(Path dataFolder, String token, ForegroundRunStarter runs) {}
+
+    /** Runs a temporary service in {@code scratch}, for as long as the client takes. */
+    void withTrialService(List<String> settings, Path scratch, Consumer<TrialAccess> client);
 
     /** Throws a {@code Problem} if a setting is unknown or invalid. */
     void checkSettings(List<String> settings);

@@ -33,14 +33,18 @@ abstract class LoopCommand extends ClientCommand {
 
     /** Prints the loop, and the findings that need a person. */
     final int printStatus(ServiceApiClient client, JsonNode loop) {
-        List<JsonNode> findingsNeedingPerson = client.getAllPages(path(loop) + "/findings", Map.of()).stream()
-                .filter(finding -> finding.path("needsYou").asBoolean(false))
-                .toList();
+        List<JsonNode> findingsNeedingPerson = findingsNeedingPerson(client, loop);
         return print(((ObjectNode) loop.deepCopy()).putPOJO("findingsNeedingYou", findingsNeedingPerson), () -> {
             LoopPrinter.printSummary(out, loop);
             LoopPrinter.printWarnings(out, loop);
             LoopPrinter.printFindings(out, findingsNeedingPerson);
         });
+    }
+
+    static List<JsonNode> findingsNeedingPerson(ServiceApiClient client, JsonNode loop) {
+        return client.getAllPages(path(loop) + "/findings", Map.of()).stream()
+                .filter(finding -> finding.path("needsYou").asBoolean(false))
+                .toList();
     }
 
     static String path(JsonNode loop) {

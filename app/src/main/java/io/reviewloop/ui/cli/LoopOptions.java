@@ -40,6 +40,10 @@ final class LoopOptions {
         return mode != Mode.DRY_RUN && !singleIteration;
     }
 
+    boolean follows() {
+        return follow;
+    }
+
     LoopRequest toRequest() {
         return new LoopRequest(mode, singleIteration, effort, follow, allowConfidential);
     }

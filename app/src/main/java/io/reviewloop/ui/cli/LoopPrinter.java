@@ -41,6 +41,15 @@ final class LoopPrinter {
         loop.path("warnings").forEach(warning -> out.block("  Note: ", warning.asString("")));
     }
 
+    /** Returns an empty string if nothing was spent. */
+    static String describeSpend(JsonNode loop) {
+        return loop.hasNonNull("spend")
+                ? JsonMapper.shared()
+                        .treeToValue(loop.path("spend"), Spend.class)
+                        .describe()
+                : "";
+    }
+
     static void printSummary(TerminalPrinter out, JsonNode loop) {
         String title = TerminalPrinter.excerpt(text(loop, "title"), 120);
         out.line(Style.BOLD, "Loop %s  %s  %s".formatted(text(loop, "id"), shortName(loop), title));
@@ -48,8 +57,7 @@ final class LoopPrinter {
         String unusualMode = mode.matches("auto|") ? "" : ", " + mode + " mode";
         out.line(style(loop), "  %s, round %s%s".formatted(state(loop), text(loop, "round"), unusualMode));
         out.block("  ", text(loop, "reason"));
-        String spend =
-                JsonMapper.shared().treeToValue(loop.path("spend"), Spend.class).describe();
+        String spend = describeSpend(loop);
         if (!spend.isEmpty()) {
             out.block("  ", spend);
         }
@@ -64,6 +72,11 @@ final class LoopPrinter {
     }
 
     static void printFindings(TerminalPrinter out, List<JsonNode> findingsNeedingPerson) {
+        printFindings(
+                out, findingsNeedingPerson, "Decide one with: reviewloop decide FINDING fix|decline \"RATIONALE\"");
+    }
+
+    static void printFindings(TerminalPrinter out, List<JsonNode> findingsNeedingPerson, String howToDecide) {
         if (findingsNeedingPerson.isEmpty()) {
             return;
         }
@@ -78,7 +91,7 @@ final class LoopPrinter {
             out.line("    " + text(finding, "url"));
         }
         out.line("");
-        out.line("Decide one with: reviewloop decide FINDING fix|decline \"RATIONALE\"");
+        out.line(howToDecide);
     }
 
     static String location(JsonNode finding) {

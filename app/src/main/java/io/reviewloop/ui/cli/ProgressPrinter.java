@@ -16,9 +16,9 @@ final class ProgressPrinter {
         this.out = out;
     }
 
-    static String describe(JsonNode loop) {
-        String reason = TerminalPrinter.excerpt(text(loop, "reason"), 300);
-        return "round %s  %s  %s".formatted(text(loop, "round"), LoopPrinter.state(loop), reason);
+    static String describe(JsonNode loop, String reason) {
+        return "round %s  %s  %s"
+                .formatted(text(loop, "round"), LoopPrinter.state(loop), TerminalPrinter.excerpt(reason, 300));
     }
 
     void printIfChanged(String message) {

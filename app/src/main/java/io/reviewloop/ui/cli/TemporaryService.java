@@ -1,5 +1,6 @@
 package io.reviewloop.ui.cli;
 
+import io.reviewloop.loop.service.ForegroundRunStarter;
 import io.reviewloop.platform.Problem;
 import io.reviewloop.platform.messages.IoErrorText;
 import java.io.IOException;
@@ -13,7 +14,7 @@ import java.util.function.ToIntFunction;
 record TemporaryService(CommandBackend backend, ProcessContext process) {
 
     /** The running service. */
-    record Connection(ServiceApiClient client, TemporaryDataFolder folder) {}
+    record Connection(ServiceApiClient client, ForegroundRunStarter runs, TemporaryDataFolder folder) {}
 
     /** Returns the exit status that {@code command} returns. */
     int run(List<String> settings, ToIntFunction<Connection> command) {
@@ -24,8 +25,8 @@ record TemporaryService(CommandBackend backend, ProcessContext process) {
             backend.withTrialService(
                     settings,
                     folder.path(),
-                    (dataFolder, token) ->
-                            status.set(command.applyAsInt(new Connection(clientFor(dataFolder, token), folder))));
+                    service ->
+                            status.set(command.applyAsInt(new Connection(clientFor(service), service.runs(), folder))));
             return status.get();
         } catch (IOException e) {
             throw Problem.invalid("A temporary folder cannot be used (%s). Check TMPDIR and the free disk space."
@@ -34,10 +35,10 @@ record TemporaryService(CommandBackend backend, ProcessContext process) {
     }
 
     /** The variables that name another service must not apply. */
-    private ServiceApiClient clientFor(Path dataFolder, String token) {
-        Map<String, String> variables = Map.of("REVIEWLOOP_API_TOKEN", token);
+    private ServiceApiClient clientFor(CommandBackend.TrialAccess service) {
+        Map<String, String> variables = Map.of("REVIEWLOOP_API_TOKEN", service.token());
         return new ServiceApiClient(
                 new ProcessContext(variables, process.folder(), process.in(), process.out(), process.err(), false),
-                dataFolder);
+                service.dataFolder());
     }
 }

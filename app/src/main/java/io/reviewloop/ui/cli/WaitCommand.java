@@ -72,7 +72,7 @@ final class WaitCommand extends LoopCommand {
     }
 
     private static String describe(JsonNode loop) {
-        String line = ProgressPrinter.describe(loop);
+        String line = ProgressPrinter.describe(loop, text(loop, "reason"));
         return LoopPrinter.awaitsApproval(loop) ? line + " Run: reviewloop approve " + text(loop, "id") : line;
     }
 
@@ -87,7 +87,7 @@ final class WaitCommand extends LoopCommand {
         return timeout != null && hasPassed(timeout, start);
     }
 
-    private static boolean hasPassed(Duration time, long since) {
+    static boolean hasPassed(Duration time, long since) {
         return Duration.ofNanos(System.nanoTime() - since).compareTo(time) >= 0;
     }
 

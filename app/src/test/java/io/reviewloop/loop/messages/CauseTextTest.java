@@ -37,6 +37,7 @@ class CauseTextTest {
             costly_retry credential_rejected daily_spend_cap disk_full draft dry_run_over fork_deleted
             fork_not_editable github_unavailable head_is_default_branch head_not_shown head_still_not_shown
             invalid_repository_settings
+            checks_fail_after_earlier_run lease_held lease_lost run_ended taking_lease
             label_removed loop_spend_cap merge_conflict mergeability_unknown merged model_spend_cap model_token_cap
             no_model no_progress
             no_recap_at_limit no_work_slot nothing_to_revert open_doubt paused pending_own_review
