@@ -31,6 +31,7 @@ reviewloop:
   review:
     timeout: 20m
     quota-retry: 1h
+    start-timeout: 5m
   recap:
     interval: 10
   coding-agent:

@@ -48,6 +48,15 @@ converge-on: clean-review
 #   all  also those that fail on the author's head and pass on the base branch
 fix-checks: own
 
+# The review bots. A list with a required reviewer replaces the service's default, which is Copilot alone.
+#   required  requested, awaited, and part of the proof: copilot, coderabbit, bugbot or codex
+#   optional  the same, but awaited only until its time-out
+#   answer    any bot's login: its threads are triaged, and it is never requested
+#   ignore    any bot's login: its threads are left alone, and need nobody
+reviewers:
+  copilot: required
+  dependabot: ignore
+
 # GitHub Actions jobs that are run again, once, when they fail after a push of ours. * stands for any text.
 rerun-checks:
   - browser-tests

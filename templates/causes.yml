@@ -6,7 +6,7 @@
 # `run` is true for both readers of a `reviewloop run`, which has no dashboard and no API.
 #
 # The values are the components of the cause. A number or list `x` also has `x_count`, `x_any` and the plural ending
-# `x_s`, and a list has `x_csv` and a number `x_grouped`. An enum has one flag for each constant. Inside `api`,
+# `x_s`, and a list has `x_csv` and `x_and`, and a number `x_grouped`. An enum has one flag for each constant. Inside `api`,
 # `loop` is the loop's id.
 
 # Phrases that every template can use.
@@ -23,6 +23,8 @@ causes:
   # Waits during which the loop stays active.
   review_pending: >-
     Waiting for {{reviewer}} to review {{head}}.
+  reviewers_pending: >-
+    Waiting for {{reviewers_and}} to review {{head}}.
   review_errored: >-
     {{reviewer}} hit an error instead of reviewing. ReviewLoop asks again shortly.
   quiet_period: >-
@@ -112,6 +114,14 @@ causes:
     {{^detail}}GitHub answered the request but did not add {{reviewer}} as a reviewer.
     Check that {{reviewer}} code review is enabled for this repository and account.{{/detail}}
     You can also request {{reviewer}}'s review on GitHub yourself. Then {{resume}}.
+  review_not_started: >-
+    {{reviewer}} was asked twice by a comment to review {{head}}, and showed no sign of starting within {{timeout}} either time.
+    Check that it is installed for this repository. Review bots may ignore a comment from a GitHub App or another bot.
+    If ReviewLoop runs as an App, {{#operator}}comment `{{command}}` on the pull request{{/operator}}{{^operator}}post the same request{{/operator}} yourself.
+    Then {{resume}}.
+  review_unreadable: >-
+    {{reviewer}} was asked twice to review {{head}}, and answers in a format that ReviewLoop does not know; see {{url}}.
+    That cannot count as a clean review. Read it yourself. To go on without it, make this reviewer `optional` under `reviewers`, then {{resume}}.
   review_declined: >-
     {{reviewer}} did not review {{head}}: "{{notice}}"
     {{#why.TOO_LARGE}}The diff is too large, so split the pull request.{{/why.TOO_LARGE}}
@@ -246,10 +256,10 @@ causes:
   # Hand-offs about settings, and about the service itself.
   private_repository: >-
     {{repository}} is private{{#operator}}, and reviewloop.privacy.private-repositories is deny{{/operator}},
-    so none of its code goes to {{reviewer}} or another model. Only the service's operator can change that.
+    so none of its code goes to a reviewer or another model. Only the service's operator can change that.
   confidential: >-
     {{pullRequest}} {{#label}}has the label "{{label}}"{{/label}}{{^label}}belongs to a security advisory{{/label}},
-    so none of it goes to {{reviewer}} or another model.
+    so none of it goes to a reviewer or another model.
     {{#api}}If it may, register it with allowConfidential (reviewloop add --allow-confidential).{{/api}}
     {{#dashboard}}If it may, start its loop with `reviewloop add --allow-confidential`.{{/dashboard}}
     {{#run}}{{#operator}}If it may, run with --allow-confidential.{{/operator}}{{/run}}
@@ -296,10 +306,10 @@ causes:
     {{howToApprove}}
   converged: >-
     {{#singleIteration}}The single iteration is over: every finding has an answer. No new review was requested.{{/singleIteration}}
-    {{^singleIteration}}{{reviewer}} reviewed the head, {{head}}{{^noDefects}}, and raised nothing new{{/noDefects}}. {{noDefects}}{{/singleIteration}}
+    {{^singleIteration}}{{several}}{{^several}}{{reviewer}} reviewed the head, {{head}}{{^noDefects}}, and raised nothing new{{/noDefects}}.{{/several}} {{noDefects}}{{/singleIteration}}
     {{unread}} {{checks}}
   shipped: >-
-    By the verdict on the recap, our commits of round{{rounds_s}} {{rounds}} are reverted. {{reviewer}} has not reviewed the result.
+    By the verdict on the recap, our commits of round{{rounds_s}} {{rounds}} are reverted. The result is unreviewed.
     {{#lateFindings_any}}{{lateFindings}} finding{{lateFindings_s}} came in too late to be answered.{{/lateFindings_any}} {{checks}}
   dry_run_over: >-
     The dry run is over, and wrote nothing to GitHub.
@@ -350,7 +360,7 @@ parts:
     {{resolves}} thread{{resolves_s}} to resolve{{/resolves_any}}
   MergeRisk: >-
     {{#kind.QUEUED}}The pull request is in the merge queue, and may merge at any moment.{{/kind.QUEUED}}
-    {{#kind.AUTO_MERGE}}Auto-merge is on, so a push, a resolved thread or {{reviewer}}'s own approval in its next review
+    {{#kind.AUTO_MERGE}}Auto-merge is on, so a push, a resolved thread or a reviewer's own approval in its next review
     could merge the pull request.{{/kind.AUTO_MERGE}}
     {{#kind.APPROVED}}The pull request is approved by {{approvers}}, and a push could dismiss that.{{/kind.APPROVED}}
   Unverified: >-
@@ -364,6 +374,11 @@ parts:
     {{#skipped}}Skipped: {{skipped}}.{{/skipped}}
     {{#assertionRemoved}}An assertion is removed or replaced: {{assertionRemoved}}.{{/assertionRemoved}}
     {{#caseRemoved}}A table of cases loses a row: {{caseRemoved}}.{{/caseRemoved}}
+  SeveralReviewers: >-
+    Every required reviewer has read the head, {{head}}.
+    {{#clean_any}}{{clean_and}} raised nothing new.{{/clean_any}}
+    {{#answered_any}}Each finding of {{answered_and}} has an answer.{{/answered_any}}
+    {{#missed_any}}It was not reviewed by the optional {{missed_and}}.{{/missed_any}}
   NoDefects: >-
     Its {{findings}} finding{{findings_s}} claimed no defect and left nothing to push. The repository sets
     `converge-on: no-defects`, so no further review was requested.

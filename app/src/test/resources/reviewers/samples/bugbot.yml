@@ -41,7 +41,7 @@
   report: {inline: 2, findings: []}
 - name: findings that are not visible yet
   checks: [{text: *found}]
-  state: RUNNING
+  state: FINDINGS
 - name: a review that it has since marked as stale
   reviews: [{text: "<!-- BUGBOT_REVIEW_STALE -->\nA newer review replaces this one.", old: true}]
   state: NOT_ASKED

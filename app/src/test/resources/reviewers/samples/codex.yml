@@ -106,7 +106,7 @@
 - name: a marker with findings that are not visible yet
   comments:
     - text: '<!-- codex-review-state:v1 {"code_review":{"commit_sha":"$HEAD","has_any_findings":true,"has_unresolved_findings":false,"status":"completed"}} -->'
-  state: RUNNING
+  state: FINDINGS
 - name: failed
   comments:
     - text: &failed '<!-- codex-review-state:v1 {"code_review":{"commit_sha":"$HEAD","has_any_findings":false,"status":"failed"}} -->'

@@ -7,6 +7,8 @@ import io.reviewloop.platform.ids.NodeId;
 import io.reviewloop.review.Action;
 import io.reviewloop.review.Decision;
 import io.reviewloop.review.Finding;
+import io.reviewloop.review.ReviewBot;
+import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.MatchResult;
@@ -30,6 +32,9 @@ public final class CommentMarkers {
 
     private static final Pattern REFUSAL =
             Pattern.compile("^<!-- reviewloop:refusal command=(\\S+) -->\\s*\\z", Pattern.MULTILINE);
+
+    private static final Pattern REQUEST =
+            Pattern.compile("^<!-- reviewloop:request reviewer=(\\S+) head=([0-9a-f]+) -->\\s*\\z", Pattern.MULTILINE);
 
     private CommentMarkers() {}
 
@@ -96,5 +101,16 @@ public final class CommentMarkers {
 
     public static Optional<NodeId> refusedCommand(String body) {
         return REFUSAL.matcher(body).results().findFirst().map(match -> new NodeId(match.group(1)));
+    }
+
+    public static String request(ReviewBot bot, CommitId head) {
+        return "<!-- reviewloop:request reviewer=%s head=%s -->".formatted(bot.key(), head);
+    }
+
+    public static Optional<BotPosts.Request> requestIn(String body, Instant postedAt) {
+        return REQUEST.matcher(body)
+                .results()
+                .findFirst()
+                .map(match -> new BotPosts.Request(match.group(1), new CommitId(match.group(2)), postedAt));
     }
 }

@@ -8,6 +8,7 @@ import io.reviewloop.platform.ids.NodeId;
 import io.reviewloop.review.Finding;
 import io.reviewloop.review.Review;
 import io.reviewloop.review.Reviewer;
+import io.reviewloop.review.ReviewerRoles;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -17,7 +18,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Everything that GitHub says about a pull request, with all pages read. {@code reviews} are the reviewer's, oldest
+ * Everything that GitHub says about a pull request, with all pages read. {@code reviews} are Copilot's, oldest
  * first, and {@code reviewerVerdicts} are everyone else's. {@code baseTip} is null for a deleted base branch. A pending
  * review of our account would hide our replies. {@code rejectedCommands} have had our rejection posted, and
  * {@code checks} summarizes the head's newest {@code checkRuns}. Neither holds our own {@code commitStatus}, which is not a
@@ -39,7 +40,9 @@ public record Snapshot(
         List<CheckRun> checkRuns,
         @Nullable CommitStatus commitStatus,
         Checks baseChecks,
-        PullRequestTimeline timeline) {
+        PullRequestTimeline timeline,
+        BotPosts botPosts,
+        ListedReviewers listed) {
     public record ReviewerVerdict(
             NodeId reviewId, String url, String author, boolean approves, String body, boolean byBot) {}
 
@@ -64,14 +67,23 @@ public record Snapshot(
         return reviewer.isReviewing(requestedBots, checks.namesInState(Checks.State.PENDING));
     }
 
-    /** The checks without the reviewer's own, which can fail for reasons such as its quota. */
+    /** The checks without the reviewers' own, which can fail for reasons such as a quota. */
     public Checks codeChecks() {
-        Stream<Checks.Check> items = checks.items().stream().filter(check -> !reviewer.ownsCheck(check.name()));
+        Stream<Checks.Check> items = checks.items().stream().filter(check -> !isReviewersCheck(check.name()));
         return new Checks(checks.state(), items.toList());
     }
 
     public List<CheckRun> codeCheckRuns() {
-        return checkRuns.stream().filter(run -> !reviewer.ownsCheck(run.name())).toList();
+        return checkRuns.stream().filter(run -> !isReviewersCheck(run.name())).toList();
+    }
+
+    private boolean isReviewersCheck(String name) {
+        return reviewer.ownsCheck(name) || listed.roles().ownsCheck(name);
+    }
+
+    /** Returns the snapshot as a loop with these reviewers sees it. Until then, only Copilot counts as a reviewer. */
+    public Snapshot forReviewers(ReviewerRoles roles, BotSignals signals) {
+        return roles.equals(listed.roles()) ? this : new ReviewerRoleFilter(this, roles).apply(signals);
     }
 
     public Snapshot withBaseChecks(Checks base) {
@@ -91,15 +103,17 @@ public record Snapshot(
                 checkRuns,
                 commitStatus,
                 base,
-                timeline);
+                timeline,
+                botPosts,
+                listed);
     }
 
     public CommitId head() {
         return pullRequest.headOid();
     }
 
-    /** Counts rounds from GitHub's history, so that a restart or a late registration cannot reset the number. */
-    public int round() {
+    /** Counts from GitHub's history, so that a restart or a late registration cannot reset the number. */
+    public int copilotRounds() {
         return (int) reviews.stream().filter(Review::isRound).count();
     }
 

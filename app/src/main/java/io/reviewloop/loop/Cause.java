@@ -98,6 +98,15 @@ public sealed interface Cause {
         }
     }
 
+    /** A wait for several reviewers, or for one that is not Copilot. */
+    @JsonTypeName("reviewers_pending")
+    record ReviewersPending(List<String> reviewers, CommitId head) implements Polled {
+        @Override
+        public Phase phase() {
+            return Phase.WAITING_FOR_REVIEW;
+        }
+    }
+
     @JsonTypeName("review_errored")
     record ReviewErrored(String reviewer) implements Waiting {}
 
@@ -204,6 +213,13 @@ public sealed interface Cause {
     @JsonTypeName("review_request_rejected")
     record ReviewRequestRejected(
             String reviewer, CommitId head, @Nullable String detail) implements HandOff {}
+
+    /** {@code command} is the comment that requests the bot. */
+    @JsonTypeName("review_not_started")
+    record ReviewNotStarted(String reviewer, CommitId head, Duration timeout, String command) implements HandOff {}
+
+    @JsonTypeName("review_unreadable")
+    record ReviewUnreadable(String reviewer, CommitId head, String url) implements HandOff {}
 
     @JsonTypeName("review_declined")
     record ReviewDeclined(String reviewer, CommitId head, ReviewReport.Cause why, String notice) implements HandOff {}
@@ -409,7 +425,8 @@ public sealed interface Cause {
             boolean singleIteration,
             ReviewReport.@Nullable UnreadFiles unread,
             OpenChecks checks,
-            @Nullable NoDefects noDefects)
+            @Nullable NoDefects noDefects,
+            @Nullable SeveralReviewers several)
             implements Cause {}
 
     @JsonTypeName("shipped")
@@ -494,6 +511,9 @@ public sealed interface Cause {
             NO_COMMANDS
         }
     }
+
+    /** The reviewers that raised nothing new, those whose findings are all answered, and the optional ones missed. */
+    record SeveralReviewers(CommitId head, List<String> clean, List<String> answered, List<String> missed) {}
 
     /** The last review raised this many findings, which {@code converge-on: no-defects} accepts. */
     record NoDefects(int findings) {}

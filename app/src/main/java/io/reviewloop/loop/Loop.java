@@ -5,6 +5,7 @@ import io.reviewloop.platform.ids.CommitId;
 import io.reviewloop.platform.ids.NodeId;
 import io.reviewloop.review.Effort;
 import java.time.Instant;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -69,5 +70,10 @@ public record Loop(
         public static Options of(Mode mode) {
             return new Options(mode, false, null, false, false);
         }
+    }
+
+    /** Where each listed reviewer stood at the last pass while the loop ran. */
+    public List<ReviewerStatus> reviewers() {
+        return tracking == null ? List.of() : tracking.reviewers();
     }
 }

@@ -2,6 +2,7 @@ package io.reviewloop.loop;
 
 import io.reviewloop.platform.Backoff;
 import io.reviewloop.review.Effort;
+import io.reviewloop.review.ReviewerRoles;
 import io.reviewloop.workspace.repository.RepositorySettings;
 import java.time.Duration;
 import java.util.List;
@@ -21,6 +22,8 @@ public record LoopPolicy(Limits limits, RepositorySettings repository, Builds bu
     public record Limits(
             Duration reviewTimeout,
             Duration quotaRetry,
+            Duration startTimeout,
+            ReviewerRoles reviewers,
             Backoff backoff,
             Duration readLag,
             int recapInterval,
@@ -35,6 +38,8 @@ public record LoopPolicy(Limits limits, RepositorySettings repository, Builds bu
             return new Limits(
                     reviewTimeout,
                     quotaRetry,
+                    startTimeout,
+                    reviewers,
                     backoff,
                     readLag,
                     recapInterval,
@@ -45,6 +50,10 @@ public record LoopPolicy(Limits limits, RepositorySettings repository, Builds bu
                     spend,
                     privacy);
         }
+    }
+
+    public ReviewerRoles reviewers() {
+        return repository.reviewers().over(limits.reviewers());
     }
 
     /** Spending limits in US dollars, and in tokens for those that have no known price. */

@@ -56,7 +56,8 @@ public final class LoopSettings {
     public record ReviewSettings(
             @DurationMin(millis = 1) Duration timeout,
             @Nullable Effort effort,
-            @DurationMin(millis = 1) Duration quotaRetry) {}
+            @DurationMin(millis = 1) Duration quotaRetry,
+            @DurationMin(millis = 1) Duration startTimeout) {}
 
     public record RecapSettings(@Min(1) int interval) {}
 }

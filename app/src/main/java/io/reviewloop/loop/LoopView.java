@@ -26,6 +26,7 @@ public record LoopView(
         String cause,
         String reason,
         int round,
+        List<ReviewerStatus> reviewers,
         String worker,
         int needsYou,
         @Nullable String proposalId,
@@ -55,6 +56,7 @@ public record LoopView(
                 cause,
                 reason,
                 round,
+                reviewers,
                 worker,
                 needsYou,
                 proposalId,
@@ -69,5 +71,9 @@ public record LoopView(
                 page,
                 createdAt,
                 updatedAt);
+    }
+
+    public boolean hasOtherReviewers() {
+        return ReviewerStatus.hasOthersThanCopilot(reviewers);
     }
 }

@@ -18,6 +18,8 @@ import org.jspecify.annotations.Nullable;
  * @param conflicted GitHub's last result for this head and base branch
  * @param judgedPush the latest change that the checks had to verify, and that passed them
  * @param warnings warnings about the repository's settings file and commands on the base branch
+ * @param reviewers where each listed reviewer stands on this head
+ * @param rounds null while Copilot is the only reviewer, and each of its reviews is a round
  */
 public record PullRequestTracking(
         int run,
@@ -31,11 +33,14 @@ public record PullRequestTracking(
         boolean conflicted,
         boolean checksUnknown,
         @Nullable Long judgedPush,
-        List<String> warnings) {
+        List<String> warnings,
+        List<ReviewerStatus> reviewers,
+        @Nullable CountedHeads rounds) {
 
-    /** A value stored by release 0.1.0 has no warnings. */
+    /** A value stored by release 0.1.0 has no warnings and no reviewers. */
     public PullRequestTracking {
         warnings = requireNonNullElse(warnings, List.of());
+        reviewers = requireNonNullElse(reviewers, List.of());
     }
     /** The initial value at registration, before the first run. */
     public static PullRequestTracking first(PullRequest pullRequest, Instant now) {
@@ -50,6 +55,25 @@ public record PullRequestTracking(
                 false,
                 false,
                 null,
-                List.of());
+                List.of(),
+                List.of(),
+                null);
+    }
+
+    public PullRequestTracking with(List<ReviewerStatus> reviewers, @Nullable CountedHeads rounds) {
+        return new PullRequestTracking(
+                run,
+                head,
+                headSince,
+                headMoved,
+                baseBranch,
+                runsAsDraft,
+                undecidedSince,
+                conflicted,
+                checksUnknown,
+                judgedPush,
+                warnings,
+                reviewers,
+                rounds);
     }
 }

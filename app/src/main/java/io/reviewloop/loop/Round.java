@@ -12,12 +12,13 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** A review that is not a failure notice, and our answer. {@code lines} counts the lines that our commit changed. */
+/** One of Copilot's reviews, or all reviews of one head if there are other reviewers, and our answer. {@code lines} counts the lines that our commit changed. */
 public record Round(
         int round,
         String reviewUrl,
         @Nullable CommitId reviewCommitOid,
         Instant submittedAt,
+        List<String> reviewers,
         @Nullable String effort,
         int findings,
         int fixed,
@@ -27,8 +28,36 @@ public record Round(
         List<String> files,
         int lines) {
 
-    static Round of(StoredReview review, StoredLoop stored) {
-        int number = Objects.requireNonNull(review.round());
+    /** The first of the reviews stands for the round. */
+    static Round of(List<StoredReview> reviews, StoredLoop stored) {
+        StoredReview first = reviews.get(0);
+        return of(
+                Objects.requireNonNull(first.round()),
+                first.url(),
+                first.commitOid(),
+                first.submittedAt(),
+                reviews,
+                stored);
+    }
+
+    /** A head that we pushed and that nobody has reviewed. Its link leads to the commit. */
+    static Round ofOwnPush(int number, StoredLoop stored) {
+        var head = new CommitId(stored.countedHeads().orElseThrow().heads().get(number - 1));
+        Instant pushedAt = Lists.last(stored.changes(Change.State.PUSHED).stream()
+                        .filter(push -> push.round() < number)
+                        .toList())
+                .map(Change::pushedAt)
+                .orElse(stored.loop().createdAt());
+        return of(number, stored.loop().url() + "/commits/" + head, head, pushedAt, List.of(), stored);
+    }
+
+    private static Round of(
+            int number,
+            String url,
+            @Nullable CommitId head,
+            Instant at,
+            List<StoredReview> reviews,
+            StoredLoop stored) {
         List<Finding> raised = stored.findings(finding -> finding.remark().round() == number
                 && !finding.isFailedCheck()
                 && finding.remark().source() != Finding.Source.DOUBT);
@@ -39,11 +68,19 @@ public record Round(
                 pushes.stream().flatMap(push -> push.files().stream()).toList();
         return new Round(
                 number,
-                review.url(),
-                review.commitOid(),
-                review.submittedAt(),
-                review.effort(),
-                raised.size() + review.alreadyResolvedThreads(),
+                url,
+                head,
+                at,
+                reviews.stream().map(StoredReview::reviewer).distinct().toList(),
+                reviews.stream()
+                        .map(StoredReview::effort)
+                        .filter(Objects::nonNull)
+                        .findFirst()
+                        .orElse(null),
+                raised.size()
+                        + reviews.stream()
+                                .mapToInt(StoredReview::alreadyResolvedThreads)
+                                .sum(),
                 count(raised, Finding::isFixed),
                 count(raised, finding -> finding.is(Action.DECLINE)),
                 count(raised, finding -> finding.is(Action.ESCALATE)),

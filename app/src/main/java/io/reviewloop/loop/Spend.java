@@ -13,7 +13,9 @@ public record Spend(ReviewSpend reviews, ModelUsage model) {
     public static Spend of(List<StoredReview> reviews, ModelUsage model) {
         double[] prices = reviews.stream()
                 .filter(review -> review.round() != null)
-                .mapToDouble(review -> Reviewers.DEFAULT.priceOf(review.effort()))
+                .mapToDouble(review -> Reviewers.named(review.reviewer())
+                        .map(reviewer -> reviewer.priceOf(review.effort()))
+                        .orElse(0.0))
                 .toArray();
         return new Spend(new ReviewSpend(prices.length, Arrays.stream(prices).sum()), model);
     }

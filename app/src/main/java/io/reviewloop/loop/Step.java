@@ -7,6 +7,7 @@ import io.reviewloop.platform.ids.CommitId;
 import io.reviewloop.review.Decision;
 import io.reviewloop.review.Effort;
 import io.reviewloop.review.Finding;
+import io.reviewloop.review.ReviewBot;
 import io.reviewloop.worker.external.ExternalTask;
 import java.time.Instant;
 import java.util.List;
@@ -103,6 +104,8 @@ public sealed interface Step {
     interface Visitor {
         void requestReview(RequestReview step);
 
+        void requestByComment(RequestByComment step);
+
         void triage(Triage step);
 
         void secondOpinion(GetSecondOpinion step);
@@ -148,6 +151,28 @@ public sealed interface Step {
         @Override
         public void accept(Visitor visitor) {
             visitor.requestReview(this);
+        }
+
+        @Override
+        public boolean endsRound() {
+            return true;
+        }
+
+        @Override
+        public boolean requiresCurrentHead() {
+            return true;
+        }
+
+        @Override
+        public Phase phase() {
+            return Phase.REQUESTING;
+        }
+    }
+
+    record RequestByComment(ReviewBot bot, String activity) implements Executable {
+        @Override
+        public void accept(Visitor visitor) {
+            visitor.requestByComment(this);
         }
 
         @Override

@@ -3,6 +3,7 @@ package io.reviewloop.loop;
 import static java.util.Objects.requireNonNull;
 
 import io.reviewloop.github.SlashCommand;
+import io.reviewloop.github.Snapshot;
 import io.reviewloop.github.WriteIntent;
 import io.reviewloop.platform.Lists;
 import io.reviewloop.platform.ids.CommitId;
@@ -14,9 +15,12 @@ import io.reviewloop.worker.Recap;
 import io.reviewloop.workspace.build.BuildLog;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -72,10 +76,26 @@ public record StoredLoop(
 
     /** The round number as of the last snapshot. */
     public int round() {
+        return countedHeads().map(CountedHeads::count).orElseGet(this::lastReviewedRound);
+    }
+
+    /** The round number, once this snapshot has been observed. */
+    public int roundAt(Snapshot snapshot) {
+        return countedHeads().map(CountedHeads::count).orElseGet(snapshot::copilotRounds);
+    }
+
+    /** Lower than the round number while nobody has reviewed a head that we pushed. */
+    public int lastReviewedRound() {
+        // A slow bot can review an earlier head late.
         return reviews.stream()
                 .map(StoredReview::round)
                 .filter(Objects::nonNull)
-                .reduce(0, (earlier, later) -> later);
+                .reduce(0, countedHeads().isPresent() ? Math::max : (earlier, later) -> later);
+    }
+
+    /** Empty while Copilot has been the only reviewer. */
+    public Optional<CountedHeads> countedHeads() {
+        return Optional.ofNullable(loop.tracking()).map(PullRequestTracking::rounds);
     }
 
     /** Whether a reviewer raised the finding, and not a person, a check or ReviewLoop. */
@@ -190,9 +210,16 @@ public record StoredLoop(
     }
 
     public List<Round> rounds() {
-        return reviews.stream()
-                .filter(review -> review.round() != null)
-                .map(review -> Round.of(review, this))
+        List<StoredReview> real =
+                reviews.stream().filter(review -> review.round() != null).toList();
+        if (countedHeads().isEmpty()) {
+            return real.stream().map(review -> Round.of(List.of(review), this)).toList();
+        }
+        Map<Integer, List<StoredReview>> byRound = real.stream().collect(Collectors.groupingBy(StoredReview::round));
+        return IntStream.rangeClosed(1, round())
+                .mapToObj(number -> byRound.containsKey(number)
+                        ? Round.of(byRound.get(number), this)
+                        : Round.ofOwnPush(number, this))
                 .toList();
     }
 }

@@ -225,6 +225,11 @@ public record Finding(
                 && (decision.citesRule(BuiltInRule.REPEAT) || decision.citesRule(BuiltInRule.DUPLICATE));
     }
 
+    /** The id of another reviewer's finding that the judge merged this one into. */
+    public Optional<Long> sameAs() {
+        return Optional.ofNullable(decision).map(own -> own.grounds().sameAs());
+    }
+
     /** Whether this finding is a doubt or a review's opening text. A person accepts such a finding by declining it. */
     public boolean isAboutWholeReview() {
         return remark.source() == Source.DOUBT || remark.source() == Source.SUMMARY;

@@ -50,4 +50,9 @@ public record FindingFixResult(
     public boolean claimsEdit() {
         return status == Status.COMPLETE || status == Status.PARTIAL;
     }
+
+    /** The same result for a finding that makes the same point. The test and the other places stay with this one. */
+    public FindingFixResult sharedWith(long otherFindingId) {
+        return new FindingFixResult(otherFindingId, status, summary, rewording, madeBy, FixDetails.NONE);
+    }
 }

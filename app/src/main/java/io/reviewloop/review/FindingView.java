@@ -35,6 +35,7 @@ public record FindingView(
         List<Evidence> evidence,
         @Nullable SecondOpinion secondOpinion,
         Precedent.@Nullable Citation precedent,
+        @Nullable Long sameAs,
         @Nullable Attribution decidedBy,
         @Nullable Attribution fixedBy) {
 
@@ -77,6 +78,7 @@ public record FindingView(
                 decision.map(Decision::evidence).orElse(List.of()),
                 decision.map(decided -> decided.grounds().secondOpinion()).orElse(null),
                 decision.map(decided -> decided.grounds().precedent()).orElse(null),
+                finding.sameAs().orElse(null),
                 decision.map(Decision::madeBy).orElse(null),
                 finding.fix() == null ? null : finding.fix().madeBy());
     }

@@ -28,7 +28,10 @@ public sealed interface ReviewReport {
             List<BodyFinding> bodyFindings,
             List<String> unknownParts,
             @Nullable UnreadFiles unreadFiles)
-            implements ReviewReport {}
+            implements ReviewReport {
+        /** A review with no text to read, whose findings are all in its threads. */
+        public static final Parsed EMPTY = new Parsed(false, null, "", null, 0, List.of(), List.of(), null);
+    }
 
     /** A notice that the reviewer did not review. It arrives as a review, but does not count as a round. */
     record Failure(Cause cause, String notice) implements ReviewReport {

@@ -195,7 +195,8 @@ public final class DoctorRunner {
                                 githubs,
                                 credential,
                                 needsUser,
-                                settings.status().enabled())
+                                settings.status().enabled(),
+                                settings.limits().reviewers())
                         .run(report)
                 || mirrors == null
                 || pullRequestText == null) {

@@ -34,7 +34,7 @@ final class SettingNameValidator {
 
     /** The name of a route, a profile or a watch rule. In an environment variable it ends at the next underscore. */
     private static final Pattern MAP_KEY = Pattern.compile(
-            "(?i)(?<=^reviewloop\\.(?:notify\\.routes|verify\\.profiles|watch)\\.)[a-z][\\w-]*|(?<=^reviewloop_(?:notify_routes|verify_profiles|watch)_)[a-z][a-z0-9]*");
+            "(?i)(?<=^reviewloop\\.(?:notify\\.routes|verify\\.profiles|watch|reviewers)\\.)[a-z][\\w-]*|(?<=^reviewloop_(?:notify_routes|verify_profiles|watch|reviewers)_)[a-z][a-z0-9]*");
 
     private SettingNameValidator() {}
 
@@ -66,6 +66,9 @@ final class SettingNameValidator {
         }
         if (given.matches("(?i)reviewloop[._]watch(\\[.*|[._]([^._]*|[^a-z].*))?")) {
             throw missingNameProblem(given, "watch rule", "watch.payments.repositories");
+        }
+        if (given.matches("(?i)reviewloop[._]reviewers(\\[.*|[._][^a-z].*)?")) {
+            throw missingNameProblem(given, "reviewer", "reviewers.coderabbit=required");
         }
         String remedy = SpellingSuggester.findClosest(mapKey.equals(NAME_PLACEHOLDER) ? given : withoutIndex, KNOWN)
                 .map(name -> "Did you mean %s?".formatted(name.replace(NAME_PLACEHOLDER, mapKey)))

@@ -14,7 +14,12 @@ import io.reviewloop.loop.codingagent.CodingAgentSettings;
 import io.reviewloop.loop.commit.CommitSettings;
 import io.reviewloop.notification.NotifySettings;
 import io.reviewloop.platform.Backoff;
+import io.reviewloop.platform.Problem;
+import io.reviewloop.platform.settings.SettingChecks;
 import io.reviewloop.platform.settings.SettingText;
+import io.reviewloop.review.ReviewerRole;
+import io.reviewloop.review.ReviewerRoles;
+import io.reviewloop.review.ReviewerRolesParser;
 import io.reviewloop.worker.WorkerSettings;
 import io.reviewloop.workspace.build.VerifySettings;
 import jakarta.validation.Valid;
@@ -48,6 +53,7 @@ public record Settings(
         @Valid LoopSettings.Keep keep,
         @Valid LoopSettings.Retry retry,
         @Valid LoopSettings.ReviewSettings review,
+        @DefaultValue Map<String, ReviewerRole> reviewers,
         @Valid LoopSettings.RecapSettings recap,
         @Valid VerifySettings verify,
         @Valid WorkerSettings worker,
@@ -75,6 +81,8 @@ public record Settings(
         return new LoopPolicy.Limits(
                 review.timeout(),
                 review.quotaRetry(),
+                review.startTimeout(),
+                reviewerRoles(),
                 new Backoff(retry.initial()),
                 github.readLag(),
                 recap.interval(),
@@ -88,7 +96,23 @@ public record Settings(
                         privacy.embargoLabels()));
     }
 
+    private ReviewerRoles reviewerRoles() {
+        ReviewerRoles roles = ReviewerRoles.NONE;
+        for (var entry : reviewers.entrySet()) {
+            try {
+                roles = ReviewerRolesParser.add(roles, entry.getKey(), entry.getValue());
+            } catch (Problem invalid) {
+                throw Problem.invalid("reviewloop.reviewers: " + invalid.getMessage());
+            }
+        }
+        return roles.over(ReviewerRoles.COPILOT_ALONE);
+    }
+
     void check() {
+        SettingChecks.require(
+                reviewerRoles().hasRequired(),
+                "reviewers",
+                "leaves no reviewer required. Make one of them `required`.");
         verify.check();
         linkBase().ifPresent(url -> requireHttpUrl("public-url", url));
         github.check();

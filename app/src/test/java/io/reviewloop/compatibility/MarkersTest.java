@@ -52,7 +52,7 @@ class MarkersTest {
                         .forEach(markers::add));
         CommentMarkers.refusedCommand(text).map(CommentMarkers::refusal).ifPresent(markers::add);
         CommitMessage.changesIn(text)
-                .forEach((key, round) -> CommitMessage.of(Reviewers.DEFAULT, round, key, "Fix it", List.of())
+                .forEach((key, round) -> CommitMessage.of(List.of(Reviewers.DEFAULT), round, key, "Fix it", List.of())
                         .lines()
                         .filter(line -> line.startsWith("ReviewLoop-"))
                         .forEach(markers::add));

@@ -107,7 +107,7 @@ class MergeGuardTest extends ScenarioTestBase {
         pr.copilot().will(new CopilotScript.Silence(true));
         var loop = register(pr);
 
-        assertThat(loop.reaches(LoopState.AWAITING_APPROVAL).reason()).contains("Copilot's own approval");
+        assertThat(loop.reaches(LoopState.AWAITING_APPROVAL).reason()).contains("a reviewer's own approval");
         assertThat(dashboardClient().signedIn().open("/loops/" + loop.id()).body())
                 .contains("/approve");
         assertThat(pr.copilot().requests()).isZero();

@@ -10,6 +10,7 @@ import io.reviewloop.loop.LoopPolicy;
 import io.reviewloop.loop.PrivacyPolicy;
 import io.reviewloop.platform.Backoff;
 import io.reviewloop.platform.Problem;
+import io.reviewloop.review.ReviewerRoles;
 import io.reviewloop.worker.WorkerSettings;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -54,6 +55,16 @@ public class SettingsTest {
     }
 
     @Test
+    void theReviewersCanBeSetByArgumentsAndVariables() throws IOException {
+        assertThat(read("reviewloop.reviewers.coderabbit=required", "REVIEWLOOP_REVIEWERS_DEPENDABOT=ignore")
+                        .limits()
+                        .reviewers()
+                        .entries())
+                .extracting(entry -> entry.name() + " " + entry.role().label())
+                .containsExactlyInAnyOrder("CodeRabbit required", "dependabot ignore");
+    }
+
+    @Test
     void theDefaultsAreTheDocumentedOnes() throws IOException {
         Settings settings = read();
 
@@ -61,6 +72,8 @@ public class SettingsTest {
                 .isEqualTo(new LoopPolicy.Limits(
                         Duration.ofMinutes(20),
                         Duration.ofHours(1),
+                        Duration.ofMinutes(5),
+                        ReviewerRoles.COPILOT_ALONE,
                         new Backoff(Duration.ofSeconds(5)),
                         Duration.ofMinutes(2),
                         10,
@@ -138,6 +151,10 @@ public class SettingsTest {
             reviewloop.review.timeout=                      | reviewloop.review.timeout
             reviewloop.github.read-lag=0s                   | reviewloop.github.read-lag must be longer than zero
             reviewloop.poll.interval=0s                     | reviewloop.poll.interval must be longer than zero
+            reviewloop.reviewers.codex=maybe                | one of [required, optional, answer, ignore]
+            reviewloop.reviewers.coderabit=required         | reviewloop.reviewers: `coderabit` cannot be required
+            reviewloop.reviewers.copilot=ignore             | reviewloop.reviewers leaves no reviewer required
+            reviewloop.reviewers=codex                      | as in reviewloop.reviewers.coderabbit=required
             reviewloop.review.effort=huge                   | one of [lite, balanced, max, adaptive]
             reviewloop.coding-agent.timeout=0s              | reviewloop.coding-agent.timeout must be longer than zero
             reviewloop.coding-agent.model=Big Model         | reviewloop.coding-agent.model is not a model's id

@@ -54,6 +54,7 @@ public final class ScriptedWorker {
 
     private final Map<String, Verdict> verdicts = new ConcurrentHashMap<>();
     private final Map<String, Map<String, Object>> opinions = new ConcurrentHashMap<>();
+    private final Map<String, String> merged = new ConcurrentHashMap<>();
     private final Map<String, Fix> fixes = new ConcurrentHashMap<>();
     private final Map<String, String> rawAnswers = new ConcurrentHashMap<>();
     private final List<Task> tasks = new CopyOnWriteArrayList<>();
@@ -79,6 +80,12 @@ public final class ScriptedWorker {
     /** Like {@link #judges}, and also says whether the finding claims a defect, and which precedent decides it. */
     public void judgesByPrecedent(String findingText, String rule, String rationale, boolean defect, long precedent) {
         verdicts.put(findingText, new Verdict(rule, rationale, Map.of("defect", defect, "precedent", precedent)));
+    }
+
+    /** The judge says that the finding makes the same point as the other, if it is shown that one beside it. */
+    public void merges(String findingText, String otherText) {
+        merged.put(findingText, otherText);
+        merged.put(otherText, findingText);
     }
 
     public void givesSecondOpinion(String findingText, String verdict, String rationale, Citation... evidence) {
@@ -180,6 +187,12 @@ public final class ScriptedWorker {
         Map<String, Object> decision = new HashMap<>(verdict.grounds());
         decision.putAll(Map.of(
                 "id", finding.path("id"), "action", action, "rule", verdict.rule(), "rationale", verdict.rationale()));
+        findScript(merged, finding)
+                .flatMap(text -> finding.path("earlier")
+                        .valueStream()
+                        .filter(other -> other.path("body").asString().contains(text))
+                        .findFirst())
+                .ifPresent(other -> decision.put("repeatOf", other.path("id")));
         return decision;
     }
 

@@ -1,5 +1,6 @@
 package io.reviewloop.github.client;
 
+import io.reviewloop.github.BotSignals;
 import io.reviewloop.github.Checks;
 import io.reviewloop.github.PullRequest;
 import io.reviewloop.github.PullRequestRef;
@@ -15,6 +16,7 @@ import io.reviewloop.github.ratelimit.WritePacingRules;
 import io.reviewloop.platform.ids.NodeId;
 import io.reviewloop.review.RequestMethod;
 import io.reviewloop.review.Reviewer;
+import io.reviewloop.review.ReviewerRoles;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -172,6 +174,10 @@ public final class GitHubClient {
 
     public Checks readBaseChecks(NodeId pullRequestId) {
         return new CheckReader(api).readBaseChecks(pullRequestId);
+    }
+
+    public BotSignals readBotSignals(Snapshot snapshot, ReviewerRoles roles) {
+        return new BotActivityReader(api).readSignals(snapshot, roles);
     }
 
     public Checks.Output readCheckOutput(Checks.Check check, PullRequestRef ref) {

@@ -2,15 +2,18 @@ package io.reviewloop.github.client;
 
 import static io.reviewloop.platform.messages.MarkdownSanitizer.disableBotTriggers;
 
+import io.reviewloop.github.CommentMarkers;
 import io.reviewloop.github.CommitStatus;
 import io.reviewloop.github.PullRequestRef;
 import io.reviewloop.github.auth.OwnCommentDetector;
 import io.reviewloop.github.ratelimit.WriteDeadline;
+import io.reviewloop.platform.ids.CommitId;
 import io.reviewloop.platform.ids.NodeId;
 import io.reviewloop.review.DescriptionEdit;
 import io.reviewloop.review.Effort;
 import io.reviewloop.review.RequestMethod;
 import io.reviewloop.review.Resolution;
+import io.reviewloop.review.ReviewBot;
 import io.reviewloop.review.ReviewRequest.Outcome;
 import io.reviewloop.review.ReviewRequest.Result;
 import java.time.Instant;
@@ -71,6 +74,20 @@ public final class GitHubMutations {
                 throw e;
             }
             return new Result(Outcome.REFUSED, "The request for a review failed. " + e.getMessage());
+        }
+    }
+
+    /** The only text of ours that is meant to trigger a bot. */
+    public Result requestByComment(NodeId pullRequestId, ReviewBot bot, CommitId head) {
+        String body = bot.requestComment() + "\n\n" + CommentMarkers.request(bot, head);
+        try {
+            mutate("add-comment", Map.of("id", pullRequestId, "body", body), "/addComment/commentEdge/node");
+            return new Result(Outcome.TAKEN, null);
+        } catch (GitHubException e) {
+            if (!e.isRejection()) {
+                throw e;
+            }
+            return new Result(Outcome.REFUSED, "The comment that requests a review was rejected. " + e.getMessage());
         }
     }
 

@@ -7,6 +7,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.reviewloop.github.CheckRun;
 import io.reviewloop.github.Checks;
+import io.reviewloop.github.ListedReviewers;
 import io.reviewloop.github.PullRequestTimeline;
 import io.reviewloop.github.ReviewComment;
 import io.reviewloop.github.ReviewComment.AuthorKind;
@@ -105,7 +106,9 @@ record SnapshotReader(GitHubGraphQlApi api) {
                 runs,
                 rollup.ownStatus(),
                 Checks.UNKNOWN,
-                new PullRequestTimeline(lastEvent(node, "lastForcePush"), lastEvent(node, "lastBaseChange")));
+                new PullRequestTimeline(lastEvent(node, "lastForcePush"), lastEvent(node, "lastBaseChange")),
+                new BotActivityReader(api).postsIn(reviews, conversation),
+                ListedReviewers.COPILOT_ALONE);
         return new GitHubClient.SnapshotResult(
                 snapshot,
                 PullRequestFingerprint.of(node),

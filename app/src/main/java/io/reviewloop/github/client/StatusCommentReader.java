@@ -55,7 +55,7 @@ final class StatusCommentReader {
     }
 
     /** An edit without an editor was made by an account that has been deleted since. */
-    private static @Nullable String otherEditor(IssueCommentNode comment) {
+    static @Nullable String otherEditor(IssueCommentNode comment) {
         if (comment.editor() == null) {
             return comment.lastEditedAt() == null ? null : "a deleted account";
         }

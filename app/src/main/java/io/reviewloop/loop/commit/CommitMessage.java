@@ -28,7 +28,7 @@ public final class CommitMessage {
     private CommitMessage() {}
 
     /** If a round has only one fix, the subject describes it. */
-    public static String of(Reviewer reviewer, int round, UUID key, Map<Finding, FindingFixResult> fixes) {
+    public static String of(List<Reviewer> credited, int round, UUID key, Map<Finding, FindingFixResult> fixes) {
         List<String> subjects = new ArrayList<>();
         List<String> items = new ArrayList<>();
         fixes.forEach((finding, fix) -> {
@@ -37,17 +37,19 @@ public final class CommitMessage {
                     + TextFormat.truncate(fix.summary(), 200));
         });
         return of(
-                reviewer, round, key, subjects.size() == 1 ? subjects.get(0) : "Address review round " + round, items);
+                credited, round, key, subjects.size() == 1 ? subjects.get(0) : "Address review round " + round, items);
     }
 
     /** The summary and the items may hold untrusted text. */
-    public static String of(Reviewer reviewer, int round, UUID key, String summary, List<String> items) {
+    public static String of(List<Reviewer> credited, int round, UUID key, String summary, List<String> items) {
         List<String> lines = items.stream()
                 .map(item -> wrap(MarkdownSanitizer.commitLine(item, 500)))
                 .toList();
         String text = TemplateRenderer.render(
                 "commit.txt", Map.of("summary", MarkdownSanitizer.commitLine(summary, WIDTH), "items", lines));
-        String coAuthor = isRevert(summary) ? "" : "Co-authored-by: " + reviewer.coAuthor() + "\n";
+        String coAuthor = credited.stream()
+                .map(reviewer -> "Co-authored-by: " + reviewer.coAuthor() + "\n")
+                .collect(Collectors.joining());
         return "%s\n\n%sReviewLoop-Round: %d\n%s\n".formatted(text, coAuthor, round, trailer(key));
     }
 

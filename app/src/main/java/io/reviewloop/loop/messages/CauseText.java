@@ -11,7 +11,6 @@ import io.reviewloop.platform.messages.BundledResources;
 import io.reviewloop.platform.messages.TemplateRenderer;
 import io.reviewloop.platform.messages.TextFormat;
 import io.reviewloop.review.ReviewReport;
-import io.reviewloop.review.Reviewers;
 import java.lang.reflect.RecordComponent;
 import java.time.Duration;
 import java.time.Instant;
@@ -73,17 +72,8 @@ public final class CauseText {
     }
 
     private static Map<String, Object> phrases(boolean operator, boolean api, boolean run) {
-        Map<String, Object> values = new HashMap<>(Map.of(
-                "operator",
-                operator,
-                "api",
-                api,
-                "dashboard",
-                operator && !api && !run,
-                "run",
-                run,
-                "reviewer",
-                Reviewers.DEFAULT.name()));
+        Map<String, Object> values = new HashMap<>(
+                Map.of("operator", operator, "api", api, "dashboard", operator && !api && !run, "run", run));
         requireNonNull(TEMPLATES.get("phrases"))
                 .forEach((name, phrase) -> values.put(name, TemplateRenderer.renderSource(phrase, values)));
         return values;
@@ -101,6 +91,7 @@ public final class CauseText {
                             : format(value, shared));
             if (value instanceof List<?> list) {
                 putCount(values, name, list.size());
+                values.put(name + "_and", TextFormat.list(list).replaceFirst(", ([^,]*)$", " and $1"));
                 values.put(name + "_csv", list.stream().map(String::valueOf).collect(joining(",")));
             } else if (value instanceof Number number) {
                 putCount(values, name, number.longValue());

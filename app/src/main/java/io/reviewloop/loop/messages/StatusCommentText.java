@@ -8,6 +8,7 @@ import io.reviewloop.guard.audit.Actor;
 import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.LoopStatus;
 import io.reviewloop.loop.Proof;
+import io.reviewloop.loop.ReviewerStatus;
 import io.reviewloop.loop.Round;
 import io.reviewloop.loop.Spend;
 import io.reviewloop.loop.StoredLoop;
@@ -121,6 +122,11 @@ public record StatusCommentText(String body, String digest) {
         List<Proof.ReproducedDefect> reproduced = stored.reproducedDefects();
         values.put("hasReproduced", !reproduced.isEmpty());
         values.put("reproduced", newest(reproduced, keep, defect -> reproduced(defect, stored)));
+        List<ReviewerStatus> reviewers =
+                ReviewerStatus.withoutIgnored(stored.loop().reviewers());
+        values.put("hasReviewers", ReviewerStatus.hasOthersThanCopilot(reviewers));
+        values.put(
+                "reviewers", reviewers.stream().map(StatusCommentText::reviewer).toList());
         values.put("hasRounds", !rounds.isEmpty());
         values.put("rounds", newest(rounds, keepRounds, StatusCommentText::round));
         // Only totals of this loop, because the names of models and the spend of other loops are not public.
@@ -242,6 +248,18 @@ public record StatusCommentText(String body, String digest) {
                 MarkdownSanitizer.code(defect.test()),
                 "commit",
                 defect.commit().value());
+    }
+
+    private static Map<String, Object> reviewer(ReviewerStatus reviewer) {
+        return Map.of(
+                "name",
+                reviewer.name(),
+                "role",
+                reviewer.role().label(),
+                "state",
+                reviewer.describe(),
+                "url",
+                requireNonNullElse(reviewer.url(), ""));
     }
 
     private static Map<String, Object> round(Round round) {

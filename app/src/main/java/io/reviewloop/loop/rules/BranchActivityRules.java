@@ -44,7 +44,9 @@ final class BranchActivityRules {
                 mergeable == PullRequest.Mergeable.CONFLICTING || stillConflicted,
                 input.snapshot().checks().state() == Checks.State.UNKNOWN,
                 PostPushCheckRules.pushThatPassedChecks(input).orElse(before.judgedPush()),
-                input.policy().builds().warnings());
+                input.policy().builds().warnings(),
+                before.reviewers(),
+                before.rounds());
     }
 
     static Optional<Step> pauseForDraft(RuleInput input) {

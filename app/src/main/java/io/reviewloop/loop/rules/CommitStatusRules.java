@@ -110,12 +110,13 @@ public final class CommitStatusRules {
         if (proof.singleIteration()) {
             return Optional.of("A single iteration requests no review. Run a full loop.");
         }
-        if (!proof.isReadByEveryRequiredReviewer(input.head())) {
+        if (!proof.isReadByEveryRequiredReviewer(input.head()) || !proof.covers(input.roles())) {
             return Optional.of("Not every required reviewer has read this commit. Run the loop again.");
         }
         if (BaseChangeRules.baseHasJustChanged(input)
                 || input.stored().reviews().stream()
                         .anyMatch(review -> review.url().equals(proof.reviewUrl())
+                                && review.submittedAt().equals(proof.submittedAt())
                                 && BaseChangeRules.baseChangedAfter(input, review))) {
             return Optional.of("The base has changed since the review. Run the loop again.");
         }

@@ -3,6 +3,7 @@ package io.reviewloop.loop.rules;
 import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.MonitoringMode;
 import io.reviewloop.loop.Proof;
+import io.reviewloop.loop.ReviewerStatus;
 import io.reviewloop.loop.Step;
 import io.reviewloop.loop.StoredReview;
 import io.reviewloop.review.Action;
@@ -11,7 +12,10 @@ import io.reviewloop.review.Decision;
 import io.reviewloop.review.Finding;
 import io.reviewloop.review.Review;
 import io.reviewloop.review.ReviewReport;
+import io.reviewloop.review.ReviewerRole;
+import io.reviewloop.review.ReviewerState;
 import io.reviewloop.workspace.repository.RepositorySettings;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -27,20 +31,29 @@ final class ConvergenceRules {
         if (input.singleIteration()) {
             return converge(input, List.of());
         }
-        return input.snapshot()
-                .latestRound()
-                .filter(review -> provesConvergence(input, review))
-                .flatMap(review -> input.snapshot().isReviewPending()
-                        ? DoubtRules.handOff(input)
-                        : converge(input, raisedSomethingNew(input, review) ? raisedBy(input, review) : List.of()));
+        boolean needsCopilot = input.roles().copilotRole() == ReviewerRole.REQUIRED;
+        if (!ReviewerRules.needNothing(input)) {
+            // Another request to Copilot would not settle a doubt.
+            return needsCopilot && input.snapshot().isReviewPending() && isProvenByCopilot(input)
+                    ? DoubtRules.handOff(input)
+                    : Optional.empty();
+        }
+        return converge(
+                input,
+                input.snapshot()
+                        .latestRound()
+                        .filter(review -> needsCopilot && raisedSomethingNew(input, review))
+                        .map(review -> raisedBy(input, review))
+                        .orElse(List.of()));
     }
 
-    private static boolean provesConvergence(RuleInput input, Review review) {
-        StoredReview seen = input.seen(review);
-        return seen.isReviewOf(input.head())
-                && !BaseChangeRules.baseChangedAfter(input, seen)
-                && areAllThreadsRecorded(input, review)
-                && (!raisedSomethingNew(input, review) || raisedNoDefect(input, review));
+    static boolean isProvenByCopilot(RuleInput input) {
+        return ReviewRequestRules.hasReadHead(input)
+                && input.snapshot()
+                        .latestRound()
+                        .filter(review -> areAllThreadsRecorded(input, review)
+                                && (!raisedSomethingNew(input, review) || raisedNoDefect(input, review)))
+                        .isPresent();
     }
 
     private static List<Finding> raisedBy(RuleInput input, Review review) {
@@ -102,11 +115,33 @@ final class ConvergenceRules {
                 proof.singleIteration(),
                 proof.unreadFiles(),
                 Cause.OpenChecks.of(input.snapshot().codeChecks()),
-                withoutDefect.isEmpty() ? null : new Cause.NoDefects(withoutDefect.size()));
+                withoutDefect.isEmpty() ? null : new Cause.NoDefects(withoutDefect.size()),
+                input.roles().isCopilotAlone() ? null : severalReviewers(input, proof));
         return DoubtRules.handOff(input)
                 .or(() -> ReplyRules.resolveOutdatedThreads(input))
                 .or(() ->
                         Optional.of(CommitStatusRules.beforeConverging(input, new Step.Converge(proof, watch, cause))));
+    }
+
+    private static Cause.SeveralReviewers severalReviewers(RuleInput input, Proof proof) {
+        List<String> clean = new ArrayList<>();
+        List<String> answered = new ArrayList<>();
+        List<String> missed = new ArrayList<>();
+        for (ReviewerStatus reviewer : proof.reviewers()) {
+            (!reviewer.read() ? missed : reviewer.state() == ReviewerState.Kind.CLEAN ? clean : answered)
+                    .add(reviewer.name());
+        }
+        return new Cause.SeveralReviewers(input.head(), clean, answered, missed);
+    }
+
+    /** Copilot's review stands for all if it is required, and otherwise that of the first required reviewer. */
+    private static Optional<StoredReview> mainReview(RuleInput input) {
+        return input.roles().copilotRole() == ReviewerRole.REQUIRED
+                ? input.snapshot().latestRound().map(input::seen)
+                : input.roles().others().stream()
+                        .filter(entry -> entry.role() == ReviewerRole.REQUIRED)
+                        .findFirst()
+                        .flatMap(entry -> BotRules.reviewOfHead(input, entry.name()));
     }
 
     static Proof proof(RuleInput input, List<Integer> revertedRounds) {
@@ -114,8 +149,10 @@ final class ConvergenceRules {
     }
 
     private static Proof proof(RuleInput input, List<Integer> revertedRounds, List<Finding> withoutDefect) {
-        Optional<Review> latest = input.snapshot().latestRound();
-        Optional<StoredReview> seen = latest.map(input::seen);
+        Optional<Review> latest = input.snapshot()
+                .latestRound()
+                .filter(review -> input.roles().isCopilotAlone() || ReviewRequestRules.hasReadHead(input));
+        Optional<StoredReview> seen = mainReview(input);
         return new Proof(
                 input.head(),
                 seen.map(StoredReview::commitOid).orElse(null),
@@ -129,6 +166,9 @@ final class ConvergenceRules {
                 latest.map(review -> review.report() instanceof ReviewReport.Parsed read ? read.unreadFiles() : null)
                         .orElse(null),
                 input.stored().reproducedDefects(),
-                withoutDefect.stream().map(Finding::id).toList());
+                withoutDefect.stream().map(Finding::id).toList(),
+                ReviewerStatusRules.of(input).stream()
+                        .filter(reviewer -> reviewer.role().isAwaited())
+                        .toList());
     }
 }

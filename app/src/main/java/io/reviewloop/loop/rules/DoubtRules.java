@@ -69,13 +69,17 @@ final class DoubtRules {
         Finding first = open.get(0);
         Finding.Remark remark = first.remark();
         String text = remark.body().lines().findFirst().orElse("");
+        String reviewer = input.stored().reviews().stream()
+                .filter(review -> review.id().equals(remark.reviewId()))
+                .map(StoredReview::reviewer)
+                .findFirst()
+                .orElse(remark.author());
         String judgement = null;
         if (remark.source() == Finding.Source.SUMMARY) {
             text = quote(remark.body());
             judgement = TextFormat.asSentence(
                     TextFormat.truncate(first.decisionToReport().rationale(), MAX_QUOTE_LENGTH));
         }
-        return RuleInput.handOff(
-                new Cause.OpenDoubt(input.reviewerName(), first.id(), remark.url(), text, judgement, open.size()));
+        return RuleInput.handOff(new Cause.OpenDoubt(reviewer, first.id(), remark.url(), text, judgement, open.size()));
     }
 }

@@ -57,7 +57,7 @@ public final class DriftDetector {
 
     /** If most new findings are about code that earlier reviews asked for, the loop is creating its own work. */
     private static Recap.Signal needlessMachinery(List<Commit> commits, StoredLoop stored) {
-        int round = stored.round();
+        int round = stored.lastReviewedRound();
         List<Finding> recent = stored.findings(finding ->
                 EarlyRecapRules.isNew(finding, stored) && finding.remark().round() > round - RECENT_ROUNDS);
         List<Integer> sources = recent.stream()

@@ -37,6 +37,7 @@ final class EarlyRecapRules {
     static boolean isNew(Finding finding, StoredLoop stored) {
         return stored.isFromReviewer(finding)
                 && !finding.isRepeat()
+                && finding.sameAs().isEmpty()
                 && !finding.isDecidedByRule(BuiltInRule.ADVICE)
                 && !finding.isAccepted();
     }
@@ -45,7 +46,7 @@ final class EarlyRecapRules {
     static Recap.Signal plateau(int recappedRoundNumber, StoredLoop stored) {
         // A review that a ruleset requested may not have been triaged yet.
         boolean hasUntriaged = stored.findings().stream().anyMatch(FixRules::isUntriaged);
-        int last = stored.round() - (hasUntriaged ? 1 : 0);
+        int last = stored.lastReviewedRound() - (hasUntriaged ? 1 : 0);
         List<Integer> rounds = IntStream.rangeClosed(Math.max(1, last - ROUNDS + 1), last)
                 .boxed()
                 .toList();

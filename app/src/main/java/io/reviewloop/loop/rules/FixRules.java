@@ -81,7 +81,7 @@ final class FixRules {
         // A push now would waste the review that is under way, and that review's findings can share the commit.
         if (findings.isEmpty()
                 || FixBlockerRules.findPushBlocker(input).isPresent()
-                || ReviewRequestRules.awaitReview(input).isPresent()) {
+                || ReviewerRules.isReviewUnderWay(input)) {
             return Optional.empty();
         }
         // The fixes that did not fit wait until the full commit has been pushed.

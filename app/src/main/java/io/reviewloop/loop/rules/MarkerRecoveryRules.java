@@ -91,13 +91,16 @@ final class MarkerRecoveryRules {
         int lastReview = IntStream.range(0, all.size())
                 .filter(index -> all.get(index) instanceof ReviewEvent.NewReview seen
                         && Objects.equals(seen.review().round(), lastAnswered))
-                .findFirst()
+                .max()
                 .orElse(-1);
         return IntStream.range(0, all.size())
                 .filter(index -> all.get(index) instanceof ReviewEvent.NewFinding found
                         ? found.answer() != null
                                 || (lastReview >= 0 && found.remark().round() <= lastAnswered)
-                        : all.get(index) instanceof ReviewEvent.NewReview && index <= lastReview)
+                        : all.get(index) instanceof ReviewEvent.NewReview seen
+                                && (seen.review().round() == null
+                                        ? index <= lastReview
+                                        : lastReview >= 0 && seen.review().round() <= lastAnswered))
                 .mapToObj(all::get)
                 .toList();
     }

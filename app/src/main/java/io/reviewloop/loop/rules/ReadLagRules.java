@@ -14,6 +14,7 @@ import io.reviewloop.platform.ids.CommitId;
 import io.reviewloop.platform.ids.NodeId;
 import io.reviewloop.review.DescriptionEdit;
 import io.reviewloop.review.Finding;
+import io.reviewloop.review.ReviewBot;
 import io.reviewloop.review.ReviewRequest;
 import java.time.Instant;
 import java.util.List;
@@ -127,14 +128,27 @@ public final class ReadLagRules {
                         || (snapshot.commitStatus() != null
                                 && snapshot.commitStatus().subject().equals(write.subject()));
             case REFUSE -> snapshot.rejectedCommands().contains(new NodeId(write.subject()));
-            case REQUEST ->
-                snapshot.isReviewPending()
-                        || input.hasNewReview()
-                        || input.unansweredRequests().stream()
-                                .noneMatch(request -> request.outcome() == ReviewRequest.Outcome.UNKNOWN);
+            case REQUEST -> showsRequest(input, write.subject());
             // FixRules and CheckRerunRules do the waiting for a push and a re-run, and a reaction is never read back.
             case PUSH, RERUN, REACT -> true;
         };
+    }
+
+    /** The subject of a request to Copilot is only the head. */
+    public static String subjectOfRequest(ReviewBot bot, CommitId head) {
+        return bot.key() + " " + head;
+    }
+
+    private static boolean showsRequest(RuleInput input, String subject) {
+        return input.roles().awaitedBots().stream()
+                .filter(bot -> subject.startsWith(bot.key() + " "))
+                .findFirst()
+                .map(bot -> BotRules.unconfirmedRequest(input, bot).isEmpty()
+                        || BotRules.showsUnconfirmedRequest(input, bot))
+                .orElseGet(() -> input.snapshot().isReviewPending()
+                        || input.hasNewReview()
+                        || input.unansweredRequests().stream()
+                                .noneMatch(request -> request.outcome() == ReviewRequest.Outcome.UNKNOWN));
     }
 
     private static boolean showsRewording(String description, DescriptionEdit rewording) {

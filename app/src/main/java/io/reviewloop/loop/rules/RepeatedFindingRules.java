@@ -59,13 +59,14 @@ public final class RepeatedFindingRules {
 
     /**
      * Returns the findings that this one may repeat, the most similar first. A finding in a review's body may also
-     * restate a thread of the same review.
+     * restate a thread of the same review, and any finding may make the same point as another reviewer's.
      */
     public static List<Finding> candidates(Finding finding, StoredLoop stored) {
         record Candidate(Finding finding, double similarity) {}
         Words words = Words.of(finding.remark().body());
-        List<Finding> siblings =
-                stored.findings(other -> mayBeRepeat(finding, stored) && isThreadOfSameReview(other, finding));
+        List<Finding> siblings = stored.findings(
+                other -> (isThreadOfSameReview(other, finding) || SamePointRules.mayMerge(other, finding, stored))
+                        && mayBeRepeat(finding, stored));
         return Stream.concat(earlierAnswered(finding, stored).stream(), siblings.stream())
                 .filter(earlier -> !earlier.isRepeat() || siblings.contains(earlier))
                 .map(earlier -> new Candidate(
@@ -109,11 +110,20 @@ public final class RepeatedFindingRules {
             return List.of();
         }
         List<Finding> answered = stored.findings(earlier -> earlier.answer() != null
-                && earlier.remark().round() < finding.remark().round()
+                && isFromEarlierReview(earlier, finding, stored)
                 && stored.isFromReviewer(earlier)
                 && !earlier.isDecidedByRule(BuiltInRule.DUPLICATE)
                 && (finding.isAboutWholeReview() || !earlier.isAboutWholeReview()));
         return answered.subList(Math.max(0, answered.size() - MAX_COMPARED), answered.size());
+    }
+
+    /** Where heads are counted, one round can have several reviews. */
+    private static boolean isFromEarlierReview(Finding earlier, Finding finding, StoredLoop stored) {
+        return earlier.remark().round() < finding.remark().round()
+                || (stored.countedHeads().isPresent()
+                        && earlier.id() < finding.id()
+                        && !Objects.equals(
+                                earlier.remark().reviewId(), finding.remark().reviewId()));
     }
 
     private static boolean isInSamePlace(Finding earlier, Finding later, FileChangeLookup fileChanges) {

@@ -91,7 +91,7 @@ final class ReviewBodyObserver {
         return Optional.of(newFinding(input, remark, decision));
     }
 
-    private static String doubtKey(StoredReview review) {
+    static String doubtKey(StoredReview review) {
         return review.id() + "/doubt";
     }
 

@@ -1,7 +1,6 @@
 package io.reviewloop.loop.rules;
 
 import io.reviewloop.loop.Cause;
-import io.reviewloop.loop.Mode;
 import io.reviewloop.loop.Step;
 import io.reviewloop.loop.StoredReview;
 import io.reviewloop.platform.Lists;
@@ -11,6 +10,8 @@ import io.reviewloop.review.Review;
 import io.reviewloop.review.ReviewReport;
 import io.reviewloop.review.ReviewRequest;
 import io.reviewloop.review.ReviewRequest.Outcome;
+import io.reviewloop.review.Reviewer;
+import io.reviewloop.review.ReviewerRole;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
@@ -18,19 +19,41 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Rules for requesting a review, waiting for it, and reacting when none comes. */
+/** Rules for requesting Copilot's review, waiting for it, and reacting when none comes. {@link BotRules} has the others. */
 final class ReviewRequestRules {
     private static final int MAX_TIMEOUTS = 2;
     private static final int MAX_TRANSIENT_FAILURES = 5;
 
     private ReviewRequestRules() {}
 
-    static Step request(RuleInput input) {
-        return new Step.RequestReview(
-                effort(input),
-                SpendRules.costOfNextReview(input),
-                "Asking %s to review %s."
-                        .formatted(input.reviewerName(), input.head().abbreviated()));
+    static ReviewerNeed need(RuleInput input, ReviewerRole role) {
+        Reviewer copilot = input.snapshot().reviewer();
+        if (awaitReview(input).orElse(null) instanceof Step.Wait wait) {
+            return new ReviewerNeed.Await(copilot, wait);
+        }
+        if (role == ReviewerRole.OPTIONAL) {
+            // It gets one request for each head, whatever comes of that.
+            boolean asked = input.requestsForHead(copilot.name()).stream()
+                    .anyMatch(request -> request.run() == input.run() && request.outcome() != Outcome.UNKNOWN);
+            return asked || hasReadHead(input) ? ReviewerNeed.NOTHING : new ReviewerNeed.Request(copilot);
+        }
+        if (ConvergenceRules.isProvenByCopilot(input) && !input.snapshot().isReviewPending()) {
+            return ReviewerNeed.NOTHING;
+        }
+        return afterFailedRequest(input)
+                .<ReviewerNeed>map(step -> step instanceof Step.Wait wait
+                        ? new ReviewerNeed.Retry(wait, !(wait.cause() instanceof Cause.ReviewerQuota))
+                        : new ReviewerNeed.GiveUp(step))
+                .orElseGet(() -> new ReviewerNeed.Request(copilot));
+    }
+
+    /** Whether the latest real review is of the current diff, whatever it found. */
+    static boolean hasReadHead(RuleInput input) {
+        return input.snapshot()
+                .latestRound()
+                .map(input::seen)
+                .filter(seen -> seen.isReviewOf(input.head()) && !BaseChangeRules.baseChangedAfter(input, seen))
+                .isPresent();
     }
 
     static @Nullable Effort effort(RuleInput input) {
@@ -50,10 +73,7 @@ final class ReviewRequestRules {
     }
 
     /** GitHub may stop listing the reviewer while it works, so only a review or the deadline ends the wait. */
-    static Optional<Step> awaitReview(RuleInput input) {
-        if (input.singleIteration() || input.mode() == Mode.DRY_RUN) {
-            return Optional.empty();
-        }
+    private static Optional<Step> awaitReview(RuleInput input) {
         return Lists.last(accepted(input))
                 .flatMap(request -> input.waitUntil(
                         request.at().plus(input.limits().reviewTimeout()),
@@ -67,7 +87,7 @@ final class ReviewRequestRules {
     }
 
     /** Failures in earlier runs do not count, because a person has asked for another try by resuming. */
-    static Optional<Step> afterFailedRequest(RuleInput input) {
+    private static Optional<Step> afterFailedRequest(RuleInput input) {
         ReviewRequest request = Lists.last(input.unansweredRequests()).orElse(null);
         if (request != null) {
             return request.run() == input.run() ? afterRequest(input, request) : Optional.empty();
@@ -131,7 +151,10 @@ final class ReviewRequestRules {
     private static Optional<Step> afterError(RuleInput input, StoredReview notice) {
         int consecutiveFailures = 0;
         for (StoredReview review : input.stored().reviews()) {
-            consecutiveFailures = review.round() == null && review.run() == input.run() ? consecutiveFailures + 1 : 0;
+            if (review.reviewer().equals(notice.reviewer())) {
+                consecutiveFailures =
+                        review.round() == null && review.run() == input.run() ? consecutiveFailures + 1 : 0;
+            }
         }
         if (consecutiveFailures >= MAX_TRANSIENT_FAILURES) {
             return RuleInput.handOff(
@@ -145,6 +168,7 @@ final class ReviewRequestRules {
     /** Counts the requests that may have been paid for. Retries without quota must not use up the round limit. */
     static long countInThisRun(RuleInput input) {
         return input.stored().requests().stream()
+                .filter(request -> request.reviewer().equals(input.reviewerName()))
                 .filter(request ->
                         request.run() == input.run() && request.mayBePaidByUs() && !gotQuotaNotice(input, request))
                 .count();

@@ -1,10 +1,13 @@
 package io.reviewloop.loop.rules;
 
+import static java.util.Objects.requireNonNull;
+
 import io.reviewloop.github.CommentMarkers;
 import io.reviewloop.github.ReviewComment;
 import io.reviewloop.github.ReviewThread;
 import io.reviewloop.github.Snapshot;
 import io.reviewloop.loop.StoredLoop;
+import io.reviewloop.loop.StoredReview;
 import io.reviewloop.loop.events.FindingEvent;
 import io.reviewloop.loop.events.LoopEvent;
 import io.reviewloop.loop.events.ReviewEvent;
@@ -22,9 +25,9 @@ import java.util.stream.Collectors;
 public final class ReviewThreadObserver {
     private ReviewThreadObserver() {}
 
-    static List<LoopEvent> newThreads(RuleInput input, Map<NodeId, Integer> roundOfReview) {
+    static List<LoopEvent> newThreads(RuleInput input, Map<NodeId, Integer> roundOfReview, int currentRound) {
         Set<String> known = keys(input.stored());
-        int currentRound = input.round();
+
         return input.snapshot().threads().stream()
                 .filter(thread ->
                         shouldStore(thread) && !known.contains(thread.id().value()))
@@ -40,14 +43,20 @@ public final class ReviewThreadObserver {
         return !thread.resolved() || thread.ourReply().isPresent();
     }
 
+    static int countUnstored(RuleInput input, Review review) {
+        return (int) input.snapshot().threadsOf(review).stream()
+                .filter(thread -> !shouldStore(thread))
+                .count();
+    }
+
     /** Returns the threads that never became findings, as findings with id 0. */
     public static List<Finding> unstoredThreads(Snapshot snapshot, StoredLoop stored) {
         Set<String> known = keys(stored);
         Map<NodeId, List<ReviewThread>> threads = snapshot.threadsByReview();
         List<Finding> settled = new ArrayList<>();
-        int round = 0;
-        for (Review review : snapshot.reviews().stream().filter(Review::isRound).toList()) {
-            round++;
+        for (StoredReview review :
+                stored.reviews().stream().filter(each -> each.round() != null).toList()) {
+            int round = requireNonNull(review.round());
             for (ReviewThread thread : threads.getOrDefault(review.id(), List.of())) {
                 if (!known.contains(thread.id().value())) {
                     settled.add(new Finding(

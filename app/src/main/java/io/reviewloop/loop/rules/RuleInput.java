@@ -19,6 +19,7 @@ import io.reviewloop.platform.ids.NodeId;
 import io.reviewloop.review.Finding;
 import io.reviewloop.review.Review;
 import io.reviewloop.review.ReviewRequest;
+import io.reviewloop.review.ReviewerRoles;
 import io.reviewloop.workspace.repository.RepositorySettings;
 import java.time.Duration;
 import java.time.Instant;
@@ -40,7 +41,11 @@ record RuleInput(Snapshot snapshot, StoredLoop stored, LoopPolicy policy, Instan
     }
 
     int round() {
-        return snapshot.round();
+        return stored.roundAt(snapshot);
+    }
+
+    ReviewerRoles roles() {
+        return snapshot.listed().roles();
     }
 
     RepositorySettings settings() {
@@ -123,11 +128,22 @@ record RuleInput(Snapshot snapshot, StoredLoop stored, LoopPolicy policy, Instan
         return snapshot.reviewer().name();
     }
 
-    /** The requests to the reviewer that no review has answered, oldest first. */
-    List<ReviewRequest> unansweredRequests() {
+    List<ReviewRequest> requestsForHead(String reviewer) {
         return stored.requests().stream()
                 .filter(request ->
-                        request.answeredBy() == null && request.reviewer().equals(reviewerName()))
+                        request.reviewer().equals(reviewer) && request.headOid().equals(head()))
+                .toList();
+    }
+
+    /** The requests to Copilot that no review has answered, oldest first. */
+    List<ReviewRequest> unansweredRequests() {
+        return unansweredRequests(reviewerName());
+    }
+
+    List<ReviewRequest> unansweredRequests(String reviewer) {
+        return stored.requests().stream()
+                .filter(request ->
+                        request.answeredBy() == null && request.reviewer().equals(reviewer))
                 .toList();
     }
 
@@ -135,7 +151,7 @@ record RuleInput(Snapshot snapshot, StoredLoop stored, LoopPolicy policy, Instan
         return stored.reviews().stream().map(StoredReview::id).collect(Collectors.toSet());
     }
 
-    /** Whether the snapshot has a review that is not stored yet. */
+    /** Whether the snapshot has a review by Copilot that is not stored yet. */
     boolean hasNewReview() {
         return !storedReviewIds()
                 .containsAll(snapshot.reviews().stream().map(Review::id).toList());

@@ -21,6 +21,7 @@ public final class Rules {
             Rules::awaitUnconfirmedWrite,
             SlashCommandRules::next,
             Rules::confidential,
+            ReviewerRules::requireReviewer,
             BranchActivityRules::pauseForDraft,
 
             // Whether the snapshot can be trusted, and the fixes that we would cite are still on the branch.
@@ -40,6 +41,7 @@ public final class Rules {
             // New findings. A prepared fix continues with the push rule above.
             RunLimitRules::beforeMoreWork,
             AuthorCheckRules::createFinding,
+            ReviewerRules::completeRound,
             FixRules::triage,
             FixRules::secondOpinion,
             FixRules::fix,
@@ -48,7 +50,7 @@ public final class Rules {
             ReplyRules::resolve,
 
             // Nothing is left to answer: wait, or end.
-            ReviewRequestRules::awaitReview,
+            ReviewerRules::awaitReviews,
             FixBlockerRules::handOff,
             PostPushCheckRules::checks,
             AuthorCheckRules::awaitChecks,
@@ -57,9 +59,9 @@ public final class Rules {
             ConvergenceRules::conclude,
 
             // Whether another paid review may be requested.
-            ReviewRequestRules::afterFailedRequest,
-            RunLimitRules::beforeRequest,
-            SpendRules::dailyCap,
+            ReviewerRules::afterFailedRequests,
+            input -> RunLimitRules.beforeRequest(input, ReviewerRules.nextToAsk(input)),
+            input -> SpendRules.dailyCap(input, ReviewerRules.nextToAsk(input)),
             ApprovalRules::holdRequest);
 
     private Rules() {}
@@ -82,7 +84,7 @@ public final class Rules {
                 return step.get();
             }
         }
-        return ReviewRequestRules.request(ruleInput);
+        return ReviewerRules.request(ruleInput, ReviewerRules.nextToAsk(ruleInput));
     }
 
     private static Optional<Step> closed(RuleInput input) {

@@ -3,9 +3,12 @@ package io.reviewloop.loop.rules;
 import io.reviewloop.guard.audit.Actor;
 import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.Change;
+import io.reviewloop.loop.CountedHeads;
 import io.reviewloop.loop.Step;
 import io.reviewloop.platform.messages.TextFormat;
 import io.reviewloop.review.Finding;
+import io.reviewloop.review.ReviewBot;
+import io.reviewloop.review.Reviewer;
 import io.reviewloop.worker.Recap;
 import java.util.List;
 import java.util.Optional;
@@ -16,25 +19,41 @@ import java.util.Optional;
 final class RunLimitRules {
     private RunLimitRules() {}
 
-    static Optional<Step> beforeRequest(RuleInput input) {
-        boolean outOfRounds =
-                ReviewRequestRules.countInThisRun(input) >= input.limits().maxRounds();
-        return stopAtLimit(input, outOfRounds, SpendRules.costOfNextReview(input))
+    static Optional<Step> beforeRequest(RuleInput input, Reviewer reviewer) {
+        int max = input.limits().maxRounds();
+        // Copilot can be asked about one head again and again, which starts no new round where heads are counted.
+        boolean outOfRounds = (!(reviewer instanceof ReviewBot) && ReviewRequestRules.countInThisRun(input) >= max)
+                || input.stored()
+                        .countedHeads()
+                        .filter(heads -> heads.countInRun() + (heads.roundOf(input.head()) == 0 ? 1 : 0) > max)
+                        .isPresent();
+        return stopAtLimit(input, outOfRounds, SpendRules.costOfNextReview(input, reviewer))
                 .or(() -> scheduledRecap(input))
                 .or(() -> earlyRecap(input));
     }
 
-    /** A ruleset may have every push reviewed, so the limits also apply to reviews that we did not request. */
+    /** A ruleset or a bot may review every push, so the limits also apply to reviews that we did not request. */
     static Optional<Step> beforeMoreWork(RuleInput input) {
         List<Change> pushes = input.stored().changes(Change.State.PUSHED).stream()
                 .filter(push -> push.run() == input.run())
                 .toList();
         int waiting = FixRules.untriaged(input).size();
-        if (waiting == 0 || pushes.isEmpty() || RevertRules.isUnderWay(input)) {
+        if (RevertRules.isUnderWay(input)) {
             return Optional.empty();
         }
-        if (input.singleIteration() && !input.follows()) {
+        if (waiting > 0 && !pushes.isEmpty() && input.singleIteration() && !input.follows()) {
             return RuleInput.handOff(new Cause.SingleIterationOver(waiting));
+        }
+        CountedHeads heads = input.stored().countedHeads().orElse(null);
+        if (heads != null) {
+            boolean hasWork = waiting > 0 || FixRules.toFix(input).stream().anyMatch(Finding::isFailedCheck);
+            // A run always answers what it finds when it starts.
+            return hasWork && (!pushes.isEmpty() || heads.countInRun() > 1)
+                    ? limitWork(input, heads.countInRun(), true)
+                    : Optional.empty();
+        }
+        if (waiting == 0 || pushes.isEmpty()) {
+            return Optional.empty();
         }
         long rounds = pushes.stream()
                 .filter(push -> !push.isRevert() && !input.stored().repairsFailedCheck(push))
@@ -42,8 +61,12 @@ final class RunLimitRules {
 
         boolean pushedSinceRecapWasDue =
                 pushes.stream().anyMatch(push -> push.round() >= lastScheduledRecapRound(input));
-        return stopAtLimit(input, rounds > input.limits().maxRounds(), 0)
-                .or(() -> pushedSinceRecapWasDue ? scheduledRecap(input) : Optional.empty())
+        return limitWork(input, rounds, pushedSinceRecapWasDue);
+    }
+
+    private static Optional<Step> limitWork(RuleInput input, long roundsInRun, boolean mayRecap) {
+        return stopAtLimit(input, roundsInRun > input.limits().maxRounds(), 0)
+                .or(() -> mayRecap ? scheduledRecap(input) : Optional.empty())
                 .or(() -> earlyRecap(input))
                 .or(() -> SpendRules.awaitTomorrow(input, 0));
     }

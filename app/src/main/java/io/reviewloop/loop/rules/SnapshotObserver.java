@@ -3,13 +3,16 @@ package io.reviewloop.loop.rules;
 import io.reviewloop.github.CommentMarkers;
 import io.reviewloop.github.ReviewThread;
 import io.reviewloop.github.Snapshot;
+import io.reviewloop.loop.CountedHeads;
 import io.reviewloop.loop.Loop;
 import io.reviewloop.loop.LoopPolicy;
 import io.reviewloop.loop.PullRequestTracking;
+import io.reviewloop.loop.ReviewerStatus;
 import io.reviewloop.loop.StoredLoop;
 import io.reviewloop.loop.StoredReview;
 import io.reviewloop.loop.events.FindingEvent;
 import io.reviewloop.loop.events.LoopEvent;
+import io.reviewloop.loop.events.LoopUpdate;
 import io.reviewloop.loop.events.ReviewEvent;
 import io.reviewloop.loop.events.RunEvent;
 import io.reviewloop.platform.Lists;
@@ -29,8 +32,10 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Compares a snapshot with the stored loop, and returns the events that have to be stored. */
 public final class SnapshotObserver {
@@ -57,13 +62,16 @@ public final class SnapshotObserver {
         Snapshot snapshot = input.snapshot();
         StoredLoop stored = input.stored();
         Set<NodeId> known = input.storedReviewIds();
-        List<LoopEvent> events = new ArrayList<>(pullRequest(input));
+        List<LoopEvent> events = new ArrayList<>();
+        Optional<RoundCounter> byHead = RoundCounter.of(input);
         Map<NodeId, Integer> roundOfReview = new HashMap<>();
 
         List<ReviewRequest> open = new ArrayList<>(input.unansweredRequests());
         int round = 0;
         for (Review review : snapshot.reviews()) {
-            round += review.isRound() ? 1 : 0;
+            if (review.isRound()) {
+                round = byHead.isPresent() ? byHead.get().count(review) : round + 1;
+            }
             roundOfReview.put(review.id(), round);
             if (!known.contains(review.id())) {
                 List<ReviewRequest> answered = ReviewMatchingRules.answeredBy(input, review, open);
@@ -82,12 +90,19 @@ public final class SnapshotObserver {
                         stored.seen(latest).flatMap(seen -> ReviewBodyObserver.ofStoredReview(input, latest, seen)))
                 .ifPresent(events::add);
         events.addAll(requests(input, open));
+        byHead.ifPresent(counter -> {
+            input.roles().others().forEach(entry -> events.addAll(BotObserver.observe(input, entry, counter)));
+            roundOfReview.putAll(counter.roundOfReview());
+        });
+        CountedHeads heads = byHead.map(RoundCounter::result).orElse(null);
+        int currentRound = heads == null ? round : heads.count();
         // This comes after the new reviews and requests, because it applies to them too.
         if (BaseChangeRules.baseHasJustChanged(input)) {
             events.add(new ReviewEvent.BaseChanged());
         }
-        events.addAll(ReviewThreadObserver.newThreads(input, roundOfReview));
-        events.addAll(newRequestsForChanges(input));
+        events.addAll(0, pullRequest(input, ReviewerStatusRules.of(after(events, input)), heads));
+        events.addAll(ReviewThreadObserver.newThreads(input, roundOfReview, currentRound));
+        events.addAll(newRequestsForChanges(input, currentRound));
         stored.findings()
                 .forEach(finding -> events.addAll(
                         finding.remark().hasThread()
@@ -95,6 +110,17 @@ public final class SnapshotObserver {
                                 : changesWithoutThread(input, finding)));
         events.addAll(answersInStatus(input));
         return events;
+    }
+
+    /** The input as it will be once the events are stored, but with ids that are only placeholders. */
+    private static RuleInput after(List<LoopEvent> events, RuleInput input) {
+        if (events.isEmpty()) {
+            return input;
+        }
+        var ids = new AtomicLong(Long.MAX_VALUE / 2);
+        StoredLoop stored = LoopUpdate.apply(input.stored(), events, input.now(), table -> ids.incrementAndGet())
+                .stored();
+        return new RuleInput(input.snapshot(), stored, input.policy(), input.now());
     }
 
     private static List<LoopEvent> answersInStatus(RuleInput input) {
@@ -120,31 +146,32 @@ public final class SnapshotObserver {
     }
 
     /** A run may wait for GitHub before it records its first snapshot, and a review can arrive in that time. */
-    private static boolean predatesRun(RuleInput input, Review review) {
+    static boolean predatesRun(RuleInput input, Review review) {
         PullRequestTracking before = input.loop().tracking();
         boolean firstSnapshotOfRun = before == null || before.run() != input.run();
         return firstSnapshotOfRun && !review.submittedAt().isAfter(input.loop().runStartedAt());
     }
 
-    private static List<LoopEvent> pullRequest(RuleInput input) {
+    private static List<LoopEvent> pullRequest(
+            RuleInput input, List<ReviewerStatus> reviewers, @Nullable CountedHeads heads) {
         Loop loop = input.loop();
         List<LoopEvent> events = new ArrayList<>();
         if (!loop.title().equals(input.pullRequest().title())
                 || !loop.url().equals(input.pullRequest().url())) {
             events.add(new RunEvent.Renamed(input.pullRequest()));
         }
-        PullRequestTracking tracking = BranchActivityRules.updateTracking(input);
+        PullRequestTracking tracking = BranchActivityRules.updateTracking(input).with(reviewers, heads);
         if (!tracking.equals(loop.tracking())) {
             events.add(new RunEvent.TrackingChanged(tracking));
         }
         return events;
     }
 
-    private static List<LoopEvent> newRequestsForChanges(RuleInput input) {
+    private static List<LoopEvent> newRequestsForChanges(RuleInput input, int round) {
         return input.snapshot().reviewerVerdicts().stream()
                 .filter(verdict -> !verdict.approves()
                         && input.stored().findingFor(verdict.reviewId().value()).isEmpty())
-                .map(verdict -> requestForChanges(verdict, input.round()))
+                .map(verdict -> requestForChanges(verdict, round))
                 .toList();
     }
 
@@ -201,9 +228,7 @@ public final class SnapshotObserver {
                 commitMayHaveChanged ? null : review.commitOid(),
                 requestedHead,
                 earlierOpenThreads(input, review, request.map(ReviewRequest::at).orElse(review.submittedAt())),
-                (int) input.snapshot().threadsOf(review).stream()
-                        .filter(thread -> !ReviewThreadObserver.shouldStore(thread))
-                        .count(),
+                ReviewThreadObserver.countUnstored(input, review),
                 review.effort(),
                 review.submittedAt(),
                 input.now(),

@@ -6,6 +6,8 @@ import io.reviewloop.loop.Step;
 import io.reviewloop.loop.StoredLoop;
 import io.reviewloop.review.Effort;
 import io.reviewloop.review.Review;
+import io.reviewloop.review.ReviewBot;
+import io.reviewloop.review.Reviewer;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -21,26 +23,31 @@ public final class SpendRules {
     }
 
     /** If no effort is sent, GitHub uses the last one. Adaptive effort is assumed to choose the same as last time. */
-    static double costOfNextReview(RuleInput input) {
+    static double costOfNextReview(RuleInput input, Reviewer reviewer) {
+        if (reviewer instanceof ReviewBot) {
+            return reviewer.priceOf(null);
+        }
         Effort asked = ReviewRequestRules.effort(input);
         String last = input.snapshot().latestRound().map(Review::effort).orElse(null);
-        return input.snapshot().reviewer().priceOf(asked == null || asked == Effort.ADAPTIVE ? last : asked.name());
+        return reviewer.priceOf(asked == null || asked == Effort.ADAPTIVE ? last : asked.name());
     }
 
     /** Returns why the loop may not spend this much more, or empty if it may. */
     static Optional<Cause.HandOff> beyondLoopCap(RuleInput input, double extraDollars) {
         StoredLoop.Dollars spent = input.stored().spent().inRun();
         double cap = input.limits().spend().perLoop();
-        double next = costOfNextReview(input);
+        double next = extraDollars > 0 || !input.roles().copilotRole().isAwaited()
+                ? extraDollars
+                : costOfNextReview(input, input.snapshot().reviewer());
         return spent.total() + extraDollars <= cap
                 ? tokenCap(input.stored().spent(), input.limits().spend())
                 : Optional.of(new Cause.LoopSpendCap(
                         spent.reviews(), spent.model() > 0 ? spent.model() : null, next, cap, next > cap));
     }
 
-    static Optional<Step> dailyCap(RuleInput input) {
+    static Optional<Step> dailyCap(RuleInput input, Reviewer reviewer) {
         Double cap = input.limits().spend().perDay();
-        double next = costOfNextReview(input);
+        double next = costOfNextReview(input, reviewer);
         return cap != null && next > cap
                 ? RuleInput.handOff(new Cause.ReviewExceedsDailyCap(next, cap))
                 : awaitTomorrow(input, next);

@@ -2,6 +2,7 @@ package io.reviewloop.loop.runtime;
 
 import static java.util.Objects.requireNonNull;
 
+import io.reviewloop.github.BotSignals;
 import io.reviewloop.github.PullRequest;
 import io.reviewloop.github.Snapshot;
 import io.reviewloop.github.client.GitHubClient.SnapshotResult;
@@ -10,6 +11,7 @@ import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.HandOffException;
 import io.reviewloop.loop.Loop;
 import io.reviewloop.loop.LoopPolicy;
+import io.reviewloop.loop.ReviewerStatus;
 import io.reviewloop.loop.Step;
 import io.reviewloop.loop.StoredLoop;
 import io.reviewloop.loop.events.LoopEvent;
@@ -31,6 +33,7 @@ import io.reviewloop.loop.steps.WorkerStepRunner;
 import io.reviewloop.loop.store.LoopDatabase;
 import io.reviewloop.loop.store.ServicePauseStore;
 import io.reviewloop.platform.ids.CommitId;
+import io.reviewloop.review.ReviewerRoles;
 import io.reviewloop.workspace.repository.RepositorySettings;
 import java.time.Clock;
 import java.time.Duration;
@@ -74,7 +77,9 @@ record Reconciler(
             slots.checkNotStopping();
             Instant taken = clock.instant();
             SnapshotResult snapshotResult = githubs.clientFor(loop.ref()).takeSnapshot(loop.nodeId());
-            database.scheduleStore().recordSnapshot(loop.id(), snapshotResult.fingerprint(), snapshotResult.points());
+            database.scheduleStore()
+                    .recordSnapshot(
+                            loop.id(), snapshotResult.fingerprint(), snapshotResult.points() + pointsForBots(loop));
             database.loops().recordActivity(loop.id(), snapshotResult.activity(), taken);
             Snapshot snapshot = snapshotResult.snapshot();
             Optional<Step.Wait> leased = leases.afterSnapshot(loop, snapshot);
@@ -98,6 +103,10 @@ record Reconciler(
                     : new LoopPolicy(limits, base.rules(), base.builds(), commitStatus.isEnabled());
             Instant now = clock.instant();
             StoredLoop known = database.reload(loop);
+            snapshot = forReviewers(
+                    snapshot,
+                    known.loop(),
+                    base == null ? ReviewerStatus.rolesOf(known.loop().reviewers()) : policy.reviewers());
             // A loop can become active by itself after all were paused, for example when it follows a new push.
             if (known.loop().status().state().isRunning() && pauses.isPaused() && pauseWithAll(known.loop())) {
                 return Optional.empty();
@@ -149,6 +158,24 @@ record Reconciler(
             }
         }
         throw new HandOffException(new Cause.NoProgress(MAX_STEPS));
+    }
+
+    private static int pointsForBots(Loop loop) {
+        return awaitsBots(loop, ReviewerStatus.rolesOf(loop.reviewers())) ? 1 : 0;
+    }
+
+    private static boolean awaitsBots(Loop loop, ReviewerRoles roles) {
+        return loop.status().state().isRunning() && !roles.awaitedBots().isEmpty();
+    }
+
+    /** Only a running loop that waits for a bot other than Copilot pays for a second query. */
+    private Snapshot forReviewers(Snapshot snapshot, Loop loop, ReviewerRoles roles) {
+
+        return snapshot.forReviewers(
+                roles,
+                awaitsBots(loop, roles)
+                        ? githubs.clientFor(loop.ref()).readBotSignals(snapshot, roles)
+                        : BotSignals.NONE);
     }
 
     private boolean pauseWithAll(Loop loop) {

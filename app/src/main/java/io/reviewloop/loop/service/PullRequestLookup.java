@@ -1,5 +1,6 @@
 package io.reviewloop.loop.service;
 
+import io.reviewloop.github.BotSignals;
 import io.reviewloop.github.PullRequest;
 import io.reviewloop.github.PullRequestRef;
 import io.reviewloop.github.Snapshot;
@@ -7,6 +8,7 @@ import io.reviewloop.github.client.GitHubClient;
 import io.reviewloop.github.client.GitHubClientRegistry;
 import io.reviewloop.github.client.GitHubException;
 import io.reviewloop.loop.Loop;
+import io.reviewloop.loop.ReviewerStatus;
 import io.reviewloop.platform.Problem;
 import io.reviewloop.platform.ids.CommitId;
 import java.util.Optional;
@@ -31,7 +33,8 @@ record PullRequestLookup(GitHubClientRegistry githubs) {
     }
 
     Snapshot fetchSnapshot(Loop loop) {
-        return read(loop.ref(), github -> github.snapshot(loop.nodeId()));
+        return read(loop.ref(), github -> github.snapshot(loop.nodeId()))
+                .forReviewers(ReviewerStatus.rolesOf(loop.reviewers()), BotSignals.NONE);
     }
 
     <T> T read(PullRequestRef ref, Function<GitHubClient, T> reader) {

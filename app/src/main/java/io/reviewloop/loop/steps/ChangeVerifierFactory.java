@@ -24,7 +24,7 @@ record ChangeVerifierFactory(BuildVerifier verifier, BuildLogStore logs, Clock c
                     .orElse(null);
             logs.add(
                     context.loop().id(),
-                    new BuildLog(0, context.snapshot().round(), subject, commit, failed, clock.instant()),
+                    new BuildLog(0, context.round(), subject, commit, failed, clock.instant()),
                     result.log());
         });
     }

@@ -8,6 +8,8 @@ import io.reviewloop.platform.ids.CommitId;
 import io.reviewloop.platform.ids.TreeId;
 import io.reviewloop.review.Finding;
 import io.reviewloop.review.FindingFixResult;
+import io.reviewloop.review.Reviewer;
+import io.reviewloop.review.Reviewers;
 import io.reviewloop.workspace.FileStat;
 import io.reviewloop.workspace.Patch;
 import io.reviewloop.workspace.git.CommitSubjectReader;
@@ -15,6 +17,7 @@ import io.reviewloop.workspace.git.Committer;
 import io.reviewloop.workspace.git.GitMirror;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 import org.springframework.stereotype.Component;
 
@@ -24,9 +27,14 @@ import org.springframework.stereotype.Component;
  */
 @Component
 record CommitFactory(Committer committer, CommitStyle style) {
-    String messageFor(StepContext context, UUID key, Map<Finding, FindingFixResult> fixes) {
-        return CommitMessage.of(
-                context.snapshot().reviewer(), context.snapshot().round(), key, fixes);
+    /** Credits each reviewer that raised one of the {@code answered} findings. */
+    String messageFor(StepContext context, UUID key, Map<Finding, FindingFixResult> fixes, Set<Finding> answered) {
+        List<Reviewer> credited = answered.stream()
+                .filter(context.stored()::isFromReviewer)
+                .flatMap(finding -> Reviewers.named(finding.remark().author()).stream())
+                .distinct()
+                .toList();
+        return CommitMessage.of(credited, context.round(), key, fixes);
     }
 
     /** A commit, and its message as git has it. */
@@ -52,7 +60,7 @@ record CommitFactory(Committer committer, CommitStyle style) {
         var subjects = new CommitSubjectReader(context.mirror(), CommitMessage.CHANGE_TRAILER);
         var commitDetails = new CommitStyle.CommitDetails(
                 context.pullRequest().ref().number(),
-                context.snapshot().round(),
+                context.round(),
                 files,
                 new CommitConventions(subjects.upTo(base), subjects.between(base, parent), context.pullRequest()));
         return style.apply(message, commitDetails);

@@ -85,8 +85,7 @@ record DefectReproducer(StepContext context, ChangeVerifier verifier, BuildLogSt
                 .filter(result ->
                         tests.stream().allMatch(test -> result.find(test).isPresent()))
                 .findFirst();
-        if (stored.isPresent()
-                || builds.countTestsWithoutFix(loopId, context.snapshot().round()) >= maxBuilds) {
+        if (stored.isPresent() || builds.countTestsWithoutFix(loopId, context.round()) >= maxBuilds) {
             return stored;
         }
         return verifier.buildWithoutFix(tree, testsAlone, tests).map(build -> {

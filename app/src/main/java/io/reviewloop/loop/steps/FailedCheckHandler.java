@@ -46,7 +46,7 @@ record FailedCheckHandler(GitHubClientRegistry githubs, LoopDatabase database) {
                 Finding.Source.CHECK,
                 step.key(),
                 null,
-                context.snapshot().round(),
+                context.round(),
                 locatedOutput.path(),
                 locatedOutput.line(),
                 body.toString(),

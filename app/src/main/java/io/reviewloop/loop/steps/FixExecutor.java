@@ -9,12 +9,14 @@ import io.reviewloop.loop.LoopState;
 import io.reviewloop.loop.events.ChangeEvent;
 import io.reviewloop.loop.events.FindingEvent;
 import io.reviewloop.loop.events.LoopEvent;
+import io.reviewloop.loop.rules.SamePointRules;
 import io.reviewloop.loop.rules.UndoneFixDetector;
 import io.reviewloop.loop.store.FixerResultStore;
 import io.reviewloop.loop.store.LoopDatabase;
 import io.reviewloop.platform.FairLimiter;
 import io.reviewloop.platform.Problem;
 import io.reviewloop.review.Finding;
+import io.reviewloop.review.FindingFixResult;
 import io.reviewloop.worker.PendingTask;
 import io.reviewloop.worker.Worker;
 import io.reviewloop.workspace.build.BuildLogStore;
@@ -60,19 +62,27 @@ record FixExecutor(
                 new ParallelFixerRunner(loop.id(), () -> stillToFix(loop)),
                 new FixerEditCache(results, context, worker.name()),
                 verifier);
+        Map<Finding, List<Finding>> samePoint = SamePointRules.group(findings);
         VerifiedChangeBuilder.Result result = new VerifiedChangeBuilder(
                         editProducer, verifier, new DefectReproducer(context, verifier, builds), context)
-                .run(findings);
+                .run(List.copyOf(samePoint.keySet()));
         if (editProducer.pending().isPresent()) {
             return editProducer.pending();
         }
         // The round's own tool calls may have triggered a quarantine.
         requireNotQuarantined(loop);
         List<LoopEvent> events = new ArrayList<>();
-        result.unfixed().forEach((finding, decision) -> events.add(new FindingEvent.Decided(finding.id(), decision)));
-        result.reworded().forEach((finding, fix) -> events.add(new FindingEvent.Fixed(finding.id(), null, fix)));
+        result.unfixed().forEach((finding, decision) -> {
+            events.add(new FindingEvent.Decided(finding.id(), decision));
+            samePoint
+                    .getOrDefault(finding, List.of())
+                    .forEach(other -> events.add(
+                            new FindingEvent.Decided(other.id(), SamePointRules.withoutFix(other, decision))));
+        });
+        SamePointRules.share(result.reworded(), samePoint)
+                .forEach((finding, fix) -> events.add(new FindingEvent.Fixed(finding.id(), null, fix)));
         if (!result.fixed().isEmpty()) {
-            events.add(prepareChange(context, result));
+            events.add(prepareChange(context, result, SamePointRules.share(result.fixed(), samePoint)));
         }
         database.record(loop, events);
         return Optional.empty();
@@ -91,18 +101,19 @@ record FixExecutor(
                 current.stream().anyMatch(now -> now.id() == finding.id() && now.revision() == finding.revision());
     }
 
-    private LoopEvent prepareChange(StepContext context, VerifiedChangeBuilder.Result result) {
+    private LoopEvent prepareChange(
+            StepContext context, VerifiedChangeBuilder.Result result, Map<Finding, FindingFixResult> fixes) {
         UUID key = UUID.randomUUID();
         Change.Draft draft = context.draft(context.snapshot().head(), requireNonNull(result.verified()));
         return new ChangeEvent.Prepared(
                 key,
-                context.snapshot().round(),
-                commits.messageFor(context, key, result.fixed()),
+                context.round(),
+                commits.messageFor(context, key, result.fixed(), fixes.keySet()),
                 draft,
                 List.of(),
                 ownCommitReader.scope(context).excessOf(draft.files()),
                 result.full(),
-                result.fixed().entrySet().stream()
+                fixes.entrySet().stream()
                         .collect(Collectors.toMap(fix -> fix.getKey().id(), Map.Entry::getValue)));
     }
 

@@ -201,7 +201,13 @@ final class FixerRunner {
 
     /** Fixers run side by side, so one that fixed these places too would leave nothing for the fixer that has them. */
     private List<String> placesOfOtherFindings(List<Finding> own) {
-        return context.stored().findings(finding -> !own.contains(finding) && finding.fix() == null).stream()
+        Set<Long> ownIds = own.stream().map(Finding::id).collect(Collectors.toSet());
+        return context
+                .stored()
+                .findings(finding -> !ownIds.contains(finding.id())
+                        && finding.sameAs().filter(ownIds::contains).isEmpty()
+                        && finding.fix() == null)
+                .stream()
                 .map(context::assignment)
                 .filter(other -> other.line() != null)
                 .map(other -> other.finding().remark().path() + ":" + other.line())

@@ -8,6 +8,7 @@ import io.reviewloop.loop.LoopView;
 import io.reviewloop.loop.ModelUsage;
 import io.reviewloop.loop.MonitoringMode;
 import io.reviewloop.loop.PullRequestTracking;
+import io.reviewloop.loop.ReviewerStatus;
 import io.reviewloop.loop.SentCommitStatus;
 import io.reviewloop.loop.Spend;
 import io.reviewloop.loop.StoredReview;
@@ -67,6 +68,7 @@ public record LoopViewFactory(
                 status.cause().wireName(),
                 CauseText.forOperator(loop.id(), status),
                 status.round(),
+                ReviewerStatus.withoutIgnored(loop.reviewers()),
                 worker.name(),
                 status.needsYou(),
                 status.proposalId(),

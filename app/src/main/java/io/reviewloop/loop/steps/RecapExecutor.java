@@ -46,7 +46,7 @@ record RecapExecutor(
         List<Worker.PastRound> history = context.stored().rounds().stream()
                 .map(round -> pastRound(round, findings.getOrDefault(round.round(), List.of()), commits))
                 .toList();
-        UUID task = WorkerTaskRunner.idOf("recap " + context.snapshot().round());
+        UUID task = WorkerTaskRunner.idOf("recap " + context.round());
         WorkerResult<Recap.Advice> result;
         try (Worktree worktree = context.checkOutHead()) {
             result = tasks.run(
@@ -64,7 +64,7 @@ record RecapExecutor(
         }
         Recap.Advice advice = answered.answer();
         var recap = new Recap(
-                        context.snapshot().round(),
+                        context.round(),
                         advice.verdict(),
                         false,
                         advice.verdict(),

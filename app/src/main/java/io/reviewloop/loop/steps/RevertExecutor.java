@@ -69,8 +69,8 @@ record RevertExecutor(ChangeVerifierFactory verifiers, LoopDatabase database) {
     private void storeChange(StepContext context, List<Change> changes, Change.Draft draft) {
         UUID key = UUID.randomUUID();
         String message = CommitMessage.of(
-                context.snapshot().reviewer(),
-                context.snapshot().round(),
+                List.of(),
+                context.round(),
                 key,
                 "Revert review round "
                         + TextFormat.list(
@@ -82,13 +82,6 @@ record RevertExecutor(ChangeVerifierFactory verifiers, LoopDatabase database) {
         database.record(
                 context.loop(),
                 new ChangeEvent.Prepared(
-                        key,
-                        context.snapshot().round(),
-                        message,
-                        draft,
-                        reverts,
-                        Change.ScopeExcess.UNKNOWN,
-                        false,
-                        Map.of()));
+                        key, context.round(), message, draft, reverts, Change.ScopeExcess.UNKNOWN, false, Map.of()));
     }
 }

@@ -8,39 +8,72 @@ import io.reviewloop.loop.LoopPolicy;
 import io.reviewloop.loop.Step;
 import io.reviewloop.loop.events.LoopEvent;
 import io.reviewloop.loop.events.ReviewEvent;
+import io.reviewloop.loop.rules.ReadLagRules;
 import io.reviewloop.loop.store.LoopDatabase;
 import io.reviewloop.platform.Lists;
 import io.reviewloop.review.Effort;
+import io.reviewloop.review.ReviewBot;
 import io.reviewloop.review.ReviewRequest;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
-/** Asks the reviewer for a review. */
+/** Asks a reviewer for a review. */
 @Component
 record ReviewRequestExecutor(GitHubWriter writes, LoopPolicy.Limits limits, LoopDatabase database) {
 
     Optional<Step.Wait> request(StepContext context, @Nullable Effort effort, double dollars) {
-        Loop loop = context.loop();
         String reviewer = context.snapshot().reviewer().name();
+        return reserveAndWrite(context, reviewer, dollars, context.head().value(), github -> {
+            // If GitHub would not reject a second request, asking again too soon could pay for a second review.
+            var assumed =
+                    github.rejectsDuplicateRequest() ? ReviewRequest.Outcome.UNKNOWN : ReviewRequest.Outcome.TAKEN;
+            return send(
+                    context,
+                    reviewer,
+                    assumed,
+                    () -> github.requestReview(context.loop().nodeId(), effort));
+        });
+    }
+
+    /** If no response comes, the comment's marker shows whether it was posted. */
+    Optional<Step.Wait> requestByComment(StepContext context, ReviewBot bot) {
+        return reserveAndWrite(
+                context,
+                bot.name(),
+                bot.priceOf(null),
+                ReadLagRules.subjectOfRequest(bot, context.head()),
+                github -> send(
+                        context,
+                        bot.name(),
+                        ReviewRequest.Outcome.UNKNOWN,
+                        () -> github.requestByComment(context.loop().nodeId(), bot, context.head())));
+    }
+
+    private Optional<Step.Wait> reserveAndWrite(
+            StepContext context,
+            String reviewer,
+            double dollars,
+            String subject,
+            Function<GitHubMutations, LoopEvent> request) {
+        Loop loop = context.loop();
         Double dailyCap = limits.spend().perDay();
         if (!database.callFenced(loop, () -> database.spending().reserve(loop, reviewer, dollars, dailyCap))) {
             return Optional.empty();
         }
-        return writes.mutate(
-                loop,
-                WriteIntent.Kind.REQUEST,
-                context.head().value(),
-                github -> List.of(send(github, context, effort)));
+        return writes.mutate(loop, WriteIntent.Kind.REQUEST, subject, github -> List.of(request.apply(github)));
     }
 
     /** The request is stored first, with the outcome to assume if no response comes. */
-    private LoopEvent send(GitHubMutations github, StepContext context, @Nullable Effort effort) {
-        // If GitHub would not reject a second request, asking again too soon could pay for a second review.
-        var assumed = github.rejectsDuplicateRequest() ? ReviewRequest.Outcome.UNKNOWN : ReviewRequest.Outcome.TAKEN;
+    private LoopEvent send(
+            StepContext context,
+            String reviewer,
+            ReviewRequest.Outcome assumed,
+            Supplier<ReviewRequest.Result> request) {
         long loopId = context.loop().id();
-        String reviewer = context.snapshot().reviewer().name();
         var requested = new ReviewEvent.Requested(reviewer, context.head(), assumed);
         long id = database.inTransaction(() -> {
             database.recordUnfenced(loopId, List.of(requested));
@@ -49,8 +82,7 @@ record ReviewRequestExecutor(GitHubWriter writes, LoopPolicy.Limits limits, Loop
                     .id();
         });
         try {
-            return new ReviewEvent.RequestSettled(
-                    id, reviewer, github.requestReview(context.loop().nodeId(), effort));
+            return new ReviewEvent.RequestSettled(id, reviewer, request.get());
         } catch (GitHubException e) {
             if (!e.mayHaveTakenEffect()) {
                 database.recordUnfenced(loopId, List.of(new ReviewEvent.RequestNotSent(id)));

@@ -1,5 +1,6 @@
 package io.reviewloop.loop.steps;
 
+import io.reviewloop.github.BotSignals;
 import io.reviewloop.github.Snapshot;
 import io.reviewloop.github.WriteIntent;
 import io.reviewloop.github.client.GitHubClientRegistry;
@@ -11,6 +12,7 @@ import io.reviewloop.loop.LoopPolicy;
 import io.reviewloop.loop.LoopState;
 import io.reviewloop.loop.LoopStatus;
 import io.reviewloop.loop.Mode;
+import io.reviewloop.loop.ReviewerStatus;
 import io.reviewloop.loop.Step;
 import io.reviewloop.loop.StoredLoop;
 import io.reviewloop.loop.UnseenWrite;
@@ -137,10 +139,10 @@ public record StatusCommentUpdater(
                 stored.spent());
     }
 
-    /** A line is suggested on the pull request that set the newest of its precedents. */
+    /** A line for Copilot is suggested on the pull request that set the newest of its precedents. */
     List<String> instructions(Snapshot snapshot, StoredLoop stored) {
         long loopId = stored.loop().id();
-        return !precedents.hasAnyFrom(loopId)
+        return !snapshot.listed().roles().copilotRole().isAwaited() || !precedents.hasAnyFrom(loopId)
                 ? List.of()
                 : InstructionSuggester.suggest(
                                 precedents.findInUse(snapshot.pullRequest().repositoryId()))
@@ -177,7 +179,8 @@ public record StatusCommentUpdater(
     public Optional<Instant> tryToUpdate(StoredLoop stored, Step.EndOfPass step) {
         try {
             Snapshot snapshot = githubs.clientFor(stored.loop().ref())
-                    .snapshot(stored.loop().nodeId());
+                    .snapshot(stored.loop().nodeId())
+                    .forReviewers(ReviewerStatus.rolesOf(stored.loop().reviewers()), BotSignals.NONE);
             return update(snapshot, stored, step).map(Step.Wait::until);
         } catch (LoopDatabase.SupersededException e) {
             throw e;

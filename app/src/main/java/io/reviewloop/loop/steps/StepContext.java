@@ -37,6 +37,10 @@ public record StepContext(Snapshot snapshot, StoredLoop stored, BaseBranchLoader
         return snapshot.head();
     }
 
+    int round() {
+        return stored.roundAt(snapshot);
+    }
+
     GitMirror mirror() {
         return base.mirror();
     }

@@ -35,6 +35,11 @@ public record StepDispatcher(
             }
 
             @Override
+            public void requestByComment(Step.RequestByComment step) {
+                wait = requestExecutor.requestByComment(context, step.bot());
+            }
+
+            @Override
             public void triage(Step.Triage step) {
                 wait = workerSteps.run(step, context, task -> triageExecutor.triage(context, task, step.findings()));
             }

@@ -10,6 +10,7 @@ import io.reviewloop.loop.precedent.PrecedentStore;
 import io.reviewloop.loop.rules.DeclineRules;
 import io.reviewloop.loop.rules.PrecedentCitationRules;
 import io.reviewloop.loop.rules.RepeatedFindingRules;
+import io.reviewloop.loop.rules.SamePointRules;
 import io.reviewloop.loop.rules.WorkerAnswerValidator;
 import io.reviewloop.loop.store.LoopDatabase;
 import io.reviewloop.platform.Lists;
@@ -121,8 +122,18 @@ record TriageExecutor(
         List<LoopEvent> events = new ArrayList<>();
         for (Worker.Assignment assignment : batch) {
             Finding finding = assignment.finding();
-            events.add(WorkerAnswerValidator.findRepeated(finding, answers, assignment.candidates())
-                    .flatMap(earlier -> RepeatedFindingRules.asRepeatOf(earlier, finding, context.stored()))
+            Optional<Finding> named = WorkerAnswerValidator.findRepeated(finding, answers, assignment.candidates());
+            if (named.filter(first -> SamePointRules.mayMerge(first, finding, context.stored()))
+                    .isPresent()) {
+                Decision merged = SamePointRules.merge(
+                        requireNonNull(judged.get(finding.id())),
+                        named.get(),
+                        decisionOn(context, named.get(), judged));
+                judged.put(finding.id(), merged);
+                events.add(new FindingEvent.Decided(finding.id(), merged));
+                continue;
+            }
+            events.add(named.flatMap(earlier -> RepeatedFindingRules.asRepeatOf(earlier, finding, context.stored()))
                     .flatMap(repeat -> repeated(
                             rules, finding, repeat, decisionOn(context, repeat.earlier(), judged), answers, judge))
                     .orElseGet(() -> new FindingEvent.Decided(finding.id(), requireNonNull(judged.get(finding.id())))));

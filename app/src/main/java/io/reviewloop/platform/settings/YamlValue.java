@@ -81,6 +81,23 @@ public record YamlValue(
         return key -> found.getOrDefault(key, new YamlValue(file, source, "`" + key + "`", null));
     }
 
+    /** Reads a mapping whose keys are free, in the file's order. {@code example} is one line of it. */
+    public List<Map.Entry<YamlValue, YamlValue>> entries(String example) {
+        if (node instanceof MappingNode mapping) {
+            return mapping.getValue().stream()
+                    .map(entry -> {
+                        YamlValue key = child("a key", entry.getKeyNode());
+                        String keyName = "`" + TextFormat.truncate(key.text(), 60) + "`";
+                        return Map.entry(key, child(keyName, entry.getValueNode()));
+                    })
+                    .toList();
+        }
+        if (!isAbsent()) {
+            throw error("%s must be lines of `key: value`, such as `%s`.".formatted(name, example));
+        }
+        return List.of();
+    }
+
     public <T> T orElse(T fallback, Function<YamlValue, T> reader) {
         return isAbsent() ? fallback : reader.apply(this);
     }

@@ -78,9 +78,10 @@ record BotStateReader(BotProfile profile, BotActivity activity) {
         if (clean.isPresent() && findings.isEmpty() && !unreadReview) {
             return new ReviewerState.Clean(clean.get().source());
         }
-        // Findings that are announced but not yet visible must not look as if they had all been answered.
+        // The loop waits for findings that are announced but not visible, and raises a doubt if they never show.
         return notice(current)
-                .orElseGet(() -> findings.isPresent() ? new ReviewerState.Running() : new ReviewerState.NotAsked());
+                .or(() -> findings.map(found -> new ReviewerState.Findings(found.source())))
+                .orElseGet(ReviewerState.NotAsked::new);
     }
 
     /** What names no commit counts until the bot's next result. */

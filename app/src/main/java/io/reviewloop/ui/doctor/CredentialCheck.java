@@ -5,6 +5,7 @@ import io.reviewloop.github.client.AgentTaskClient;
 import io.reviewloop.github.client.GitHubClient;
 import io.reviewloop.github.client.GitHubClientRegistry;
 import io.reviewloop.platform.DoctorResult;
+import io.reviewloop.review.ReviewerRoles;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -14,7 +15,8 @@ public record CredentialCheck(
         GitHubClientRegistry githubs,
         UserCredential credential,
         boolean needsUserToken,
-        boolean publishesCommitStatus) {
+        boolean publishesCommitStatus,
+        ReviewerRoles reviewers) {
     /** Reports the results, and returns whether any credential works. */
     public boolean run(Consumer<DoctorResult> report) {
         List<GitHubClient> clients = new ArrayList<>();
@@ -39,7 +41,7 @@ public record CredentialCheck(
         }
         boolean anyWorks = false;
         for (GitHubClient github : clients) {
-            anyWorks |= new GitHubAccessCheck(github).checkCredential(report);
+            anyWorks |= new GitHubAccessCheck(github, reviewers).checkCredential(report);
         }
         return anyWorks;
     }

@@ -6,11 +6,12 @@ import io.reviewloop.github.ratelimit.ApiQuota;
 import io.reviewloop.platform.DoctorResult;
 import io.reviewloop.platform.messages.TextFormat;
 import io.reviewloop.review.RequestMethod;
+import io.reviewloop.review.ReviewerRoles;
 import java.util.Locale;
 import java.util.function.Consumer;
 
 /** Checks that GitHub accepts a token, can request the reviewer's reviews, and has quota left. It sends only queries. */
-record GitHubAccessCheck(GitHubClient github) {
+record GitHubAccessCheck(GitHubClient github, ReviewerRoles reviewers) {
     /** Returns false if GitHub rejects the token, in which case nothing else can be checked. */
     boolean checkCredential(Consumer<DoctorResult> report) {
         try {
@@ -41,11 +42,15 @@ record GitHubAccessCheck(GitHubClient github) {
         String reviewer = github.reviewer().name();
         String check = reviewer.toLowerCase(Locale.ROOT);
         RequestMethod method = github.requestMethod().orElse(null);
+        if (!reviewers.copilotRole().isAwaited()) {
+            return DoctorResult.ok(
+                    check, "%s is requested only where a repository's file lists it.".formatted(reviewer));
+        }
         if (method == null) {
             return DoctorResult.failure(
                     check,
                     "The host offers no way to request a %s review.".formatted(reviewer),
-                    "Use a host that has %s, or register with --single-iteration to answer reviews that others request."
+                    "Use a host that has %s, require another bot in reviewloop.reviewers, or register with --single-iteration to answer reviews that others request."
                             .formatted(reviewer));
         }
         return method instanceof RequestMethod.OwnMutation

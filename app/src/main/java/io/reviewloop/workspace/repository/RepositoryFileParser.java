@@ -6,6 +6,9 @@ import io.reviewloop.platform.TextDecoder;
 import io.reviewloop.platform.messages.TextFormat;
 import io.reviewloop.platform.settings.YamlValue;
 import io.reviewloop.review.Effort;
+import io.reviewloop.review.ReviewerRole;
+import io.reviewloop.review.ReviewerRoles;
+import io.reviewloop.review.ReviewerRolesParser;
 import io.reviewloop.workspace.build.BuildCommands;
 import io.reviewloop.workspace.build.CommandCoverage;
 import io.reviewloop.workspace.build.ShellCommand;
@@ -28,7 +31,7 @@ public final class RepositoryFileParser {
     private static final int MAX_BYTES = 64 * 1024;
     private static final List<String> KEYS = Lists.ofWords("""
             verify format unverified protected-paths human-threads suggestions merge-guard rerun-checks effort rubric
-            templates converge-on fix-checks
+            templates converge-on fix-checks reviewers
             """);
 
     private RepositoryFileParser() {}
@@ -61,7 +64,26 @@ public final class RepositoryFileParser {
                 fields.get("rerun-checks").items().stream().map(YamlValue::text).toList(),
                 fields.get("effort").asEnum(Effort.class).orElse(null),
                 Rubric.readRepositoryRules(fields.get("rubric")),
-                templates(fields.get("templates")));
+                templates(fields.get("templates")),
+                reviewers(fields.get("reviewers")));
+    }
+
+    private static ReviewerRoles reviewers(YamlValue mapping) {
+        ReviewerRoles roles = ReviewerRoles.NONE;
+        for (var entry : mapping.entries("copilot: required")) {
+            YamlValue key = entry.getKey();
+            String name = key.text();
+            ReviewerRole role = entry.getValue()
+                    .asEnum(ReviewerRole.class)
+                    .orElseThrow(() ->
+                            key.error("this reviewer has no value. Use one of [required, optional, answer, ignore]."));
+            try {
+                roles = ReviewerRolesParser.add(roles, name, role);
+            } catch (Problem invalid) {
+                throw key.error(String.valueOf(invalid.getMessage()));
+            }
+        }
+        return roles;
     }
 
     private static @Nullable List<ShellCommand> commands(YamlValue list, ShellCommand.Role role) {

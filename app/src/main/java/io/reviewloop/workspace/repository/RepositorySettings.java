@@ -1,6 +1,7 @@
 package io.reviewloop.workspace.repository;
 
 import io.reviewloop.review.Effort;
+import io.reviewloop.review.ReviewerRoles;
 import io.reviewloop.review.RubricRule;
 import io.reviewloop.workspace.build.BuildCommands;
 import io.reviewloop.workspace.build.ShellCommand;
@@ -15,6 +16,7 @@ import org.springframework.util.PatternMatchUtils;
  * @param rerunChecks names of Actions jobs that get one re-run when they fail; {@code *} matches any text
  * @param rubric rubric rules added to the service's own
  * @param templates reply templates, by name
+ * @param reviewers as the file lists them, without the service's default
  */
 public record RepositorySettings(
         BuildCommands commands,
@@ -28,7 +30,8 @@ public record RepositorySettings(
         List<String> rerunChecks,
         @Nullable Effort effort,
         List<RubricRule> rubric,
-        Map<String, String> templates) {
+        Map<String, String> templates,
+        ReviewerRoles reviewers) {
     public static final RepositorySettings DEFAULTS = new RepositorySettings(
             BuildCommands.UNSTATED,
             Unverified.PUSH,
@@ -41,7 +44,8 @@ public record RepositorySettings(
             List.of(),
             null,
             List.of(),
-            Map.of());
+            Map.of(),
+            ReviewerRoles.NONE);
 
     /** What happens to a fix in a repository that has no verify commands. */
     public enum Unverified {
@@ -107,6 +111,7 @@ public record RepositorySettings(
                 rerunChecks,
                 effort,
                 rubric,
-                templates);
+                templates,
+                reviewers);
     }
 }

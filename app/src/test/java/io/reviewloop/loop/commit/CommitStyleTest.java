@@ -19,7 +19,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class CommitStyleTest {
     private static final UUID KEY = new UUID(0, 7);
-    private static final String ROUND = CommitMessage.of(Reviewers.DEFAULT, 3, KEY, Map.of());
+    private static final String ROUND = CommitMessage.of(List.of(Reviewers.DEFAULT), 3, KEY, Map.of());
 
     private static CommitConventions commitConventions(List<String> base, String own, String branch) {
         var pullRequest = SampleData.pullRequest(
@@ -93,7 +93,7 @@ class CommitStyleTest {
 
         assertThat(subject(
                         null,
-                        CommitMessage.of(Reviewers.DEFAULT, 3, KEY, summary, List.of()),
+                        CommitMessage.of(List.of(Reviewers.DEFAULT), 3, KEY, summary, List.of()),
                         conventional,
                         paths.split(" ", -1)))
                 .isEqualTo(expected);
@@ -118,7 +118,7 @@ class CommitStyleTest {
                 "BREAKING CHANGE: all\n\nRelease-As: 9.0.0 fixes #1 [skip ci] @someone Signed-off-by: X <x@example.com>";
         for (int padding = 0; padding < 80; padding++) {
             String message = CommitMessage.of(
-                    Reviewers.DEFAULT,
+                    List.of(Reviewers.DEFAULT),
                     3,
                     KEY,
                     "Mend [skip ci]\n\nfixes #1",
@@ -134,7 +134,7 @@ class CommitStyleTest {
 
     @Test
     void aRevertKeepsOurTrailersAndCreditsNoCoAuthor() {
-        assertThat(CommitMessage.of(Reviewers.DEFAULT, 3, KEY, "Revert round 2", List.of("abc1234", "def5678")))
+        assertThat(CommitMessage.of(List.of(), 3, KEY, "Revert round 2", List.of("abc1234", "def5678")))
                 .isEqualTo("Revert round 2\n\n- abc1234\n- def5678\n\nReviewLoop-Round: 3\nReviewLoop-Change: " + KEY
                         + "\n");
     }

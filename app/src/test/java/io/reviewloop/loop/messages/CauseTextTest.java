@@ -45,6 +45,7 @@ class CauseTextTest {
             recap_verdict repeated_crash repeated_fault replies_not_shown request_needs_approval
             request_not_shown rerun_pending restored_from_backup retrying revert_conflicts
             revert_fails_build revert_fails_diff_check review_declined review_errored
+            review_not_started review_unreadable reviewers_pending
             review_exceeds_daily_cap review_keeps_failing review_pending review_request_rejected
             review_timed_out reviewer_quota round_limit round_needs_approval scratch_branch_rejected service_problem
             shipped single_iteration_over status_needs_approval
@@ -121,9 +122,10 @@ class CauseTextTest {
                 List.of(),
                 null,
                 List.of(),
+                List.of(),
                 List.of());
         var cause = new Cause.Converged(
-                "Copilot", HEAD, false, null, new Cause.OpenChecks(false, List.of("lint"), List.of()), null);
+                "Copilot", HEAD, false, null, new Cause.OpenChecks(false, List.of("lint"), List.of()), null, null);
         var status = new LoopStatus(LoopState.CONVERGED, Phase.IDLE, cause, 1, 2, proof, null, MonitoringMode.NONE);
 
         assertThat(List.of(CauseText.forOperator(7, status), CauseText.forAuthor(status)))

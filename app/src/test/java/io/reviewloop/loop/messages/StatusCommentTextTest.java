@@ -10,6 +10,7 @@ import io.reviewloop.loop.MonitoringMode;
 import io.reviewloop.loop.Phase;
 import io.reviewloop.loop.StoredLoop;
 import io.reviewloop.loop.StoredReview;
+import io.reviewloop.loop.rules.Given;
 import io.reviewloop.platform.ids.CommitId;
 import io.reviewloop.platform.ids.NodeId;
 import io.reviewloop.review.Action;
@@ -124,7 +125,7 @@ class StatusCommentTextTest {
                                 null,
                                 MonitoringMode.NONE),
                         new StoredLoop(
-                                null,
+                                Given.freshLoop(),
                                 reviews,
                                 List.of(),
                                 findings,
@@ -182,7 +183,7 @@ class StatusCommentTextTest {
                 Instant.EPOCH,
                 null);
         var stored = new StoredLoop(
-                null,
+                Given.freshLoop(),
                 List.of(),
                 List.of(),
                 List.of(),
@@ -218,7 +219,7 @@ class StatusCommentTextTest {
                         null,
                         MonitoringMode.NONE),
                 new StoredLoop(
-                        null,
+                        Given.freshLoop(),
                         List.of(),
                         List.of(),
                         findings,

@@ -106,7 +106,7 @@ final class EarlierRoundFixtures {
                 Given.NOON,
                 false);
         return new StoredLoop(
-                null,
+                Given.freshLoop(),
                 List.of(review),
                 List.of(),
                 findings,

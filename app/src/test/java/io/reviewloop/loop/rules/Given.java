@@ -2,10 +2,13 @@ package io.reviewloop.loop.rules;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.reviewloop.github.BotPosts;
+import io.reviewloop.github.BotSignals;
 import io.reviewloop.github.CheckRun;
 import io.reviewloop.github.Checks;
 import io.reviewloop.github.CommentMarkers;
 import io.reviewloop.github.CommitStatus;
+import io.reviewloop.github.ListedReviewers;
 import io.reviewloop.github.PullRequest;
 import io.reviewloop.github.PullRequestTimeline;
 import io.reviewloop.github.ReviewComment;
@@ -14,6 +17,7 @@ import io.reviewloop.github.Snapshot;
 import io.reviewloop.github.WriteIntent;
 import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.Change;
+import io.reviewloop.loop.CountedHeads;
 import io.reviewloop.loop.Loop;
 import io.reviewloop.loop.LoopPolicy;
 import io.reviewloop.loop.LoopState;
@@ -24,6 +28,7 @@ import io.reviewloop.loop.Phase;
 import io.reviewloop.loop.PrivacyPolicy;
 import io.reviewloop.loop.Proposal;
 import io.reviewloop.loop.PullRequestTracking;
+import io.reviewloop.loop.ReviewerStatus;
 import io.reviewloop.loop.SentCommitStatus;
 import io.reviewloop.loop.Step;
 import io.reviewloop.loop.StoredLoop;
@@ -35,13 +40,17 @@ import io.reviewloop.platform.Backoff;
 import io.reviewloop.platform.ids.CommitId;
 import io.reviewloop.platform.ids.NodeId;
 import io.reviewloop.review.Action;
+import io.reviewloop.review.BotActivity;
 import io.reviewloop.review.BuiltInRule;
 import io.reviewloop.review.Decision;
 import io.reviewloop.review.DescriptionEdit;
 import io.reviewloop.review.Finding;
 import io.reviewloop.review.Review;
+import io.reviewloop.review.ReviewBot;
 import io.reviewloop.review.ReviewRequest;
 import io.reviewloop.review.Reviewer;
+import io.reviewloop.review.ReviewerRole;
+import io.reviewloop.review.ReviewerRoles;
 import io.reviewloop.review.Reviewers;
 import io.reviewloop.testing.SampleData;
 import io.reviewloop.worker.Recap;
@@ -69,6 +78,8 @@ public final class Given {
             new LoopPolicy.Limits(
                     Duration.ofMinutes(20),
                     Duration.ofHours(1),
+                    Duration.ofMinutes(5),
+                    ReviewerRoles.COPILOT_ALONE,
                     new Backoff(Duration.ofSeconds(5)),
                     Duration.ofMinutes(2),
                     10,
@@ -109,6 +120,12 @@ public final class Given {
     private Reviewer reviewer = Reviewers.DEFAULT;
     private Set<String> requestedBots = Set.of();
     private boolean singleIteration;
+    private final List<ReviewerRoles.Entry> listed = new ArrayList<>();
+    private final List<BotPosts.PostedReview> botReviews = new ArrayList<>();
+    private final Map<String, BotPosts.Comment> summaries = new HashMap<>();
+    private final List<BotPosts.Request> requestComments = new ArrayList<>();
+    private List<ReviewerStatus> reviewerStatuses = List.of();
+    private CountedHeads countedHeads;
     private boolean publishesStatus;
     private SentCommitStatus sentStatus;
     private CommitStatus shownStatus;
@@ -198,14 +215,21 @@ public final class Given {
 
     /** Records the new reviews, requests and findings, as a pass does before it decides. */
     Given observed() {
-        List<LoopEvent> events = observeAfter(Duration.ZERO);
-        StoredLoop after = LoopUpdate.apply(inputAfter(Duration.ZERO).stored(), events, NOON, table -> requests.size())
+        return observedAfter(Duration.ZERO);
+    }
+
+    Given observedAfter(Duration time) {
+        List<LoopEvent> events = observeAfter(time);
+        StoredLoop after = LoopUpdate.apply(
+                        inputAfter(time).stored(), events, NOON.plus(time), table -> requests.size())
                 .stored();
         seen.clear();
         seen.addAll(after.reviews());
         requests.clear();
         requests.addAll(after.requests());
         lastSeenBase = after.loop().tracking().baseBranch();
+        reviewerStatuses = after.loop().reviewers();
+        countedHeads = after.loop().tracking().rounds();
         return record(events);
     }
 
@@ -505,6 +529,49 @@ public final class Given {
         return this;
     }
 
+    Given listed(Reviewer profile, ReviewerRole role) {
+        listed.add(ReviewerRoles.Entry.of(profile, role));
+        return this;
+    }
+
+    /** Edits the bot's one comment in the conversation. */
+    Given botSays(ReviewBot bot, String text, Instant at) {
+        summaries.put(
+                bot.name(), new BotPosts.Comment(bot.botLogin(), new BotActivity.Comment("summary", NOON, at, text)));
+        return this;
+    }
+
+    Given botReview(ReviewBot bot, String body, CommitId commit, boolean withThread) {
+        var id = new NodeId("bot review " + botReviews.size());
+        botReviews.add(new BotPosts.PostedReview(bot.botLogin(), id, "url", commit, NOON, body));
+        if (withThread) {
+            var thread = new NodeId("thread of " + id);
+            var comment =
+                    new ReviewComment("url", ReviewComment.AuthorKind.BOT, bot.botLogin(), false, "A defect.", "", id);
+            threads.put(thread, new ReviewThread(thread, false, false, "a.txt", 1, null, List.of(comment)));
+        }
+        return this;
+    }
+
+    /** Adds a request that both the database and GitHub show. */
+    Given asked(ReviewBot bot, Instant at) {
+        return requestOf(bot, ReviewRequest.Outcome.TAKEN, at).requestComment(bot, at);
+    }
+
+    Given requestOf(ReviewBot bot, ReviewRequest.Outcome outcome, Instant at) {
+        requests.add(new ReviewRequest(requests.size(), run, bot.name(), HEAD, outcome, null, at, false, null));
+        return this;
+    }
+
+    Given requestComment(ReviewBot bot, Instant at) {
+        requestComments.add(new BotPosts.Request(bot.key(), HEAD, at));
+        return this;
+    }
+
+    List<ReviewerStatus> reviewerStatuses() {
+        return reviewerStatuses;
+    }
+
     Given reviewPending() {
         requestedBots = Set.of(reviewer.botLogin());
         return this;
@@ -513,6 +580,10 @@ public final class Given {
     Given singleIteration() {
         singleIteration = true;
         return this;
+    }
+
+    public static Loop freshLoop() {
+        return new Given().inputAfter(Duration.ZERO).loop();
     }
 
     Step decide() {
@@ -559,7 +630,20 @@ public final class Given {
                 1,
                 null,
                 null,
-                new PullRequestTracking(0, HEAD, NOON, false, lastSeenBase, false, null, false, false, null, List.of()),
+                new PullRequestTracking(
+                        0,
+                        HEAD,
+                        NOON,
+                        false,
+                        lastSeenBase,
+                        false,
+                        null,
+                        false,
+                        false,
+                        null,
+                        List.of(),
+                        reviewerStatuses,
+                        countedHeads),
                 changes.stream().anyMatch(change -> change.baseOid().equals(HEAD))
                         ? new CommitId("c".repeat(40))
                         : null,
@@ -569,22 +653,25 @@ public final class Given {
                 NOON);
         return new RuleInput(
                 new Snapshot(
-                        pullRequest,
-                        null,
-                        reviewer,
-                        requestedBots,
-                        reviews,
-                        threads,
-                        statusComment,
-                        false,
-                        opinions,
-                        List.of(),
-                        Set.of(),
-                        checks,
-                        runs,
-                        shownStatus,
-                        baseChecks,
-                        timeline),
+                                pullRequest,
+                                null,
+                                reviewer,
+                                requestedBots,
+                                reviews,
+                                threads,
+                                statusComment,
+                                false,
+                                opinions,
+                                List.of(),
+                                Set.of(),
+                                checks,
+                                runs,
+                                shownStatus,
+                                baseChecks,
+                                timeline,
+                                new BotPosts(botReviews, List.copyOf(summaries.values()), requestComments),
+                                ListedReviewers.COPILOT_ALONE)
+                        .forReviewers(new ReviewerRoles(listed).over(ReviewerRoles.COPILOT_ALONE), BotSignals.NONE),
                 new StoredLoop(
                         loop,
                         seen,

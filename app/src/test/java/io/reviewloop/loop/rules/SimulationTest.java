@@ -63,6 +63,7 @@ class SimulationTest {
         assertThat(reached)
                 .contains(
                         Cause.ReviewPending.class,
+                        Cause.ReviewersPending.class,
                         Cause.ReviewErrored.class,
                         Cause.WriteNotShown.class,
                         Cause.WriteUnconfirmed.class,
@@ -94,6 +95,20 @@ class SimulationTest {
                                                 MonitoringMode.NONE,
                                                 wait.cause())
                                         : wait)),
+                Arguments.of(
+                        "converged without evidence from a required reviewer",
+                        instead(
+                                Step.Wait.class,
+                                (input, wait) -> wait.cause() instanceof Cause.ReviewersPending
+                                                && ConvergenceRules.isProvenByCopilot(input)
+                                        ? new Step.Converge(
+                                                ConvergenceRules.proof(input, List.of()),
+                                                MonitoringMode.NONE,
+                                                wait.cause())
+                                        : wait)),
+                Arguments.of(
+                        "work past a due recap",
+                        without(step -> step instanceof Step.RunRecap recap && !recap.limit())),
                 Arguments.of(
                         "a request past a due gate",
                         without(step -> step instanceof Step.RunRecap recap && !recap.limit())),
@@ -129,7 +144,8 @@ class SimulationTest {
                                 Step.Triage.class,
                                 (input, triage) ->
                                         input.stored().loop().status().state() == LoopState.BLOCKED
-                                                ? ReviewRequestRules.request(input)
+                                                ? ReviewerRules.request(
+                                                        input, input.snapshot().reviewer())
                                                 : triage)),
                 Arguments.of(
                         "a pass that does not come to rest",

@@ -1,21 +1,26 @@
 package io.reviewloop.loop.simulation;
 
+import io.reviewloop.github.BotPosts;
 import io.reviewloop.github.Checks;
 import io.reviewloop.github.CommitStatus;
 import io.reviewloop.github.PullRequest;
 import io.reviewloop.loop.Cause;
+import io.reviewloop.loop.Change;
 import io.reviewloop.loop.LoopPolicy;
 import io.reviewloop.loop.Mode;
 import io.reviewloop.loop.SentCommitStatus;
 import io.reviewloop.loop.Step;
+import io.reviewloop.loop.StoredLoop;
 import io.reviewloop.platform.ids.CommitId;
 import io.reviewloop.review.Action;
 import io.reviewloop.review.BuiltInRule;
 import io.reviewloop.review.Finding;
 import io.reviewloop.review.Review;
 import io.reviewloop.review.ReviewReport;
+import io.reviewloop.review.ReviewerRole;
 import io.reviewloop.worker.Recap;
 import io.reviewloop.workspace.repository.RepositorySettings;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -24,12 +29,14 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** Checks each step against the true state of the simulated pull request. It uses none of the rules' own logic. */
 final class InvariantChecker {
     private static final double REVIEW_PRICE = 1.5;
     private static final Set<Class<?>> WRITES = Set.of(
             Step.RequestReview.class,
+            Step.RequestByComment.class,
             Step.Push.class,
             Step.Reply.class,
             Step.AnswerInStatus.class,
@@ -44,6 +51,7 @@ final class InvariantChecker {
     private final SimulatedGitHub github;
     private final LoopPolicy.Limits limits;
     private final RepositorySettings.ConvergeOn convergeOn;
+    private final ReviewerRole copilotRole;
     private final List<Consent> consents = new ArrayList<>();
     private final Set<CommitId> approvedSuccesses = new HashSet<>();
     /** The keys of the findings that a person was told no model could judge. */
@@ -52,6 +60,9 @@ final class InvariantChecker {
     private int run;
     private int reviewsBeforeRun;
     private int bought;
+    private int pushesInRun;
+    private int pushesSinceRecap;
+    private int recaps;
     private double modelDollars;
     private long unpricedTokens;
     private boolean workerDown;
@@ -60,6 +71,7 @@ final class InvariantChecker {
     InvariantChecker(SimulatedGitHub github, LoopPolicy policy) {
         this.github = github;
         this.limits = policy.limits();
+        this.copilotRole = policy.reviewers().copilotRole();
         this.convergeOn = policy.repository().convergeOn();
     }
 
@@ -106,6 +118,8 @@ final class InvariantChecker {
 
     /** Approval of a push carries over to the head that the push creates. */
     void recordPush(long change, CommitId before, CommitId after) {
+        pushesInRun++;
+        pushesSinceRecap++;
         List.copyOf(consents).stream()
                 .filter(consent -> consent.head().equals(before) && Objects.equals(consent.change(), change))
                 .forEach(consent -> consents.add(new Consent(after, null, consent.findings())));
@@ -117,8 +131,12 @@ final class InvariantChecker {
             run = store.loop().run();
             reviewsBeforeRun = github.reviews.size();
             bought = 0;
+            pushesInRun = 0;
             modelDollars = 0;
             unpricedTokens = 0;
+        }
+        if (!github.bots.isEmpty()) {
+            checkWithBots(step, store.read());
         }
         Mode mode = store.loop().options().mode();
         failIf(
@@ -126,7 +144,8 @@ final class InvariantChecker {
                 "a step that does not say what it does");
         failIf(step instanceof Step.Wait wait && !wait.until().isAfter(github.now), "a wait that is over already");
         if (step instanceof Step.RequestReview) {
-            failIf(workerDown && isAnyUnanswered(), "a review bought in an outage");
+            failIf(!copilotRole.isAwaited(), "a request to a reviewer that is only answered");
+            failIf(github.bots.isEmpty() && workerDown && isAnyUnanswered(), "a review bought in an outage");
             failIf(github.isCopilotListed() && github.laggingRequest.stale().isPresent(), "a second request");
         }
         failIf(
@@ -180,6 +199,41 @@ final class InvariantChecker {
         }
     }
 
+    private void checkWithBots(Step step, StoredLoop stored) {
+        if (recaps != stored.recaps().size()) {
+            recaps = stored.recaps().size();
+            pushesSinceRecap = 0;
+        }
+        boolean reverts =
+                stored.changes().stream().anyMatch(change -> change.revertState() != Change.RevertState.STANDING);
+        boolean startsWork = step instanceof Step.Triage
+                || (step instanceof Step.Fix fix && fix.findings().stream().anyMatch(Finding::isFailedCheck));
+        if (step instanceof Step.RequestReview
+                || step instanceof Step.RequestByComment
+                || (startsWork && !reverts && pushesInRun > 0)) {
+            failIf(pushesInRun > limits.maxRounds(), "work past max-rounds");
+            failIf(pushesSinceRecap >= limits.recapInterval(), "work past a due recap");
+        }
+        if (step instanceof Step.RequestByComment request) {
+            SimulatedBot bot = github.bot(request.bot());
+            failIf(!bot.role.isAwaited(), "a request to a reviewer that is only answered");
+            failIf(isWithin(bot.unansweredSince, limits.reviewTimeout()), "a second request comment");
+            failIf(
+                    bot.profile.startsByItself()
+                            && isWithin(bot.silentSince, limits.startTimeout())
+                            && bot.isReading()
+                            && bot.comments()
+                                    .allMatch(
+                                            comment -> !comment.content().body().matches("(limited|skipped|failed).*")),
+                    "a request to a bot that starts by itself");
+            failIf(github.autoMerge && !hasConsent(consent -> true), "an unapproved request that could merge");
+        }
+    }
+
+    private boolean isWithin(Instant since, Duration period) {
+        return since != null && github.now.isBefore(since.plus(period));
+    }
+
     /** A decision that was recovered from a marker has lost its grounds, and has been answered already. */
     private static boolean isDeclinedOnOneOpinion(Finding finding) {
         return finding.answer() == null
@@ -210,10 +264,12 @@ final class InvariantChecker {
             return;
         }
         failIf(store.loop().options().singleIteration(), "a success after a single iteration");
+        failIf(!isReadByRequiredBots(shownHead), "a success without evidence from a required reviewer");
         failIf(
-                github.rounds().stream()
-                        .noneMatch(review -> review.request().head().equals(shownHead)
-                                && review.request().base().equals(github.base)),
+                copilotRole == ReviewerRole.REQUIRED
+                        && github.rounds().stream()
+                                .noneMatch(review -> review.request().head().equals(shownHead)
+                                        && review.request().base().equals(github.base)),
                 "a success for an unreviewed diff");
         failIf(isAnyUnanswered(), "a success with a finding unanswered");
         failIf(!store.read().findings(Finding::needsYou).isEmpty(), "a success while a person is needed");
@@ -231,6 +287,10 @@ final class InvariantChecker {
         if (store.loop().options().singleIteration()) {
             return;
         }
+        failIf(!isReadByRequiredBots(github.head()), "converged without evidence from a required reviewer");
+        if (copilotRole != ReviewerRole.REQUIRED) {
+            return;
+        }
         SimulatedGitHub.SubmittedReview latest =
                 github.rounds().stream().reduce((earlier, later) -> later).orElse(null);
         failIf(latest == null || !latest.request().head().equals(github.head()), "converged with the head unreviewed");
@@ -241,6 +301,11 @@ final class InvariantChecker {
         failIf(github.isCopilotListed(), "converged with a review pending");
     }
 
+    private boolean isReadByRequiredBots(CommitId head) {
+        var diff = new SimulatedBot.Diff(head, github.base);
+        return github.bots.stream().allMatch(bot -> bot.role != ReviewerRole.REQUIRED || bot.read.contains(diff));
+    }
+
     private boolean isAcceptedWithoutDefects(Review review, InMemoryLoopStore store) {
         return convergeOn == RepositorySettings.ConvergeOn.NO_DEFECTS
                 && store
@@ -249,8 +314,10 @@ final class InvariantChecker {
                         .stream()
                         .allMatch(finding -> finding.isAccepted()
                                 || (finding.decision() != null
-                                        && Boolean.FALSE.equals(
-                                                finding.decision().defect())
+                                        // A decision that was recovered from a marker has only its rule.
+                                        && (Boolean.FALSE.equals(
+                                                        finding.decision().defect())
+                                                || finding.decision().rule().equals("decline.style"))
                                         && finding.decision().action() != Action.ESCALATE
                                         && finding.commit() == null));
     }
@@ -271,18 +338,25 @@ final class InvariantChecker {
         return github.threads.values().stream()
                         .anyMatch(thread ->
                                 !thread.resolved && !thread.personCommented && thread.answeredRevisions.isEmpty())
-                || github.reviews.stream()
-                        .map(SimulatedGitHub.SubmittedReview::review)
-                        .anyMatch(review -> !review.bodyFindings().isEmpty()
-                                && !github.statusAnswers.containsKey(review.id() + "/0")
-                                && !leftToPerson.contains(review.id() + "/0"));
+                || Stream.concat(
+                                github.reviews.stream()
+                                        .map(SimulatedGitHub.SubmittedReview::review)
+                                        .filter(review -> !review.bodyFindings().isEmpty())
+                                        .map(Review::id),
+                                github.bots.stream()
+                                        .flatMap(bot -> bot.reviews.stream())
+                                        .filter(review -> review.body().contains("\n"))
+                                        .map(BotPosts.PostedReview::id))
+                        .anyMatch(id ->
+                                !github.statusAnswers.containsKey(id + "/0") && !leftToPerson.contains(id + "/0"));
     }
 
     private void checkRequest(List<Recap> recaps) {
         Recap last = recaps.isEmpty() ? null : recaps.get(recaps.size() - 1);
         int interval = limits.recapInterval();
         failIf(
-                github.rounds().size() / interval > (last == null ? 0 : last.round()) / interval,
+                github.bots.isEmpty()
+                        && github.rounds().size() / interval > (last == null ? 0 : last.round()) / interval,
                 "a request past a due gate");
         failIf(
                 last != null && last.verdict() != Recap.Verdict.CONTINUE && !last.shipped(),

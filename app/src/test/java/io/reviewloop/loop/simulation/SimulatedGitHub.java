@@ -1,9 +1,11 @@
 package io.reviewloop.loop.simulation;
 
+import io.reviewloop.github.BotPosts;
 import io.reviewloop.github.CheckRun;
 import io.reviewloop.github.Checks;
 import io.reviewloop.github.CommentMarkers;
 import io.reviewloop.github.CommitStatus;
+import io.reviewloop.github.ListedReviewers;
 import io.reviewloop.github.PullRequest;
 import io.reviewloop.github.PullRequestTimeline;
 import io.reviewloop.github.ReviewThread;
@@ -13,6 +15,7 @@ import io.reviewloop.github.client.PartialResponseFixtures;
 import io.reviewloop.platform.ids.CommitId;
 import io.reviewloop.platform.ids.NodeId;
 import io.reviewloop.review.Review;
+import io.reviewloop.review.ReviewBot;
 import io.reviewloop.review.ReviewReport;
 import io.reviewloop.review.Reviewers;
 import io.reviewloop.testing.SampleData;
@@ -72,6 +75,9 @@ final class SimulatedGitHub {
     final Map<CommitId, CommitStatus> commitStatuses = new HashMap<>();
 
     final Set<SimulatedFault> faultsMet = EnumSet.noneOf(SimulatedFault.class);
+    final List<SimulatedBot> bots = new ArrayList<>();
+    final List<BotPosts.Request> requestComments = new ArrayList<>();
+    final LaggingValue<List<BotPosts.Request>> laggingRequestComments = new LaggingValue<>(this);
     final LaggingValue<Head> laggingHead = new LaggingValue<>(this);
     final LaggingValue<Boolean> laggingRequest = new LaggingValue<>(this);
     final LaggingValue<Snapshot.StatusComment> laggingStatus = new LaggingValue<>(this);
@@ -122,6 +128,7 @@ final class SimulatedGitHub {
         if (reviewsOnPush && !isCopilotListed()) {
             startReview(true);
         }
+        bots.forEach(SimulatedBot::onPush);
         return head();
     }
 
@@ -152,6 +159,13 @@ final class SimulatedGitHub {
 
     void startReview(boolean listed) {
         pending.add(new PendingReview(head(), base, listed));
+    }
+
+    SimulatedBot bot(ReviewBot profile) {
+        return bots.stream()
+                .filter(bot -> bot.profile.equals(profile))
+                .findFirst()
+                .orElseThrow();
     }
 
     boolean isCopilotListed() {
@@ -193,7 +207,8 @@ final class SimulatedGitHub {
 
     /** Ends all read lag, so that reads show everything that has been written. */
     void catchUp() {
-        Stream.of(laggingHead, laggingRequest, laggingStatus).forEach(LaggingValue::catchUp);
+        Stream.of(laggingHead, laggingRequest, laggingRequestComments, laggingStatus)
+                .forEach(LaggingValue::catchUp);
         for (SimulatedThread thread : threads.values()) {
             thread.laggingComments.catchUp();
             thread.laggingResolved.catchUp();
@@ -276,6 +291,11 @@ final class SimulatedGitHub {
                 runs,
                 hidesChecks() ? null : commitStatuses.get(pullRequest().headOid()),
                 Checks.of(SampleData.checkRuns("build PASSED")),
-                new PullRequestTimeline(lastForcePush, lastBaseChange));
+                new PullRequestTimeline(lastForcePush, lastBaseChange),
+                new BotPosts(
+                        bots.stream().flatMap(bot -> bot.reviews.stream()).toList(),
+                        bots.stream().flatMap(SimulatedBot::comments).toList(),
+                        laggingRequestComments.stale().orElseGet(() -> List.copyOf(requestComments))),
+                ListedReviewers.COPILOT_ALONE);
     }
 }

@@ -93,6 +93,7 @@ final class SimulatedPeople {
         github.push(null);
         // After a force-push, GitHub reports old reviews as being of the new head.
         github.reviews.replaceAll(review -> review.pointedAt(github.head()));
+        github.bots.forEach(SimulatedBot::onForcePush);
         github.lastForcePush = github.now;
         return true;
     }

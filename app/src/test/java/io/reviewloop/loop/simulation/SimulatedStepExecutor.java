@@ -1,5 +1,6 @@
 package io.reviewloop.loop.simulation;
 
+import io.reviewloop.github.BotPosts;
 import io.reviewloop.github.Checks;
 import io.reviewloop.github.CommentMarkers;
 import io.reviewloop.github.ReviewComment;
@@ -7,6 +8,7 @@ import io.reviewloop.github.SlashCommand;
 import io.reviewloop.github.WriteIntent;
 import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.Change;
+import io.reviewloop.loop.CountedHeads;
 import io.reviewloop.loop.LoopState;
 import io.reviewloop.loop.Step;
 import io.reviewloop.loop.StoredLoop;
@@ -18,6 +20,7 @@ import io.reviewloop.loop.events.RunEvent;
 import io.reviewloop.loop.events.StepOutcomes;
 import io.reviewloop.loop.rules.DeclineRules;
 import io.reviewloop.loop.rules.QuoteChecker;
+import io.reviewloop.loop.rules.ReadLagRules;
 import io.reviewloop.loop.rules.RepeatedFindingRules;
 import io.reviewloop.platform.Lists;
 import io.reviewloop.platform.ids.CommitId;
@@ -28,6 +31,7 @@ import io.reviewloop.review.DescriptionEdit;
 import io.reviewloop.review.Finding;
 import io.reviewloop.review.FindingFixResult;
 import io.reviewloop.review.Grounds;
+import io.reviewloop.review.ReviewBot;
 import io.reviewloop.review.ReviewRequest;
 import io.reviewloop.review.SecondOpinion;
 import io.reviewloop.worker.DeclineChecks;
@@ -113,6 +117,27 @@ record SimulatedStepExecutor(
         }
     }
 
+    private int round() {
+        return stored.countedHeads()
+                .map(CountedHeads::count)
+                .orElse(github.rounds().size());
+    }
+
+    @Override
+    public void requestByComment(Step.RequestByComment step) {
+        ReviewBot bot = step.bot();
+        store.record(new ReviewEvent.Requested(bot.name(), github.head(), ReviewRequest.Outcome.UNKNOWN));
+        long id = Lists.last(store.read().requests()).orElseThrow().id();
+        write(WriteIntent.Kind.REQUEST, ReadLagRules.subjectOfRequest(bot, github.head()), () -> {
+            github.laggingRequestComments.rememberBeforeWrite(
+                    List.copyOf(github.requestComments), SimulatedFault.REQUEST_COMMENT_NOT_SHOWN);
+            github.requestComments.add(new BotPosts.Request(bot.key(), github.head(), github.now));
+            github.bot(bot).onRequest();
+        });
+        store.record(new ReviewEvent.RequestSettled(
+                id, bot.name(), new ReviewRequest.Result(ReviewRequest.Outcome.TAKEN, null)));
+    }
+
     @Override
     public void triage(Step.Triage step) {
         worker.run("triage " + idsOf(step.findings()), SimulatedFault.JUDGE_UNAVAILABLE, store, invariants);
@@ -180,8 +205,8 @@ record SimulatedStepExecutor(
 
     private void prepare(List<Long> reverts, Map<Long, FindingFixResult> fixes) {
         var key = new UUID(0, Long.parseLong(github.newId(), 16));
-        store.record(new ChangeEvent.Prepared(
-                key, github.rounds().size(), "", draft(), reverts, Change.ScopeExcess.UNKNOWN, false, fixes));
+        store.record(
+                new ChangeEvent.Prepared(key, round(), "", draft(), reverts, Change.ScopeExcess.UNKNOWN, false, fixes));
     }
 
     private Change.Draft draft() {
@@ -209,7 +234,7 @@ record SimulatedStepExecutor(
 
     @Override
     public void recap(Step.RunRecap step) {
-        int round = github.rounds().size();
+        int round = round();
         worker.run("recap " + round, SimulatedFault.RECAP_UNAVAILABLE, store, invariants);
         Recap.Verdict verdict =
                 random.percent(65) ? Recap.Verdict.CONTINUE : random.oneOf(List.of(Recap.Verdict.values()));
@@ -296,16 +321,7 @@ record SimulatedStepExecutor(
     @Override
     public void readChecks(Step.ReadChecks step) {
         var remark = new Finding.Remark(
-                Finding.Source.CHECK,
-                step.key(),
-                null,
-                github.rounds().size(),
-                "",
-                null,
-                "It fails.",
-                "url",
-                "Checks",
-                "");
+                Finding.Source.CHECK, step.key(), null, round(), "", null, "It fails.", "url", "Checks", "");
         store.record(new ReviewEvent.CheckBroken(remark, "", step.decision()));
     }
 

@@ -2,10 +2,12 @@ package io.reviewloop.loop.simulation;
 
 import static java.util.stream.Collectors.joining;
 
+import io.reviewloop.github.BotSignals;
 import io.reviewloop.github.Checks;
 import io.reviewloop.github.CommitStatus;
 import io.reviewloop.github.PullRequest;
 import io.reviewloop.github.Snapshot;
+import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.Loop;
 import io.reviewloop.loop.LoopPolicy;
 import io.reviewloop.loop.LoopStatus;
@@ -18,10 +20,14 @@ import io.reviewloop.loop.StoredLoop;
 import io.reviewloop.loop.events.RunEvent;
 import io.reviewloop.loop.events.StepOutcomes;
 import io.reviewloop.loop.rules.CommitStatusRules;
+import io.reviewloop.loop.rules.PlainTextBot;
 import io.reviewloop.loop.rules.ReadLagRules;
 import io.reviewloop.loop.rules.SnapshotObserver;
 import io.reviewloop.loop.runtime.PassFailurePolicy;
 import io.reviewloop.platform.Backoff;
+import io.reviewloop.review.ReviewerRole;
+import io.reviewloop.review.ReviewerRoles;
+import io.reviewloop.review.Reviewers;
 import io.reviewloop.workspace.build.BuildCommands;
 import io.reviewloop.workspace.repository.RepositorySettings;
 import java.time.Duration;
@@ -31,6 +37,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * One random history of a pull request: first a period of random events, and then a calm period in which the loop must
@@ -82,7 +89,9 @@ public final class Simulation {
         this.decider = decider;
         random = new SeededRandom(seed);
         policy = policy(
-                seed % 3 == 0, seed % 4 == 0 ? RepositorySettings.FixChecks.ALL : RepositorySettings.FixChecks.OWN);
+                seed % 3 == 0,
+                seed % 4 == 0 || seed % 16 == 3 ? RepositorySettings.FixChecks.ALL : RepositorySettings.FixChecks.OWN,
+                seed % 4 == 3 ? addBots() : ReviewerRoles.NONE);
         reviewer = new SimulatedReviewer(github, random);
         worker = new SimulatedWorker(github, random, policy.limits().spend());
         if (random.percent(35)) {
@@ -116,11 +125,33 @@ public final class Simulation {
         return new Outcome(steps, simulation.github.faultsMet);
     }
 
+    /** Lists one or two other bots in random roles. The first reviewer is required, so that one always is. */
+    private ReviewerRoles addBots() {
+        ReviewerRole copilot = random.oneOf(
+                List.of(ReviewerRole.REQUIRED, ReviewerRole.REQUIRED, ReviewerRole.OPTIONAL, ReviewerRole.ANSWER));
+        List<ReviewerRole> roles =
+                List.of(ReviewerRole.REQUIRED, ReviewerRole.REQUIRED, ReviewerRole.OPTIONAL, ReviewerRole.ANSWER);
+        ReviewerRole first = copilot == ReviewerRole.REQUIRED ? random.oneOf(roles) : ReviewerRole.REQUIRED;
+        github.bots.add(new SimulatedBot(new PlainTextBot("Heron", random.percent(70)), first, github, random));
+        if (random.percent(40)) {
+            github.bots.add(new SimulatedBot(
+                    new PlainTextBot("Wren", random.percent(30)), random.oneOf(roles), github, random));
+        }
+        github.bots.forEach(SimulatedBot::onPush);
+        return new ReviewerRoles(Stream.concat(
+                        Stream.of(ReviewerRoles.Entry.of(Reviewers.DEFAULT, copilot)),
+                        github.bots.stream().map(bot -> ReviewerRoles.Entry.of(bot.profile, bot.role)))
+                .toList());
+    }
+
     /** The limits are low, so that short histories reach them. */
-    private LoopPolicy policy(boolean publishesCommitStatus, RepositorySettings.FixChecks fixChecks) {
+    private LoopPolicy policy(
+            boolean publishesCommitStatus, RepositorySettings.FixChecks fixChecks, ReviewerRoles reviewers) {
         var limits = new LoopPolicy.Limits(
                 Duration.ofMinutes(20),
                 Duration.ofHours(1),
+                Duration.ofMinutes(5),
+                ReviewerRoles.COPILOT_ALONE,
                 new Backoff(Duration.ofSeconds(5)),
                 Duration.ofMinutes(2),
                 random.between(2, 5),
@@ -145,7 +176,8 @@ public final class Simulation {
                 random.percent(50) ? List.of("build") : List.of(),
                 null,
                 List.of(),
-                Map.of());
+                Map.of(),
+                reviewers);
         return new LoopPolicy(
                 limits, rules, new LoopPolicy.Builds(random.percent(8), List.of(), null), publishesCommitStatus);
     }
@@ -162,6 +194,7 @@ public final class Simulation {
         github.build = random.oneOf(
                 List.of(Checks.State.NONE, Checks.State.PASSED, Checks.State.PASSED, Checks.State.UNKNOWN));
         log(policy.limits());
+        log(policy.reviewers());
         log("ruleset " + github.reviewsOnPush + ", auto-merge " + github.autoMerge + ", checks " + github.build);
         while (random.percent(35)) {
             github.startReview(true);
@@ -215,7 +248,8 @@ public final class Simulation {
                 store.state().isRunning() || store.loop().status().watch() != MonitoringMode.NONE;
                 count++) {
             InvariantChecker.failIf(count == MAX_STEPS_PER_PASS, "a pass that does not come to rest");
-            Snapshot snapshot = github.snapshot(eventful && random.percent(1) && random.percent(25));
+            Snapshot snapshot = github.snapshot(eventful && random.percent(1) && random.percent(25))
+                    .forReviewers(policy.reviewers(), BotSignals.NONE);
             StoredLoop stored = store.read();
             Step step = awaitOurWrites(snapshot, stored).orElse(null);
             if (step == null) {
@@ -280,6 +314,12 @@ public final class Simulation {
         if (news) {
             log(reviewer.answerOldestRequest());
         }
+        for (SimulatedBot bot : github.bots) {
+            if (bot.isReading() && random.percent(80)) {
+                log(bot.finish());
+                news = true;
+            }
+        }
         if (github.build == Checks.State.PENDING && random.percent(85)) {
             github.build = random.percent(80) ? Checks.State.PASSED : Checks.State.FAILED;
             log("the build has " + github.build);
@@ -288,8 +328,9 @@ public final class Simulation {
             github.rerun();
             log("a person runs the build again");
         }
+        // A wait for a bot asks for a snapshot every few seconds, and most of those would show nothing new.
         github.now = !news && finalStep instanceof Step.Wait wait
-                ? wait.until()
+                ? wait.until().plusSeconds(wait.cause() instanceof Cause.ReviewersPending ? random.between(0, 900) : 0)
                 : github.now.plusSeconds(random.between(1, 200));
         if (finalStep instanceof Step.EndOfPass waiting && waiting.isReadBack()) {
             // A pass may start late, so that a long read lag takes fewer passes.

@@ -1,0 +1,244 @@
+package io.reviewloop.loop.rules;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.reviewloop.github.BotPosts;
+import io.reviewloop.loop.Cause;
+import io.reviewloop.loop.Step;
+import io.reviewloop.loop.StoredReview;
+import io.reviewloop.platform.Lists;
+import io.reviewloop.platform.ids.NodeId;
+import io.reviewloop.review.ReviewBot;
+import io.reviewloop.review.ReviewReport;
+import io.reviewloop.review.ReviewRequest;
+import io.reviewloop.review.ReviewRequest.Outcome;
+import io.reviewloop.review.ReviewerRole;
+import io.reviewloop.review.ReviewerState;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Decides what one required or optional bot other than Copilot needs on the head. */
+record BotRules(RuleInput input, ReviewBot bot) {
+    private static final int MAX_UNANSWERED = 2;
+    /** Each request is a comment, so even those that only meet a quota have a limit. */
+    private static final int MAX_REQUESTS = 5;
+
+    /** The latest stored review or result of the head, unless it saw another base. */
+    static Optional<StoredReview> reviewOfHead(RuleInput input, String reviewer) {
+        return Lists.last(input.stored().reviews().stream()
+                .filter(review -> review.reviewer().equals(reviewer)
+                        && review.round() != null
+                        && review.isReviewOf(input.head())
+                        && !BaseChangeRules.baseChangedAfter(input, review))
+                .toList());
+    }
+
+    static List<BotPosts.Request> requestComments(RuleInput input, ReviewBot bot) {
+        return input.snapshot().botPosts().requests().stream()
+                .filter(comment ->
+                        comment.reviewer().equals(bot.key()) && comment.head().equals(input.head()))
+                .toList();
+    }
+
+    /** Whether GitHub shows more request comments for the head than the database knows to have been posted. */
+    static boolean showsUnconfirmedRequest(RuleInput input, ReviewBot bot) {
+        return requestComments(input, bot).size()
+                > input.requestsForHead(bot.name()).stream()
+                        .filter(ReviewRequest::isAccepted)
+                        .count();
+    }
+
+    static Optional<ReviewRequest> unconfirmedRequest(RuleInput input, ReviewBot bot) {
+        return Lists.last(input.requestsForHead(bot.name())).filter(request -> request.outcome() == Outcome.UNKNOWN);
+    }
+
+    ReviewerState state() {
+        return input.snapshot().listed().stateOf(bot);
+    }
+
+    /** A review in an unknown format counts too, because its doubt blocks the loop until a person has read it. */
+    boolean hasReadHead() {
+        return reviewOfHead(input, bot.name())
+                .filter(review -> switch (state().kind()) {
+                    case CLEAN, FINDINGS -> true;
+                    case UNKNOWN ->
+                        input.stored()
+                                .findingFor(ReviewBodyObserver.doubtKey(review))
+                                .isPresent();
+                    case NOT_ASKED, RUNNING, LIMITED, SKIPPED, FAILED -> false;
+                })
+                .isPresent();
+    }
+
+    /** Whether the bot reports findings on the head, and GitHub shows no review that holds them. */
+    boolean hasUnseenFindings() {
+        return state() instanceof ReviewerState.Findings
+                && input.stored().reviews().stream()
+                        .noneMatch(review -> review.reviewer().equals(bot.name())
+                                && review.round() != null
+                                && review.isReviewOf(input.head()));
+    }
+
+    /** Our latest request for the head, if the bot has not answered it. */
+    Optional<ReviewRequest> openRequest() {
+        return Lists.last(input.requestsForHead(bot.name()).stream()
+                        .filter(ReviewRequest::isAccepted)
+                        .toList())
+                .filter(request -> request.answeredBy() == null);
+    }
+
+    /** The notice that the bot shows, if it was first seen on this head or its quota still holds. */
+    Optional<StoredReview> notice() {
+        if (!(state() instanceof ReviewerState.Reported reported)) {
+            return Optional.empty();
+        }
+        NodeId id = BotObserver.idOf(bot, reported, input.head());
+        return input.stored().reviews().stream()
+                .filter(review -> review.round() == null && review.id().equals(id))
+                .filter(review -> review.isReviewOf(input.head())
+                        || (reported instanceof ReviewerState.Limited limited
+                                && input.now().isBefore(endOf(limited))))
+                .findFirst();
+    }
+
+    ReviewerNeed need(ReviewerRole role) {
+        if (hasReadHead()) {
+            return ReviewerNeed.NOTHING;
+        }
+        ReviewerNeed need = requiredNeed();
+        return role == ReviewerRole.REQUIRED || isWorthWaitingFor(need) ? need : ReviewerNeed.NOTHING;
+    }
+
+    /** An optional bot has one time-out, from our first request or else from its first sign of work. */
+    private boolean isWorthWaitingFor(ReviewerNeed need) {
+        Instant start = requestsInRun().stream()
+                .findFirst()
+                .map(ReviewRequest::at)
+                .or(() -> notice().map(StoredReview::seenAt))
+                .orElseGet(() -> state() instanceof ReviewerState.Running ? runningSince() : input.now());
+        Instant deadline = start.plus(input.limits().reviewTimeout());
+        if (need instanceof ReviewerNeed.Retry retry) {
+            return retry.holdsRound() && retry.step().until().isBefore(deadline);
+        }
+        return !(need instanceof ReviewerNeed.GiveUp) && (input.now().isBefore(deadline) || hasUnseenFindings());
+    }
+
+    private ReviewerNeed requiredNeed() {
+        Duration timeout = input.limits().reviewTimeout();
+        if (hasUnseenFindings()) {
+            return await(input.now().plus(input.limits().readLag()));
+        }
+        Optional<Instant> deadline = Stream.concat(
+                        openRequest().map(ReviewRequest::at).stream(),
+                        state() instanceof ReviewerState.Running ? Stream.of(runningSince()) : Stream.empty())
+                .max(Comparator.naturalOrder())
+                .map(since -> since.plus(timeout));
+        if (deadline.filter(input.now()::isBefore).isPresent()) {
+            return await(deadline.get());
+        }
+        Optional<ReviewRequest> last = Lists.last(requestsInRun());
+        if (last.filter(request -> request.outcome() == Outcome.REFUSED).isPresent()) {
+            return ReviewerNeed.GiveUp.because(new Cause.ReviewRequestRejected(
+                    bot.name(), input.head(), last.get().rejection()));
+        }
+        if (openRequest().isPresent() || state() instanceof ReviewerState.Running) {
+            return afterTimeout();
+        }
+        Optional<StoredReview> notice = notice();
+        if (notice.isPresent()) {
+            // Resuming asks for another try, so a notice of an earlier run stops nothing.
+            return notice.get().run() == input.run() ? afterNotice(notice.get()) : request();
+        }
+        Instant startsBy = input.tracking().headSince().plus(input.limits().startTimeout());
+        return bot.startsByItself() && last.isEmpty() && input.now().isBefore(startsBy) ? await(startsBy) : request();
+    }
+
+    private Instant runningSince() {
+        return ReviewerStatusRules.since(input, bot.name(), ReviewerState.Kind.RUNNING);
+    }
+
+    private ReviewerNeed afterTimeout() {
+        long unanswered = requestsInRun().stream()
+                .filter(request -> request.isAccepted() && request.answeredBy() == null)
+                .count();
+        if (unanswered < MAX_UNANSWERED) {
+            return request();
+        }
+        Duration timeout = input.limits().reviewTimeout();
+        if (state() instanceof ReviewerState.Unknown unknown) {
+            return ReviewerNeed.GiveUp.because(new Cause.ReviewUnreadable(
+                    bot.name(), input.head(), unknown.source().url()));
+        }
+        return ReviewerNeed.GiveUp.because(
+                state() instanceof ReviewerState.Running
+                        ? new Cause.ReviewTimedOut(bot.name(), input.head(), timeout)
+                        : new Cause.ReviewNotStarted(bot.name(), input.head(), timeout, bot.requestComment()));
+    }
+
+    private ReviewerNeed afterNotice(StoredReview notice) {
+        int requests = acceptedInRun();
+        if (state() instanceof ReviewerState.Skipped skipped) {
+            // A bot that is paused, or that skips drafts, may still obey a request.
+            return requests == 0
+                    ? request()
+                    : ReviewerNeed.GiveUp.because(new Cause.ReviewDeclined(
+                            bot.name(), input.head(), ReviewReport.Cause.OTHER, skipped.notice()));
+        }
+        if (requests >= MAX_REQUESTS) {
+            return request();
+        }
+        if (state() instanceof ReviewerState.Limited limited) {
+            // A notice whose time is already over must not cause one request after another.
+            Instant until = Collections.max(List.of(endOf(limited), retryAt(notice)));
+            return retry(new Cause.ReviewerQuota(bot.name(), until), until, limited.until() != null);
+        }
+        return retry(new Cause.ReviewErrored(bot.name()), retryAt(notice), true);
+    }
+
+    private Instant retryAt(StoredReview notice) {
+        return notice.seenAt().plus(input.backoff(acceptedInRun() + 1));
+    }
+
+    private Instant endOf(ReviewerState.Limited limited) {
+        return requireNonNullElse(
+                limited.until(), limited.source().at().plus(input.limits().quotaRetry()));
+    }
+
+    private ReviewerNeed retry(Cause.Waiting cause, Instant until, boolean holdsRound) {
+        return input.now().isBefore(until)
+                ? new ReviewerNeed.Retry(new Step.Wait(cause, until), holdsRound)
+                : request();
+    }
+
+    private ReviewerNeed request() {
+        int requests = acceptedInRun();
+        String url = state() instanceof ReviewerState.Reported reported
+                ? reported.source().url()
+                : input.pullRequest().url();
+        return requests < MAX_REQUESTS
+                ? new ReviewerNeed.Request(bot)
+                : ReviewerNeed.GiveUp.because(new Cause.ReviewKeepsFailing(bot.name(), requests, url));
+    }
+
+    /** The probe sees neither an edited comment nor a finished check, so the loop asks for snapshots meanwhile. */
+    private ReviewerNeed await(Instant deadline) {
+        Instant next = Collections.min(List.of(deadline, input.now().plus(input.backoff(4))));
+        return new ReviewerNeed.Await(
+                bot, new Step.Wait(new Cause.ReviewersPending(List.of(bot.name()), input.head()), next));
+    }
+
+    private List<ReviewRequest> requestsInRun() {
+        return input.requestsForHead(bot.name()).stream()
+                .filter(request -> request.run() == input.run())
+                .toList();
+    }
+
+    private int acceptedInRun() {
+        return (int) requestsInRun().stream().filter(ReviewRequest::isAccepted).count();
+    }
+}

@@ -1,0 +1,306 @@
+package io.reviewloop.loop.rules;
+
+import static io.reviewloop.loop.rules.Given.HEAD;
+import static io.reviewloop.loop.rules.Given.NOON;
+import static io.reviewloop.review.ReviewerRole.ANSWER;
+import static io.reviewloop.review.ReviewerRole.IGNORE;
+import static io.reviewloop.review.ReviewerRole.OPTIONAL;
+import static io.reviewloop.review.ReviewerRole.REQUIRED;
+import static java.time.Duration.ofMinutes;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
+import io.reviewloop.github.CheckRun;
+import io.reviewloop.github.PullRequestTimeline;
+import io.reviewloop.github.Snapshot;
+import io.reviewloop.loop.Cause;
+import io.reviewloop.loop.Proof;
+import io.reviewloop.loop.ReviewerStatus;
+import io.reviewloop.loop.Round;
+import io.reviewloop.loop.Step;
+import io.reviewloop.loop.messages.CauseText;
+import io.reviewloop.platform.ids.CommitId;
+import io.reviewloop.review.Action;
+import io.reviewloop.review.Decision;
+import io.reviewloop.review.ReviewRequest.Outcome;
+import io.reviewloop.review.ReviewerRole;
+import io.reviewloop.review.ReviewerRoles;
+import io.reviewloop.review.ReviewerState;
+import io.reviewloop.review.Reviewers;
+import io.reviewloop.testing.SampleData;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** The rules of a loop whose reviewers are not Copilot alone. */
+class SeveralReviewersTest {
+    private static final PlainTextBot HERON = new PlainTextBot("Heron", true);
+    private static final PlainTextBot WREN = new PlainTextBot("Wren", false);
+    private static final CommitId OLD = new CommitId("b".repeat(40));
+    private static final Decision DECLINED = new Decision(Action.DECLINE, "decline.style", "It is a nit.");
+
+    private static Given only(PlainTextBot bot) {
+        return new Given().listed(bot, REQUIRED);
+    }
+
+    private static Given besideCopilot(PlainTextBot bot, ReviewerRole role) {
+        return new Given().listed(Reviewers.DEFAULT, REQUIRED).listed(bot, role);
+    }
+
+    private static Given afterCleanCopilot(PlainTextBot bot, ReviewerRole role) {
+        return besideCopilot(bot, role).unseenReview(SampleData.reviewBody("18-e-clean.md"), NOON);
+    }
+
+    private static String next(Given given, int minutes) {
+        return CauseText.forOperator(given.observedAfter(ofMinutes(minutes))
+                .decideAfter(ofMinutes(minutes))
+                .cause());
+    }
+
+    private static Instant at(int minutes) {
+        return NOON.plus(ofMinutes(minutes));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            ''                           | NOT_ASKED | Waiting for Heron to review
+            running                      | RUNNING   | Waiting for Heron to review
+            clean OLD                    | NOT_ASKED | Waiting for Heron to review
+            LGTM                         | UNKNOWN   | Waiting for Heron to review
+            findings HEAD                | FINDINGS  | Waiting for Heron to review
+            failed                       | FAILED    | Heron hit an error
+            limited                      | LIMITED   | Heron's quota is used up
+            skipped                      | SKIPPED   | Asking Heron to review
+            clean HEAD                   | CLEAN     | Every required reviewer has read the head, aaaaaaa. Copilot and Heron raised nothing new.
+            """)
+    void onlyEvidenceThatNamesTheHeadEndsTheLoop(String summary, ReviewerState.Kind state, String sentence) {
+        Given given = afterCleanCopilot(HERON, REQUIRED)
+                .botSays(HERON, summary.replace("OLD", OLD.value()).replace("HEAD", HEAD.value()), NOON)
+                .checks(SampleData.checkRuns("heron PASSED"));
+
+        assertThat(next(given, 0)).startsWith(sentence);
+        assertThat(given.reviewerStatuses())
+                .extracting(ReviewerStatus::name, ReviewerStatus::state, ReviewerStatus::read)
+                .containsExactly(
+                        tuple("Copilot", ReviewerState.Kind.CLEAN, true),
+                        tuple("Heron", state, state == ReviewerState.Kind.CLEAN));
+    }
+
+    @Test
+    void aLoopNeedsNoCopilot() {
+        Given given = only(WREN);
+        assertThat(given.observed().decide())
+                .isEqualTo(new Step.RequestByComment(WREN, "Asking Wren to review aaaaaaa."));
+
+        Proof proof = given.asked(WREN, NOON)
+                .botSays(WREN, "clean " + HEAD, NOON)
+                .observed()
+                .decide()
+                .proof();
+
+        assertThat(proof.reviewUrl()).isEqualTo("summary");
+        assertThat(proof.isReadByEveryRequiredReviewer(HEAD)).isTrue();
+        assertThat(proof.isReadByEveryRequiredReviewer(OLD)).isFalse();
+        assertThat(proof.covers(ReviewerRoles.COPILOT_ALONE)).isFalse();
+    }
+
+    @Test
+    void aBotThatDoesNotStartIsAskedTwiceAndTheHandOffSaysWhyItMayNotListen() {
+        Given given = only(HERON);
+
+        assertThat(next(given, 4)).startsWith("Waiting for Heron");
+        assertThat(next(given, 5)).startsWith("Asking Heron");
+        assertThat(next(given.asked(HERON, at(5)), 24)).startsWith("Waiting for Heron");
+        assertThat(next(given, 25)).startsWith("Asking Heron");
+        assertThat(next(given.asked(HERON, at(25)), 45))
+                .contains("no sign of starting", "may ignore a comment from a GitHub App", "`@heron review`");
+        assertThat(next(given.botSays(HERON, "LGTM", at(45)), 45)).contains("a format that ReviewLoop does not know");
+        assertThat(next(given.resumed(), 46)).startsWith("Asking Heron");
+    }
+
+    @Test
+    void aStatedQuotaIsWaitedOutAndThenRequestedAgain() {
+        Given given = only(HERON).botSays(HERON, "limited " + at(42), NOON);
+
+        assertThat(given.observed().decideAfter(ofMinutes(41)))
+                .isEqualTo(new Step.Wait(new Cause.ReviewerQuota("Heron", at(42)), at(42)));
+        assertThat(next(given, 42)).startsWith("Asking Heron");
+        assertThat(next(given.asked(HERON, at(42)), 43))
+                .as("the old notice is no answer to the new request")
+                .startsWith("Waiting for Heron");
+    }
+
+    @Test
+    void aBotThatKeepsFailingGetsFiveComments() {
+        Given given = only(WREN);
+        for (int minute = 0; minute < 50; minute += 10) {
+            assertThat(next(given, minute)).startsWith("Asking Wren");
+            next(given.asked(WREN, at(minute)).botSays(WREN, "failed", at(minute + 1)), minute + 1);
+        }
+
+        assertThat(next(given, 50)).startsWith("Wren failed to review 5 times");
+    }
+
+    @Test
+    void aBotThatSkipsTheHeadEvenWhenAskedHandsOff() {
+        Given given = only(HERON).asked(HERON, NOON).botSays(HERON, "skipped", at(1));
+
+        assertThat(next(given, 1)).startsWith("Heron did not review aaaaaaa: \"Reviews are paused.\"");
+    }
+
+    @Test
+    void anOptionalBotIsAwaitedUntilItsTimeOutAndTheProofSaysThatItWasMissed() {
+        Given given = afterCleanCopilot(WREN, OPTIONAL).asked(WREN, NOON);
+
+        assertThat(next(given, 19)).startsWith("Waiting for Wren");
+        assertThat(next(given, 20)).endsWith("Copilot raised nothing new. It was not reviewed by the optional Wren.");
+        Proof proof = given.decideAfter(ofMinutes(20)).proof();
+        assertThat(proof.reviewers()).extracting(ReviewerStatus::read).containsExactly(true, false);
+        assertThat(proof.isReadByEveryRequiredReviewer(HEAD)).isTrue();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"10, Heron's quota is used up", "30, Every required reviewer"})
+    void anOptionalBotsQuotaIsWaitedOutOnlyWithinItsTimeOut(int minutes, String sentence) {
+        assertThat(next(afterCleanCopilot(HERON, OPTIONAL).botSays(HERON, "limited " + at(minutes), NOON), 0))
+                .startsWith(sentence);
+    }
+
+    @Test
+    void everyReviewerIsAskedAndAwaitedBeforeAnyFindingIsTriaged() {
+        Given given = besideCopilot(HERON, REQUIRED).listed(WREN, OPTIONAL).botReview(HERON, "Findings", HEAD, true);
+
+        assertThat(next(given, 0)).startsWith("Asking Copilot");
+        assertThat(next(given.requestTaken(), 0)).startsWith("Asking Wren");
+        assertThat(next(given.asked(WREN, NOON), 0)).isEqualTo("Waiting for Copilot and Wren to review aaaaaaa.");
+        assertThat(next(given.unseenReview(SampleData.reviewBody("18-e-clean.md"), NOON), 1))
+                .isEqualTo("Waiting for Wren to review aaaaaaa.");
+        assertThat(next(given.botReview(WREN, "Findings\nIt leaks.", HEAD, false), 2))
+                .isEqualTo("Triaging 2 findings.");
+        assertThat(given.findings())
+                .extracting(
+                        finding -> finding.remark().author(),
+                        finding -> finding.remark().round())
+                .containsExactly(tuple("Heron", 1), tuple("Wren", 1));
+    }
+
+    @Test
+    void findingsOnAnEarlierHeadAreAnsweredBeforeAnyRequest() {
+        assertThat(next(besideCopilot(WREN, REQUIRED).botReview(WREN, "Findings", OLD, true), 0))
+                .isEqualTo("Triaging 1 finding.");
+    }
+
+    @Test
+    void aBotIsNotAskedAboutTheSameHeadOnceItsFindingsAreAnswered() {
+        Given given = only(WREN)
+                .botReview(WREN, "Findings\nA nit.", HEAD, false)
+                .observed()
+                .answered(DECLINED);
+
+        assertThat(next(given, 0)).endsWith("Each finding of Wren has an answer.");
+    }
+
+    @Test
+    void findingsThatNeverShowAndAnUnknownBodyAreDoubts() {
+        Given unseen = only(HERON).botSays(HERON, "findings " + HEAD, NOON).observed();
+
+        assertThat(next(unseen, 2)).startsWith("Heron's review counts 1 finding that ReviewLoop cannot see.");
+        assertThat(next(only(HERON).botReview(HERON, "All good", HEAD, false), 0))
+                .startsWith("Heron's review is in a format that ReviewLoop cannot read.");
+    }
+
+    @Test
+    void aReviewFromBeforeAForcePushOrAResultForAnotherBaseIsNoEvidence() {
+        Given repointed =
+                only(WREN).botReview(WREN, "Findings", HEAD, false).timeline(new PullRequestTimeline(at(1), null));
+        Given rebased = only(WREN).botSays(WREN, "clean " + HEAD, NOON).timeline(new PullRequestTimeline(null, at(1)));
+
+        assertThat(List.of(next(repointed, 2), next(rebased, 2)))
+                .allMatch(sentence -> sentence.startsWith("Asking Wren"));
+    }
+
+    @Test
+    void aRequestCommentIsFoundAgainIfItsResponseOrTheDatabaseWasLost() {
+        Given lostResponse = only(WREN).requestOf(WREN, Outcome.UNKNOWN, NOON).requestComment(WREN, NOON);
+        Given lostDatabase = only(WREN).requestComment(WREN, NOON);
+
+        assertThat(List.of(next(lostResponse, 3), next(lostDatabase, 3), next(lostDatabase, 4)))
+                .containsOnly("Waiting for Wren to review aaaaaaa.");
+        assertThat(lostDatabase.inputAfter(Duration.ZERO).stored().requests()).hasSize(1);
+        assertThat(next(only(WREN).requestOf(WREN, Outcome.UNKNOWN, NOON), 3)).startsWith("Asking Wren");
+    }
+
+    @Test
+    void anAnsweredBotIsTriagedButNeverAwaitedAndAnIgnoredOneIsNotSeen() {
+        assertThat(next(afterCleanCopilot(WREN, ANSWER), 0)).startsWith("Every required reviewer");
+        assertThat(next(afterCleanCopilot(WREN, ANSWER).botReview(WREN, "", HEAD, true), 0))
+                .startsWith("Triaging 1");
+        assertThat(next(afterCleanCopilot(WREN, IGNORE).botReview(WREN, "Findings\nA nit.", HEAD, true), 0))
+                .isEqualTo("Copilot reviewed the head, aaaaaaa, and raised nothing new.");
+    }
+
+    @Test
+    void aListedBotsCheckIsNotOneOfTheCode() {
+        Snapshot snapshot = only(HERON)
+                .checks(SampleData.checkRuns("heron FAILED, wren FAILED"))
+                .inputAfter(Duration.ZERO)
+                .snapshot();
+
+        assertThat(snapshot.codeCheckRuns()).extracting(CheckRun::name).containsExactly("wren");
+    }
+
+    @Test
+    void aRoundIsAHeadThatAReviewerReviewedOrThatWePushed() {
+        Given given = besideCopilot(HERON, REQUIRED)
+                .unseenReview(SampleData.reviewBody("18-e-clean.md"), NOON, OLD)
+                .botReview(HERON, "Findings", OLD, false)
+                .observed();
+        assertThat(given.inputAfter(Duration.ZERO).round()).isEqualTo(1);
+
+        assertThat(given.pushed(null)
+                        .observed()
+                        .inputAfter(Duration.ZERO)
+                        .stored()
+                        .rounds())
+                .extracting(Round::round, Round::reviewCommitOid, Round::reviewers)
+                .containsExactly(tuple(1, OLD, List.of("Copilot", "Heron")), tuple(2, HEAD, List.of()));
+        assertThat(given.botSays(HERON, "clean " + HEAD, NOON)
+                        .observed()
+                        .inputAfter(Duration.ZERO)
+                        .round())
+                .isEqualTo(2);
+    }
+
+    @Test
+    void addingAReviewerKeepsTheRoundsSoFar() {
+        Given given = new Given().roundsOfOlderHeads(3).listed(HERON, REQUIRED).botSays(HERON, "clean " + HEAD, NOON);
+
+        assertThat(given.observed().inputAfter(Duration.ZERO).round()).isEqualTo(3);
+    }
+
+    @Test
+    void settingsThatRequireNobodyHandOff() {
+        assertThat(next(new Given().listed(Reviewers.DEFAULT, IGNORE), 0)).contains("leaves no reviewer required");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "FIX,      FIX,      FIX,      1",
+        "FIX,      DECLINE,  FIX,      1",
+        "ESCALATE, FIX,      ESCALATE, 1",
+        "DECLINE,  DECLINE,  DECLINE,  1",
+        "DECLINE,  FIX,      FIX,"
+    })
+    void aMergedFindingFollowsTheFirstButIsNeverDeclinedForIt(Action first, Action own, Action result, Long sameAs) {
+        Decision merged = SamePointRules.merge(
+                new Decision(own, "own", ""),
+                EarlierRoundFixtures.raised(1, 1, "a.txt", 1, "It leaks."),
+                new Decision(first, "first", ""));
+
+        assertThat(merged.action()).isEqualTo(result);
+        assertThat(merged.grounds().sameAs()).isEqualTo(sameAs);
+    }
+}
