@@ -21,7 +21,11 @@ RUN apt-get update \
     && useradd --uid 10001 --create-home reviewloop \
     && install -d -o reviewloop -g reviewloop -m 700 /data
 COPY --from=copilot /cli/copilot /usr/local/bin/copilot
-COPY --from=jar /source/app/target/reviewloop.jar /opt/reviewloop/reviewloop.jar
+# The class data archive must come from the Java that will use it. Making it starts PostgreSQL, which refuses root.
+RUN --mount=type=bind,from=jar,source=/source/app,target=/build \
+    install -d -o reviewloop /opt/reviewloop \
+    && runuser -u reviewloop -- /build/unpack "$JAVA_HOME/bin/java" /build/target/reviewloop.jar /opt/reviewloop \
+    && chown -R root:root /opt/reviewloop
 COPY docker/reviewloop /usr/local/bin/reviewloop
 
 # The image has no toolchains, and a container cannot confine a build by default, so the pull request's checks judge fixes.

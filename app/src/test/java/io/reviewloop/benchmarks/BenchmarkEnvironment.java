@@ -135,7 +135,7 @@ final class BenchmarkEnvironment implements AutoCloseable {
         return sum / 1024;
     }
 
-    private static long kibibytes(long pid, String file, String name) throws IOException {
+    static long kibibytes(long pid, String file, String name) throws IOException {
         return Files.readAllLines(Path.of("/proc", String.valueOf(pid), file)).stream()
                 .filter(line -> line.startsWith(name + ":"))
                 .mapToLong(line -> Long.parseLong(line.replaceAll("\\D", "")))

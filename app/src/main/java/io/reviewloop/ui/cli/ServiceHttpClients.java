@@ -27,6 +27,15 @@ public final class ServiceHttpClients {
         return uri.getScheme().equals("http") ? PLAIN.get() : SECURE.get();
     }
 
+    /** Loads the usual client and the JSON library on a second thread, while the first reads the arguments. */
+    static void prepare() {
+        new Thread(() -> {
+                    var unused = PLAIN.get();
+                    var unusedTree = JsonTrees.read("{}");
+                })
+                .start();
+    }
+
     /**
      * Call this when the command has ended. An exiting JVM waits 300 ms for a thread that is in a system call, as an
      * idle client's is, and Java 17 cannot close a client.

@@ -12,8 +12,10 @@ import java.util.stream.Stream;
 public record PluginLaunchCommand(List<String> command, Path dataFolder) {
     /** Uses absolute paths, because the agent has a different PATH and working folder. */
     public static PluginLaunchCommand ofThisProcess(Path dataFolder) {
+        // The launcher runs an unpacked copy of the jar, which it deletes after the next build.
+        String lasting = System.getProperty("launcher.jar", System.getProperty("java.class.path"));
         List<String> classPath = Pattern.compile(File.pathSeparator)
-                .splitAsStream(System.getProperty("java.class.path"))
+                .splitAsStream(lasting)
                 .map(entry -> Path.of(entry).toAbsolutePath().normalize().toString())
                 .toList();
         List<String> command = new ArrayList<>(List.of(
