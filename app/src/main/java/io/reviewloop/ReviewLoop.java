@@ -6,7 +6,9 @@ import io.reviewloop.platform.settings.SettingSources;
 import io.reviewloop.startup.StartupResources;
 import org.springframework.beans.factory.config.YamlPropertiesFactoryBean;
 import org.springframework.boot.SpringApplication;
-import org.springframework.boot.autoconfigure.SpringBootApplication;
+import org.springframework.boot.SpringBootConfiguration;
+import org.springframework.boot.autoconfigure.AutoConfigurationPackage;
+import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.boot.autoconfigure.aop.AopAutoConfiguration;
 import org.springframework.boot.context.event.ApplicationEnvironmentPreparedEvent;
 import org.springframework.boot.context.logging.LoggingApplicationListener;
@@ -17,6 +19,7 @@ import org.springframework.boot.security.autoconfigure.UserDetailsServiceAutoCon
 import org.springframework.boot.transaction.autoconfigure.TransactionAutoConfiguration;
 import org.springframework.boot.validation.autoconfigure.ValidationAutoConfiguration;
 import org.springframework.context.ApplicationListener;
+import org.springframework.context.annotation.ComponentScan;
 import org.springframework.context.support.GenericApplicationContext;
 import org.springframework.core.Ordered;
 import org.springframework.scheduling.annotation.EnableScheduling;
@@ -25,8 +28,12 @@ import org.springframework.scheduling.annotation.EnableScheduling;
  * The Spring Boot application. It leaves out the auto-configurations that would examine every bean's methods at each
  * start: no bean has a proxy, and transactions go through {@code TransactionTemplate}.
  */
-@SpringBootApplication(
-        proxyBeanMethods = false,
+@SpringBootConfiguration(proxyBeanMethods = false)
+// Half of all class files are nested classes, and none of those is a component.
+@ComponentScan(resourcePattern = "**/{topLevelClass:[^$]+}.class")
+// Spring Boot would otherwise scan all packages again, for Jackson's mix-ins.
+@AutoConfigurationPackage(basePackageClasses = StartupResources.class)
+@EnableAutoConfiguration(
         exclude = {
             UserDetailsServiceAutoConfiguration.class,
             AopAutoConfiguration.class,

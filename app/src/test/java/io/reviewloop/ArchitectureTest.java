@@ -24,6 +24,7 @@ import java.util.UUID;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.springframework.http.client.JdkClientHttpRequestFactory;
+import org.springframework.stereotype.Component;
 import org.springframework.stereotype.Service;
 import org.springframework.transaction.annotation.Transactional;
 import org.springframework.util.ReflectionUtils;
@@ -85,6 +86,17 @@ class ArchitectureTest {
                 .should()
                 .dependOnClassesThat()
                 .belongToAnyOf(Transactional.class, Validated.class)
+                .check(SERVICE);
+    }
+
+    /** The scan for components reads only top-level classes. */
+    @Test
+    void noComponentIsNested() {
+        classes()
+                .that()
+                .areMetaAnnotatedWith(Component.class)
+                .should()
+                .beTopLevelClasses()
                 .check(SERVICE);
     }
 
