@@ -37,7 +37,8 @@ public final class StartupTraining {
                     "--reviewloop.github.url=" + url,
                     "--reviewloop.worker.kind=rules");
             new ApplicationBackend().withTrialService(settings, folder, service -> {
-                Map<String, String> local = Map.of("REVIEWLOOP_DATA_DIR", service.dataFolder().toString());
+                Map<String, String> local =
+                        Map.of("REVIEWLOOP_DATA_DIR", service.dataFolder().toString());
                 List.of("list", "add sample/sample#1").forEach(command -> run(local, command));
             });
         } finally {
