@@ -1,6 +1,7 @@
 package io.reviewloop.ui.rest;
 
 import io.reviewloop.platform.DataFolder;
+import jakarta.annotation.PreDestroy;
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
 import java.net.StandardProtocolFamily;
@@ -51,6 +52,12 @@ record GuardSocket(DataFolder folder) {
         connector.setProperty("unixDomainSocketPathPermissions", "rw-------");
         connector.setProperty("minSpareThreads", "1");
         server.getTomcat().getService().addConnector(connector);
+    }
+
+    /** Some programs that copy folders fail on a socket. Tomcat needs the file until it has stopped, and leaves it. */
+    @PreDestroy
+    void delete() throws IOException {
+        Files.deleteIfExists(folder.path().resolve(FILE));
     }
 
     /**
