@@ -5,6 +5,7 @@ import static io.reviewloop.testing.LoopHandle.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.reviewloop.loop.LoopState;
+import io.reviewloop.sandbox.BotScript;
 import io.reviewloop.sandbox.CommitStatusEndpoint;
 import io.reviewloop.sandbox.CopilotScript;
 import io.reviewloop.sandbox.FakePullRequest;
@@ -98,6 +99,22 @@ class CommitStatusTest extends ScenarioTestBase {
                         .proof())
                 .isNotNull();
         assertThat(pr.state()).isEqualTo("MERGED");
+    }
+
+    @Test
+    void withoutCopilotASuccessNeedsEachRequiredBotAndEndsWhenAnotherIsRequired() {
+        var pr = pullRequestWithRules("reviewers: {codex: required}");
+        pr.codex().will(BotScript.clean());
+        var loop = register(pr);
+        awaitStatus(pr, "success", "");
+
+        pr.repository().pushToMain(Map.of(".github/reviewloop.yml", "no-such-key: 1\n"));
+        rig.runUntilItWaits(loop);
+        assertThat(states(pr, pr.head())).as("after a failed pass").containsExactly("pending", "success");
+
+        pr.repository().pushToMain(Map.of(".github/reviewloop.yml", "reviewers: {codex: required, bugbot: required}"));
+        rig.runUntilItWaits(loop);
+        awaitStatus(pr, "failure", "Not every required reviewer");
     }
 
     @Test

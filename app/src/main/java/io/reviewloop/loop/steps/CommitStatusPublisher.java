@@ -1,5 +1,6 @@
 package io.reviewloop.loop.steps;
 
+import io.reviewloop.github.BotSignals;
 import io.reviewloop.github.CommitStatus;
 import io.reviewloop.github.Snapshot;
 import io.reviewloop.github.WriteIntent;
@@ -9,6 +10,7 @@ import io.reviewloop.loop.CommitStatusSetting;
 import io.reviewloop.loop.Loop;
 import io.reviewloop.loop.LoopPolicy;
 import io.reviewloop.loop.LoopStatus;
+import io.reviewloop.loop.ReviewerStatus;
 import io.reviewloop.loop.SentCommitStatus;
 import io.reviewloop.loop.Step;
 import io.reviewloop.loop.StoredLoop;
@@ -62,7 +64,9 @@ public record CommitStatusPublisher(
         Loop loop = stored.loop();
         var policy = new LoopPolicy(limits, RepositorySettings.DEFAULTS, LoopPolicy.Builds.LOCAL, true);
         try {
-            Snapshot snapshot = githubs.clientFor(loop.ref()).snapshot(loop.nodeId());
+            Snapshot snapshot = githubs.clientFor(loop.ref())
+                    .snapshot(loop.nodeId())
+                    .forReviewers(ReviewerStatus.rolesOf(loop.reviewers()), BotSignals.NONE);
             List<CommitStatus> statuses =
                     CommitStatusRules.toWrite(loop.status(), snapshot, stored, policy, clock.instant()).stream()
                             .filter(status -> !status.isSuccess())
