@@ -16,6 +16,7 @@
   <description>The service's libraries. The app and lint modules both inherit them.</description>
 
   <properties>
+    <bouncycastle.version>1.85.2</bouncycastle.version>
     <commonmark.version>0.33.0</commonmark.version>
     <langchain4j.version>1.24.0</langchain4j.version>
     <postgres.binaries.version>17.11.0</postgres.binaries.version>
@@ -170,6 +171,12 @@
       <groupId>org.commonmark</groupId>
       <artifactId>commonmark</artifactId>
       <version>${commonmark.version}</version>
+    </dependency>
+    <!-- Signs the audit record, twice for each write to GitHub. The JDK's Ed25519 takes twenty times as long. -->
+    <dependency>
+      <groupId>org.bouncycastle</groupId>
+      <artifactId>bcprov-jdk18on</artifactId>
+      <version>${bouncycastle.version}</version>
     </dependency>
     <!-- Signs the JSON Web Tokens with which a GitHub App asks for its installations' tokens. -->
     <dependency>
