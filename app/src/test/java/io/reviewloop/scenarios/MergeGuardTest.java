@@ -6,7 +6,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.reviewloop.loop.LoopState;
 import io.reviewloop.sandbox.CopilotScript;
 import io.reviewloop.sandbox.FakeAccount;
+import io.reviewloop.sandbox.FakeThread;
+import io.reviewloop.sandbox.InlineComment;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /**
@@ -64,6 +68,26 @@ class MergeGuardTest extends ScenarioTestBase {
         triggerFullPass();
         loop.converges();
         assertThat(pr.thread("Rename").ourReplies()).hasSize(1);
+    }
+
+    @Test
+    void inALargePullRequestEachBatchSeesNewCommentsAndApprovals() {
+        var pr = pullRequest();
+        pr.copilot()
+                .submit(CopilotScript.findings(IntStream.range(0, 101)
+                        .mapToObj(number -> on("a.txt", 1, "Rename number%d.".formatted(number)))
+                        .toArray(InlineComment[]::new)));
+        List<FakeThread> open = pr.threads().subList(0, 12);
+        pr.threads().stream().skip(12).forEach(thread -> thread.setResolved(true));
+        pr.worker().judges("Rename", "decline.style", "The name is clear.");
+        github.faults()
+                .before("addPullRequestReviewThreadReply", () -> open.get(11).reply(FakeAccount.TOKEN_OWNER, "Mine."));
+        github.faults().before("resolveReviewThread", () -> pr.merging().approve(teammate()));
+
+        assertThat(register(pr).reaches(LoopState.AWAITING_APPROVAL).reason()).contains("approved by teammate");
+
+        assertThat(open.get(11).ourReplies()).noneMatch(reply -> reply.contains("The name is clear"));
+        assertThat(open).filteredOn(FakeThread::isResolved).hasSize(10);
     }
 
     @Test

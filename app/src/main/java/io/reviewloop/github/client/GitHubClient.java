@@ -4,6 +4,7 @@ import io.reviewloop.github.BotSignals;
 import io.reviewloop.github.Checks;
 import io.reviewloop.github.PullRequest;
 import io.reviewloop.github.PullRequestRef;
+import io.reviewloop.github.ReviewThread;
 import io.reviewloop.github.Snapshot;
 import io.reviewloop.github.auth.BearerTokenSource;
 import io.reviewloop.github.auth.GitHubApiAccess;
@@ -178,6 +179,11 @@ public final class GitHubClient {
 
     public BotSignals readBotSignals(Snapshot snapshot, ReviewerRoles roles) {
         return new BotActivityReader(api).readSignals(snapshot, roles);
+    }
+
+    /** Whether these threads, and all that the merge guard reads, are still as in the snapshot. */
+    public boolean isUnchanged(Snapshot snapshot, List<ReviewThread> threads) {
+        return new SnapshotRechecker(api).isUnchanged(snapshot, threads);
     }
 
     public Checks.Output readCheckOutput(Checks.Check check, PullRequestRef ref) {

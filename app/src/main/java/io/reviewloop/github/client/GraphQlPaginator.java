@@ -46,7 +46,7 @@ record GraphQlPaginator(GitHubGraphQlApi api, Map<String, Object> sharedVariable
         return pages;
     }
 
-    private static <T> List<T> nodes(List<JsonNode> pages, Class<T> type) {
+    static <T> List<T> nodes(List<JsonNode> pages, Class<T> type) {
         return pages.stream()
                 .flatMap(page -> page.path("nodes").valueStream())
                 .filter(node -> !node.isNull())

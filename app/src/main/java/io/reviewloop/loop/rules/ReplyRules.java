@@ -14,6 +14,7 @@ import java.util.Optional;
 /** Rules for replying to findings and resolving their threads. */
 public final class ReplyRules {
     private static final int BATCH_SIZE = 10;
+    private static final int THREADS_IN_ONE_QUERY = 100;
 
     private ReplyRules() {}
 
@@ -143,10 +144,15 @@ public final class ReplyRules {
                         .isPresent();
     }
 
-    /** A snapshot follows each batch, so a larger pull request gets larger batches, not more of them. */
+    /** GitHub is read again after each batch, so a larger pull request gets larger batches, not more of them. */
+    public static int batchSize(Snapshot snapshot) {
+        return Math.max(BATCH_SIZE, snapshot.threads().size() / 10);
+    }
+
+    /** If a snapshot takes several queries, one step gets every batch, and reads only what each of them depends on. */
     private static List<Finding> batch(RuleInput input, List<Finding> findings) {
-        return findings.stream()
-                .limit(Math.max(BATCH_SIZE, input.snapshot().threads().size() / 10))
-                .toList();
+        return input.snapshot().threads().size() > THREADS_IN_ONE_QUERY
+                ? findings
+                : findings.stream().limit(BATCH_SIZE).toList();
     }
 }

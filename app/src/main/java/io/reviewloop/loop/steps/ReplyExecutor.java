@@ -3,14 +3,18 @@ package io.reviewloop.loop.steps;
 import static java.util.Objects.requireNonNull;
 
 import io.reviewloop.github.ReviewThread;
+import io.reviewloop.github.Snapshot;
 import io.reviewloop.github.WriteIntent;
+import io.reviewloop.github.client.GitHubClientRegistry;
 import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.HandOffException;
 import io.reviewloop.loop.Step;
 import io.reviewloop.loop.events.FindingEvent;
 import io.reviewloop.loop.messages.ReplyRenderer;
 import io.reviewloop.loop.rules.DeclineRules;
+import io.reviewloop.loop.rules.ReplyRules;
 import io.reviewloop.loop.store.LoopDatabase;
+import io.reviewloop.platform.Lists;
 import io.reviewloop.platform.ids.NodeId;
 import io.reviewloop.review.DescriptionEdit;
 import io.reviewloop.review.Finding;
@@ -26,22 +30,41 @@ import org.springframework.stereotype.Component;
 
 /** Replies in review threads, resolves and reopens them, and corrects the pull request's description. */
 @Component
-record ReplyExecutor(GitHubWriter writes, LoopDatabase database, Clock clock) {
+record ReplyExecutor(GitHubClientRegistry githubs, GitHubWriter writes, LoopDatabase database, Clock clock) {
     /** People may act while writes are throttled, so after this time the remaining findings get a new snapshot. */
     private static final Duration MAX_SNAPSHOT_AGE = Duration.ofSeconds(15);
 
     private Optional<Step.Wait> whileSnapshotIsFresh(
-            List<Finding> findings, Function<Finding, Optional<Step.Wait>> write) {
+            StepContext context, Step step, Function<Finding, Optional<Step.Wait>> write) {
         Instant stale = clock.instant().plus(MAX_SNAPSHOT_AGE);
-        return findings.stream()
-                .takeWhile(finding -> clock.instant().isBefore(stale))
-                .map(write)
-                .flatMap(Optional::stream)
-                .findFirst();
+        List<List<Finding>> batches = Lists.batches(step.findings(), ReplyRules.batchSize(context.snapshot()));
+        for (int index = 0; index < batches.size(); index++) {
+            if (index > 0 && !(clock.instant().isBefore(stale) && isUnchanged(context, step, batches.get(index)))) {
+                break;
+            }
+            Optional<Step.Wait> wait = batches.get(index).stream()
+                    .takeWhile(finding -> clock.instant().isBefore(stale))
+                    .map(write)
+                    .flatMap(Optional::stream)
+                    .findFirst();
+            if (wait.isPresent()) {
+                return wait;
+            }
+        }
+        return Optional.empty();
     }
 
-    Optional<Step.Wait> reply(StepContext context, List<Finding> findings) {
-        List<FindingEvent.Decided> escalations = findings.stream()
+    /** Makes the reads that the first batch got from the snapshot and from the pass. */
+    private boolean isUnchanged(StepContext context, Step step, List<Finding> batch) {
+        Snapshot snapshot = context.snapshot();
+        List<ReviewThread> threads =
+                batch.stream().map(snapshot::threadOf).flatMap(Optional::stream).toList();
+        return githubs.clientFor(context.loop().ref()).isUnchanged(snapshot, threads)
+                && (!step.requiresCurrentHead() || context.branch().fetch().equals(context.head()));
+    }
+
+    Optional<Step.Wait> reply(StepContext context, Step.Reply step) {
+        List<FindingEvent.Decided> escalations = step.findings().stream()
                 .flatMap(finding -> DeclineRules.checkBeforeReply(finding, context.quoteChecker())
                         .map(escalation -> new FindingEvent.Decided(finding.id(), escalation))
                         .stream())
@@ -50,7 +73,7 @@ record ReplyExecutor(GitHubWriter writes, LoopDatabase database, Clock clock) {
             database.record(context.loop(), escalations);
             return Optional.empty();
         }
-        return whileSnapshotIsFresh(findings, finding -> {
+        return whileSnapshotIsFresh(context, step, finding -> {
             NodeId thread = new NodeId(finding.remark().key());
             String body = ReplyRenderer.render(finding, context.stored(), context.rules());
             var posted = new AtomicBoolean();
@@ -66,8 +89,8 @@ record ReplyExecutor(GitHubWriter writes, LoopDatabase database, Clock clock) {
         });
     }
 
-    Optional<Step.Wait> resolve(StepContext context, List<Finding> findings) {
-        return whileSnapshotIsFresh(findings, finding -> {
+    Optional<Step.Wait> resolve(StepContext context, Step.Resolve step) {
+        return whileSnapshotIsFresh(context, step, finding -> {
             NodeId thread = new NodeId(finding.remark().key());
             return writes.mutate(context.loop(), WriteIntent.Kind.RESOLVE, thread.value(), github -> {
                 github.resolve(thread, Resolution.of(finding.decisionToReport()));
@@ -76,8 +99,8 @@ record ReplyExecutor(GitHubWriter writes, LoopDatabase database, Clock clock) {
         });
     }
 
-    Optional<Step.Wait> reopen(StepContext context, List<Finding> findings) {
-        return whileSnapshotIsFresh(findings, finding -> {
+    Optional<Step.Wait> reopen(StepContext context, Step.Reopen step) {
+        return whileSnapshotIsFresh(context, step, finding -> {
             NodeId thread = new NodeId(finding.remark().key());
             var reopened = new FindingEvent.ReopenedByUs(finding.id());
             if (context.snapshot()

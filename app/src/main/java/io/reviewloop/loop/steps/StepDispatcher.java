@@ -103,7 +103,7 @@ public record StepDispatcher(
             @Override
             public void reply(Step.Reply step) {
 
-                wait = replyExecutor.reply(context, step.findings());
+                wait = replyExecutor.reply(context, step);
             }
 
             @Override
@@ -114,12 +114,12 @@ public record StepDispatcher(
 
             @Override
             public void resolve(Step.Resolve step) {
-                wait = replyExecutor.resolve(context, step.findings());
+                wait = replyExecutor.resolve(context, step);
             }
 
             @Override
             public void reopen(Step.Reopen step) {
-                wait = replyExecutor.reopen(context, step.findings());
+                wait = replyExecutor.reopen(context, step);
             }
 
             @Override
