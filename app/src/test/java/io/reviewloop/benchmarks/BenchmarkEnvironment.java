@@ -10,6 +10,7 @@ import io.reviewloop.sandbox.ServiceRestClient;
 import io.reviewloop.testing.ServiceNode;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
@@ -19,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import org.awaitility.Awaitility;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.jdbc.datasource.SingleConnectionDataSource;
@@ -133,6 +135,32 @@ final class BenchmarkEnvironment implements AutoCloseable {
             sum += kibibytes(child.pid(), "smaps_rollup", "Pss");
         }
         return sum / 1024;
+    }
+
+    /** Returns the processor time of the service, its database and all that they have started. Other load barely changes it. */
+    double cpuSeconds() throws IOException {
+        List<ProcessHandle> processes = Stream.of(
+                        node.process().pid(), Long.parseLong(readPostmasterPid().get(0)))
+                .flatMap(pid -> ProcessHandle.of(pid).stream())
+                .flatMap(root -> Stream.concat(Stream.of(root), root.descendants()))
+                .distinct()
+                .toList();
+        long hundredths = 0;
+        for (ProcessHandle process : processes) {
+            try {
+                String stat = Files.readString(Path.of("/proc", String.valueOf(process.pid()), "stat"));
+                // These four fields are the user and system time of the process, and of its children that have ended.
+                hundredths += Stream.of(
+                                stat.substring(stat.lastIndexOf(')') + 2).split(" "))
+                        .skip(11)
+                        .limit(4)
+                        .mapToLong(Long::parseLong)
+                        .sum();
+            } catch (NoSuchFileException ended) {
+                // Its parent counts it.
+            }
+        }
+        return hundredths / 100.0;
     }
 
     static long kibibytes(long pid, String file, String name) throws IOException {

@@ -56,7 +56,8 @@ class PassBenchmark {
         System.out.println(String.format(Locale.ROOT, format, values));
     }
 
-    private record RoundCost(TimingStatistics time, GitProcessCounter.Count git, int writes, int points) {}
+    private record RoundCost(
+            TimingStatistics time, long cpuMillis, GitProcessCounter.Count git, int writes, int points) {}
 
     @Test
     void aRoundOfFiveFindings() throws IOException {
@@ -78,9 +79,20 @@ class PassBenchmark {
         try (var service = new BenchmarkEnvironment(jar, git.wrapper(), home, UNPACED)) {
             service.github.webhooks().sendTo(service.api.url());
             List<Duration> times = new ArrayList<>();
-            for (int number = 0; number < WARM_UP_ROUNDS + MEASURED_ROUNDS; number++) {
+            for (int number = 0; number < WARM_UP_ROUNDS; number++) {
+                FakePullRequest pr = openWithFiveFiles(service, "warm-up-" + number);
+                LoopHandle loop = registerAndAwaitReview(service, pr);
+                runRound(pr, loop);
+                loop.act("stop");
+            }
+            double cpuSeconds = 0;
+            for (int number = 0; number < MEASURED_ROUNDS; number++) {
                 FakePullRequest pr = openWithFiveFiles(service, "ferry-" + number);
-                times.add(runRound(pr, registerAndAwaitReview(service, pr)));
+                LoopHandle loop = registerAndAwaitReview(service, pr);
+                cpuSeconds -= service.cpuSeconds();
+                times.add(runRound(pr, loop));
+                cpuSeconds += service.cpuSeconds();
+                loop.act("stop");
             }
 
             // Counting slows git down, so it gets a round of its own.
@@ -90,7 +102,8 @@ class PassBenchmark {
             git.start();
             runRound(pr, loop);
             return new RoundCost(
-                    TimingStatistics.of(times.subList(WARM_UP_ROUNDS, times.size())),
+                    TimingStatistics.of(times),
+                    Math.round(cpuSeconds * 1000 / MEASURED_ROUNDS),
                     git.count(),
                     pr.mutations().size(),
                     service.pointsSpent() - spent);
@@ -114,7 +127,7 @@ class PassBenchmark {
         return loop;
     }
 
-    /** Returns the time from the review to the next request, and stops the loop. */
+    /** Returns the time from the review to the next request. */
     private static Duration runRound(FakePullRequest pr, LoopHandle loop) {
         pr.copilot()
                 .submit(CopilotScript.findings(FILES.stream()
@@ -130,11 +143,10 @@ class PassBenchmark {
                 .hasSize(5)
                 .allMatch(thread ->
                         thread.isResolved() && thread.ourReplies().get(0).contains(pr.head()));
-        loop.act("stop");
         return took;
     }
 
-    private record Cost(double seconds, long allocatedMebibytes, long peakMebibytes, int points) {}
+    private record Cost(double seconds, long cpuSeconds, long allocatedMebibytes, long peakMebibytes, int points) {}
 
     @Test
     void aLongHistory() throws IOException {
@@ -201,6 +213,7 @@ class PassBenchmark {
         }
         long allocated = service.allocatedMebibytes();
         int spent = service.pointsSpent();
+        double cpuSeconds = service.cpuSeconds();
         Instant start = Instant.now();
         LoopHandle loop = service.node.loop(service.register(pr));
         BenchmarkEnvironment.await(() -> loop.current().state().hasEnded());
@@ -211,6 +224,7 @@ class PassBenchmark {
                 .allMatch(thread -> thread.isResolved() && thread.ourReplies().size() == 1);
         return new Cost(
                 took.toMillis() / 1000.0,
+                Math.round(service.cpuSeconds() - cpuSeconds),
                 service.allocatedMebibytes() - allocated,
                 service.peakMebibytes(),
                 service.pointsSpent() - spent);
