@@ -12,6 +12,7 @@ import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -78,7 +79,9 @@ public final class CommentMarkers {
     }
 
     public static Optional<Reply> reply(String body) {
-        return REPLY.matcher(body).results().findFirst().map(Reply::read);
+        Matcher marker = REPLY.matcher(body);
+        int start = body.indexOf("<!-- reviewloop:reply ");
+        return start >= 0 && marker.find(start) ? Optional.of(Reply.read(marker)) : Optional.empty();
     }
 
     public static Map<String, Reply> answers(String statusComment) {

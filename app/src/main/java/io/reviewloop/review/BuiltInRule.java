@@ -38,8 +38,10 @@ public enum BuiltInRule {
     /** The rationale of {@link #NO_MODEL} if nothing more can be said about the finding. */
     public static final String NO_MODEL_RATIONALE = "Judging this takes a model, and none is available.";
 
+    private final String id = "rail." + name().toLowerCase(Locale.ROOT).replace('_', '-');
+
     public String id() {
-        return "rail." + name().toLowerCase(Locale.ROOT).replace('_', '-');
+        return id;
     }
 
     public Decision escalate(String rationale) {

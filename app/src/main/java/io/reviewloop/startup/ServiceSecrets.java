@@ -14,6 +14,7 @@ import org.springframework.boot.jdbc.autoconfigure.JdbcConnectionDetails;
 import org.springframework.core.env.ConfigurableEnvironment;
 import org.springframework.core.env.EnumerablePropertySource;
 import org.springframework.stereotype.Component;
+import org.springframework.util.ConcurrentLruCache;
 
 /** Collects the service's secret values, which a fix must not add and a build log must not show. */
 @Component
@@ -27,6 +28,12 @@ record ServiceSecrets(
     private static final Pattern SECRET_NAME = Pattern.compile(
             "(?i).*(token|secret|password|passwd|(api|access|private|secret)[-_.]?key)|reviewloop[._]notify[._].*url");
     private static final Pattern VARIABLE_LIST = Pattern.compile("(?i)reviewloop[._].*env([\\[_]\\d+[]_]?)?");
+
+    /** Every text that a worker writes is checked, and matching each property's name again would cost more than that. */
+    private static final ConcurrentLruCache<String, Boolean> MAY_HOLD_SECRET = new ConcurrentLruCache<>(
+            4096,
+            name -> SECRET_NAME.matcher(name).matches()
+                    || VARIABLE_LIST.matcher(name).matches());
 
     /** A shorter value may be an ordinary word, such as the password "postgres". */
     private static final int MIN_SECRET_LENGTH = 12;
@@ -57,6 +64,7 @@ record ServiceSecrets(
         return environment.getPropertySources().stream()
                 .flatMap(source -> source instanceof EnumerablePropertySource<?> enumerable
                         ? Stream.of(enumerable.getPropertyNames())
+                                .filter(MAY_HOLD_SECRET::get)
                                 .flatMap(name -> secretsIn(name, String.valueOf(enumerable.getProperty(name))))
                         : Stream.empty());
     }

@@ -68,7 +68,8 @@ record SnapshotReader(GitHubGraphQlApi api) {
         Map<String, Severity> severities = new HashMap<>();
         reviews.stream()
                 .filter(review -> review.isBy(api.reviewer()))
-                .forEach(review -> severities.putAll(api.reviewer().threadSeverities(review.body())));
+                .forEach(review -> severities.putAll(
+                        ReviewReportCache.read(api.reviewer(), review.body()).threadSeverities()));
 
         List<IssueCommentNode> allComments = new ArrayList<>(conversation);
         Map<NodeId, ReviewThread> threads = new LinkedHashMap<>();
@@ -130,7 +131,8 @@ record SnapshotReader(GitHubGraphQlApi api) {
 
     private Review review(ReviewNode node) {
         CommitId commit = node.commit() == null ? null : node.commit().oid();
-        ReviewReport report = api.reviewer().read(replaceNul(node.body()));
+        ReviewReport report =
+                ReviewReportCache.read(api.reviewer(), node.body()).report();
         return new Review(node.id(), node.url(), commit, requireNonNull(node.submittedAt()), node.effort(), report);
     }
 

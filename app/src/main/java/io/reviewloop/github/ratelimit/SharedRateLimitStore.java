@@ -41,7 +41,9 @@ record SharedRateLimitStore(SqlClient sql, TransactionTemplate transactions) imp
     public <T> T withLockedWriteQueue(String credential, Function<WriteQueue, T> work) {
         return requireNonNull(transactions.execute(transaction -> {
             // A node that freezes here would hold the row lock, and block every other node's writes.
-            sql.prepare("SET LOCAL idle_in_transaction_session_timeout = '10s'").update();
+            // The commit need not wait for the disk, because the write's intent is committed next, and does.
+            sql.prepare("SET LOCAL idle_in_transaction_session_timeout = '10s'; SET LOCAL synchronous_commit = off")
+                    .update();
             WriteLease writeLease = sql.prepare(
                             "INSERT INTO credential (name) VALUES (?) ON CONFLICT (name) DO UPDATE SET name = excluded.name RETURNING lease, free_at",
                             credential)

@@ -19,6 +19,7 @@ import io.reviewloop.review.ReviewRequest;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
@@ -98,26 +99,28 @@ public final class ReadLagRules {
     /** We resolve no thread that a person has commented in, so a read with such a comment is not an old one. */
     private static boolean hasCommentAfterResolve(RuleInput input, NodeId threadId) {
         ReviewThread thread = input.snapshot().threadsById().get(threadId);
-        boolean wasShownResolved = input.stored()
-                .findingFor(threadId.value())
-                .filter(finding -> !finding.isOpen())
-                .isPresent();
-        return wasShownResolved && thread != null && !thread.byOthers().isEmpty();
+        return thread != null
+                && !thread.byOthers().isEmpty()
+                && input.stored()
+                        .findingFor(threadId.value())
+                        .filter(finding -> !finding.isOpen())
+                        .isPresent();
     }
 
     private static boolean isShown(RuleInput input, UnseenWrite write) {
         Snapshot snapshot = input.snapshot();
         ReviewThread thread = snapshot.threadsById().get(new NodeId(write.subject()));
-        Optional<Finding> finding = input.stored().findingFor(write.subject());
+        Supplier<Optional<Finding>> finding = () -> input.stored().findingFor(write.subject());
         return switch (write.kind()) {
             case RESOLVE -> thread == null || thread.resolved();
             case REOPEN -> thread == null || !thread.resolved();
             case REPLY ->
                 thread == null
                         || snapshot.ownDraftReview()
-                        || finding.flatMap(thread::ourReplyTo).isPresent();
+                        || finding.get().flatMap(thread::ourReplyTo).isPresent();
             case REWORD ->
-                finding.map(Finding::fix)
+                finding.get()
+                        .map(Finding::fix)
                         .map(Finding.Fix::rewording)
                         .map(rewording -> showsRewording(input.pullRequest().body(), rewording))
                         .orElse(true);

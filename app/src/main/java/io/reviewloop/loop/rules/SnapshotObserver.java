@@ -1,7 +1,6 @@
 package io.reviewloop.loop.rules;
 
 import io.reviewloop.github.CommentMarkers;
-import io.reviewloop.github.ReviewThread;
 import io.reviewloop.github.Snapshot;
 import io.reviewloop.loop.CountedHeads;
 import io.reviewloop.loop.Loop;
@@ -33,7 +32,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -67,6 +65,7 @@ public final class SnapshotObserver {
         Map<NodeId, Integer> roundOfReview = new HashMap<>();
 
         List<ReviewRequest> open = new ArrayList<>(input.unansweredRequests());
+        var earlierThreads = new EarlierOpenThreadCounter(input);
         int round = 0;
         for (Review review : snapshot.reviews()) {
             if (review.isRound()) {
@@ -77,7 +76,7 @@ public final class SnapshotObserver {
                 List<ReviewRequest> answered = ReviewMatchingRules.answeredBy(input, review, open);
                 boolean stale = open.stream().anyMatch(request -> ReviewMatchingRules.isStale(input, request));
                 open.removeAll(answered);
-                StoredReview seen = toStoredReview(input, review, round, answered, stale);
+                StoredReview seen = toStoredReview(input, review, round, answered, stale, earlierThreads);
                 events.add(new ReviewEvent.NewReview(
                         seen,
                         answered.stream().map(ReviewRequest::id).toList(),
@@ -210,7 +209,12 @@ public final class SnapshotObserver {
     }
 
     private static StoredReview toStoredReview(
-            RuleInput input, Review review, int round, List<ReviewRequest> answered, boolean stale) {
+            RuleInput input,
+            Review review,
+            int round,
+            List<ReviewRequest> answered,
+            boolean stale,
+            EarlierOpenThreadCounter earlierThreads) {
         Optional<ReviewRequest> request = Lists.last(answered)
                 .filter(last -> last.isAccepted() || isUnconfirmed(last))
                 // After its deadline, a request says nothing about which commit a review covers.
@@ -227,34 +231,12 @@ public final class SnapshotObserver {
                 review.url(),
                 commitMayHaveChanged ? null : review.commitOid(),
                 requestedHead,
-                earlierOpenThreads(input, review, request.map(ReviewRequest::at).orElse(review.submittedAt())),
+                earlierThreads.count(review, request.map(ReviewRequest::at).orElse(review.submittedAt())),
                 ReviewThreadObserver.countUnstored(input, review),
                 review.effort(),
                 review.submittedAt(),
                 input.now(),
                 stale);
-    }
-
-    /** GitHub gives no time for a resolve, so a thread counts unless we saw it resolved before the review began. */
-    private static int earlierOpenThreads(RuleInput input, Review review, Instant began) {
-        Map<NodeId, List<ReviewThread>> threads = input.snapshot().threadsByReview();
-        Set<String> openSince = input.findings(finding -> finding.isOpen() || wasResolvedSince(finding, began)).stream()
-                .map(finding -> finding.remark().key())
-                .collect(Collectors.toSet());
-        Set<NodeId> known = input.storedReviewIds();
-        return (int) input.snapshot().reviews().stream()
-                .map(Review::id)
-                .takeWhile(id -> !id.equals(review.id()))
-                .flatMap(id -> threads.getOrDefault(id, List.of()).stream()
-                        .filter(thread -> !thread.resolved()
-                                || !known.contains(id)
-                                || openSince.contains(thread.id().value())))
-                .count();
-    }
-
-    private static boolean wasResolvedSince(Finding finding, Instant time) {
-        Instant resolved = finding.answer() == null ? null : finding.answer().resolvedAt();
-        return resolved != null && resolved.isAfter(time);
     }
 
     /** {@code open} holds the requests that are still unanswered after this snapshot's reviews. */

@@ -11,7 +11,6 @@ import io.reviewloop.loop.PullRequestTracking;
 import io.reviewloop.loop.ReviewerStatus;
 import io.reviewloop.loop.SentCommitStatus;
 import io.reviewloop.loop.Spend;
-import io.reviewloop.loop.StoredReview;
 import io.reviewloop.loop.messages.CauseText;
 import io.reviewloop.loop.repository.RepositoryIdentityTracker;
 import io.reviewloop.loop.store.ModelUsageStore;
@@ -43,12 +42,12 @@ public record LoopViewFactory(
     /** Reads the spend of all the loops in two queries, however long the list is. */
     public List<LoopView> ofAll(List<Loop> loops) {
         long[] ids = loops.stream().mapToLong(Loop::id).toArray();
-        Map<Long, List<StoredReview>> reviewsByLoop = reviews.findByLoops(ids);
+        Map<Long, List<Spend.ReviewCount>> reviewsByLoop = reviews.countByLoops(ids);
         Map<Long, ModelUsage> usageByLoop = modelUsage.getTotals(ids);
         return loops.stream()
                 .map(loop -> of(
                         loop,
-                        Spend.of(
+                        Spend.ofCounts(
                                 reviewsByLoop.getOrDefault(loop.id(), List.of()),
                                 usageByLoop.getOrDefault(loop.id(), ModelUsage.NONE))))
                 .toList();

@@ -31,6 +31,17 @@ public record FindingStore(SqlClient sql) {
             excluded.ruled AND NOT finding.ruled
             AND coalesce((finding.action, excluded.action) IN (('FIX', 'DECLINE'), ('DECLINE', 'FIX')), false)""";
 
+    private static final String SAVE =
+            """
+                        INSERT INTO finding (id, loop_id, source, key, review_id, round, path, line, body, url, author, %s)
+                        OVERRIDING SYSTEM VALUE
+                        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?,
+                            ?, ?::jsonb, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?::jsonb, ?::jsonb, ?, ?, ?, ?, ?::jsonb, ?, ?, ?, ?,
+                            ?::jsonb, ?, ?::jsonb, ?::jsonb)
+                        ON CONFLICT (id) DO UPDATE SET %s,
+                            announced = finding.announced AND (finding.revision = excluded.revision OR excluded.adopted),
+                            decision_changed = finding.decision_changed OR (%s)""".formatted(MUTABLE_COLUMNS, MUTABLE_COLUMNS.replaceAll("\\w+", "$0 = excluded.$0"), DECISION_CHANGED);
+
     /** A new revision has to be announced again, unless its answer was found on GitHub. */
     void save(long loopId, Finding finding) {
         Finding.Remark remark = finding.remark();
@@ -39,18 +50,7 @@ public record FindingStore(SqlClient sql) {
         Finding.Fix fix = finding.fix();
         Finding.Answer answer = finding.answer();
         sql.prepare(
-                        """
-                        INSERT INTO finding (id, loop_id, source, key, review_id, round, path, line, body, url, author, %s)
-                        OVERRIDING SYSTEM VALUE
-                        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?,
-                            ?, ?::jsonb, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?::jsonb, ?::jsonb, ?, ?, ?, ?, ?::jsonb, ?, ?, ?, ?,
-                            ?::jsonb, ?, ?::jsonb, ?::jsonb)
-                        ON CONFLICT (id) DO UPDATE SET %s,
-                            announced = finding.announced AND (finding.revision = excluded.revision OR excluded.adopted),
-                            decision_changed = finding.decision_changed OR (%s)""".formatted(
-                                        MUTABLE_COLUMNS,
-                                        MUTABLE_COLUMNS.replaceAll("\\w+", "$0 = excluded.$0"),
-                                        DECISION_CHANGED),
+                        SAVE,
                         finding.id(),
                         loopId,
                         remark.source(),

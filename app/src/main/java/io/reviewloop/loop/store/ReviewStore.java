@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.mapping;
 import static java.util.stream.Collectors.toList;
 
+import io.reviewloop.loop.Spend;
 import io.reviewloop.loop.StoredReview;
 import io.reviewloop.platform.database.ResultRow;
 import io.reviewloop.platform.database.SqlClient;
@@ -42,14 +43,21 @@ public record ReviewStore(SqlClient sql) {
     }
 
     public List<StoredReview> findByLoop(long loopId) {
-        return findByLoops(loopId).getOrDefault(loopId, List.of());
+        return sql.prepare("SELECT * FROM review WHERE loop_id = ? ORDER BY seq", loopId)
+                .query(ResultRow.mapper(ReviewStore::mapReview))
+                .list();
     }
 
-    /** A loop without reviews has no entry. */
-    public Map<Long, List<StoredReview>> findByLoops(long... loopIds) {
+    /** Counts the reviews that are paid for. A loop without any has no entry. */
+    public Map<Long, List<Spend.ReviewCount>> countByLoops(long... loopIds) {
+        String statement = """
+                SELECT loop_id, reviewer, effort, count(*) FROM review
+                WHERE loop_id = ANY (?) AND round IS NOT NULL GROUP BY loop_id, reviewer, effort""";
         return sql
-                .prepare("SELECT * FROM review WHERE loop_id = ANY (?) ORDER BY seq", loopIds)
-                .query(ResultRow.mapper(row -> Map.entry(row.longValue("loop_id"), mapReview(row))))
+                .prepare(statement, loopIds)
+                .query(ResultRow.mapper(row -> Map.entry(
+                        row.longValue("loop_id"),
+                        new Spend.ReviewCount(row.text("reviewer"), row.textOrNull("effort"), row.intValue("count")))))
                 .list()
                 .stream()
                 .collect(groupingBy(Map.Entry::getKey, mapping(Map.Entry::getValue, toList())));
