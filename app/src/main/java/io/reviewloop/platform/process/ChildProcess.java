@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 /** A child process with exactly the given environment, a time limit and a cap on its output. */
 public record ChildProcess(
         List<String> command, Path folder, Map<String, String> environment, Duration timeout, int outputCap) {
-    /** The threads are pooled, because a round runs git a hundred times and each run needs three threads. */
+    /** The threads are pooled, because a round runs git dozens of times and each run needs three threads. */
     private static final ExecutorService PUMPS = Executors.newCachedThreadPool(work -> {
         var thread = new Thread(work, "program-io");
         thread.setDaemon(true);

@@ -18,6 +18,12 @@ import org.junit.jupiter.api.Test;
 
 class SnapshotRecheckerTest extends GitHubClientTestBase {
 
+    /** GitHub computes whether a pull request can be merged only after a first read. */
+    private Snapshot snapshot(GitHubClient client) {
+        client.snapshot(new NodeId(pr.id()));
+        return client.snapshot(new NodeId(pr.id()));
+    }
+
     @Test
     void everythingThatABatchDependsOnCountsAsAChange() {
         sandbox.rateLimit().lift();
@@ -36,7 +42,7 @@ class SnapshotRecheckerTest extends GitHubClientTestBase {
         changes.put("closing", pr::close);
 
         changes.forEach((name, change) -> {
-            Snapshot snapshot = client.snapshot(new NodeId(pr.id()));
+            Snapshot snapshot = snapshot(client);
             List<ReviewThread> batch = snapshot.threads().stream().limit(1).toList();
             assertThat(client.isUnchanged(snapshot, batch)).as("before " + name).isTrue();
             change.run();
@@ -48,7 +54,7 @@ class SnapshotRecheckerTest extends GitHubClientTestBase {
     void ourAnswersToEarlierBatchesAreNoChange() {
         GitHubClient client = client(Sandbox.TOKEN, new WritePacer.Limits(Duration.ZERO, 1000, 1000));
         pr.copilot().submit(CopilotScript.findings(on("a.txt", 1, "Earlier."), on("a.txt", 1, "Later.")));
-        Snapshot snapshot = client.snapshot(new NodeId(pr.id()));
+        Snapshot snapshot = snapshot(client);
 
         pr.thread("Earlier").reply(FakeAccount.TOKEN_OWNER, "No.");
         pr.thread("Earlier").setResolved(true);
