@@ -51,7 +51,7 @@ class DriftRevertTest extends ScenarioTestBase {
                 .containsExactly(List.of(2, 3, 4), new CommitId(pr.head()));
         assertThat(end.reason())
                 .startsWith("3 need you")
-                .contains("of rounds 2, 3, 4 are reverted", "has not reviewed");
+                .contains("of rounds 2, 3, 4 are reverted", "The result is unreviewed");
         assertThat(pr.files()).containsExactly(".github/reviewloop.yml", "a.txt", "b.txt", "c.txt");
         assertThat(pr.file("a.txt")).startsWith("line 1 (fixed)");
         assertThat(commitSubjects(pr)).hasSize(6).last().asString().startsWith("Revert");
