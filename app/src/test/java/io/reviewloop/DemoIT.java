@@ -21,12 +21,13 @@ class DemoIT {
             assertThat(demo.awaitExit()).as(demo::output).isZero();
             assertThat(demo.output())
                     .contains(
-                            "GitHub, Copilot and the worker are simulated",
+                            "GitHub, Copilot, CodeRabbit and the worker are simulated",
                             "that converges: CONVERGED at round 3",
                             "that escalates: CONVERGED at round 2\n1 needs you",
                             "that hits the recap gate: HANDED_OFF at round 3",
                             "that awaits approval: AWAITING_APPROVAL",
                             "that is a dry run: STOPPED",
+                            "that has two reviewers: CONVERGED at round 2",
                             "/sign-in?code=");
         }
     }

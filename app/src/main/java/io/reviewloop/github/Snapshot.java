@@ -9,6 +9,7 @@ import io.reviewloop.review.Finding;
 import io.reviewloop.review.Review;
 import io.reviewloop.review.Reviewer;
 import io.reviewloop.review.ReviewerRoles;
+import io.reviewloop.review.Reviewers;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -77,8 +78,11 @@ public record Snapshot(
         return checkRuns.stream().filter(run -> !isReviewersCheck(run.name())).toList();
     }
 
+    /** An unlisted bot's check says nothing about the code either: it is green whatever happened, or never comes. */
     private boolean isReviewersCheck(String name) {
-        return reviewer.ownsCheck(name) || listed.roles().ownsCheck(name);
+        return reviewer.ownsCheck(name)
+                || listed.roles().ownsCheck(name)
+                || Reviewers.BOTS.stream().anyMatch(bot -> bot.ownsCheck(name));
     }
 
     /** Returns the snapshot as a loop with these reviewers sees it. Until then, only Copilot counts as a reviewer. */

@@ -17,7 +17,8 @@ import org.jspecify.annotations.Nullable;
  * @param undecidedSince set while GitHub is computing whether there is a conflict
  * @param conflicted GitHub's last result for this head and base branch
  * @param judgedPush the latest change that the checks had to verify, and that passed them
- * @param warnings warnings about the repository's settings file and commands on the base branch
+ * @param warnings warnings about the repository's settings file and commands on the base branch, and about
+ *     bots that it does not list
  * @param reviewers where each listed reviewer stands on this head
  * @param rounds null while Copilot is the only reviewer, and each of its reviews is a round
  */

@@ -1,6 +1,7 @@
 package io.reviewloop.startup;
 
 import io.reviewloop.github.PullRequest;
+import io.reviewloop.github.Snapshot;
 import io.reviewloop.github.auth.OwnAccounts;
 import io.reviewloop.github.auth.UserCredential;
 import io.reviewloop.github.client.GitHubClientRegistry;
@@ -23,6 +24,7 @@ import io.reviewloop.ui.doctor.DoctorRequest;
 import io.reviewloop.ui.doctor.ModelWorkerCheck;
 import io.reviewloop.ui.doctor.PullRequestCheck;
 import io.reviewloop.ui.doctor.RepositoryCheck;
+import io.reviewloop.ui.doctor.ReviewersCheck;
 import io.reviewloop.ui.doctor.WorkerCheck;
 import io.reviewloop.worker.Worker;
 import io.reviewloop.worker.WorkerFactory;
@@ -54,7 +56,11 @@ public final class DoctorRunner {
 
     private static final DoctorResult VALID_SETTINGS = DoctorResult.ok("settings", "Every setting is known and valid.");
 
-    private record CheckedPullRequest(PullRequest pullRequest, GitMirror mirror) {}
+    private record CheckedPullRequest(Snapshot snapshot, GitMirror mirror) {
+        PullRequest pullRequest() {
+            return snapshot.pullRequest();
+        }
+    }
 
     private final ConfigurableEnvironment environment;
     private final Settings settings;
@@ -142,7 +148,10 @@ public final class DoctorRunner {
         try {
             CommitId tip = checked.mirror().remote().fetch(checked.pullRequest().baseBranch());
             new RepositoryCheck(verifier, checked.mirror(), tip, BuildTarget.of(checked.pullRequest()))
-                    .checkConfiguration(report);
+                    .checkConfiguration(report)
+                    .map(repository ->
+                            repository.reviewers().over(settings.limits().reviewers()))
+                    .ifPresent(roles -> new ReviewersCheck(checked.snapshot(), roles).run(report));
         } catch (GitException | GitHubException | DiskSpace.DiskFullException e) {
             report.accept(DoctorResult.failure("repository file", e));
         }
@@ -208,7 +217,8 @@ public final class DoctorRunner {
         GitMirrorManager opened = mirrors;
         return new PullRequestCheck(githubs, opened, settings.limits().privacy())
                 .run(pullRequestText, report)
-                .map(pullRequest -> new CheckedPullRequest(pullRequest, opened.of(pullRequest.ref())));
+                .map(snapshot -> new CheckedPullRequest(
+                        snapshot, opened.of(snapshot.pullRequest().ref())));
     }
 
     /** Reports how the target's builds would be confined. Returns empty if the build settings are invalid. */

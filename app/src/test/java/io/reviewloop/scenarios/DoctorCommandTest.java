@@ -2,6 +2,7 @@ package io.reviewloop.scenarios;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.reviewloop.sandbox.BotScript;
 import io.reviewloop.sandbox.FakeApp;
 import io.reviewloop.sandbox.FaultInjector;
 import io.reviewloop.sandbox.ProviderFault;
@@ -199,10 +200,13 @@ class DoctorCommandTest extends ScenarioTestBase {
     }
 
     @Test
-    void itSaysThatItChoosesAProfileByName() throws IOException {
+    void itSaysThatItChoosesAProfileByNameAndNamesTheBotsThatAreNotListed() throws IOException {
+        var pr = pullRequestWithRules("reviewers: {codex: optional}\n");
+        pr.codex().finish(BotScript.clean());
+        pr.bugbot().finish(BotScript.clean());
         JsonNode checks = doctor(
                 0,
-                pullRequest().url(),
+                pr.url(),
                 List.of(
                         "reviewloop.verify.mode=ci",
                         "reviewloop.worker.kind=external",
@@ -211,6 +215,12 @@ class DoctorCommandTest extends ScenarioTestBase {
         assertThat(checksAt("SKIPPED", checks))
                 .anySatisfy(line ->
                         assertThat(line).startsWith("profile").contains("by the name", "follows the repository's id"));
+        assertThat(checksAt("OK", checks)).anyMatch(line -> line.contains("Copilot (required), Codex (optional)."));
+        assertThat(checksAt("WARNING", checks))
+                .filteredOn(line -> line.startsWith("reviewers"))
+                .singleElement()
+                .asString()
+                .contains("The bot Bugbot", "`bugbot: optional`");
     }
 
     @Test

@@ -35,9 +35,7 @@ public class FakeBot {
 
     /** The answer comes at once, so that it is there before whoever replied can resolve the thread. */
     void onReply(FakeThread thread, FakeAccount author, String body) {
-        if (acknowledges
-                && !author.equals(account)
-                && thread.review().content().author().equals(account)) {
+        if (acknowledges && !author.equals(account) && thread.author().equals(account)) {
             thread.addReply(account, acknowledgement(body));
         }
     }

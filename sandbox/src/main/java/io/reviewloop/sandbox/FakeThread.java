@@ -114,6 +114,10 @@ public final class FakeThread {
         return resolutionReason;
     }
 
+    public FakeAccount author() {
+        return review.content().author();
+    }
+
     public InlineComment opening() {
         return opening;
     }

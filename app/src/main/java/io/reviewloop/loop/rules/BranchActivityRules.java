@@ -4,14 +4,17 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.reviewloop.github.Checks;
 import io.reviewloop.github.PullRequest;
+import io.reviewloop.github.UnlistedBot;
 import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.Mode;
 import io.reviewloop.loop.PullRequestTracking;
 import io.reviewloop.loop.Step;
 import io.reviewloop.loop.StoredLoop;
+import io.reviewloop.platform.Lists;
 import io.reviewloop.platform.ids.CommitId;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 
 /** Rules that make the loop yield to what people do to the branch: pushes, conflicts and drafts. */
@@ -44,9 +47,17 @@ final class BranchActivityRules {
                 mergeable == PullRequest.Mergeable.CONFLICTING || stillConflicted,
                 input.snapshot().checks().state() == Checks.State.UNKNOWN,
                 PostPushCheckRules.pushThatPassedChecks(input).orElse(before.judgedPush()),
-                input.policy().builds().warnings(),
+                warnings(input),
                 before.reviewers(),
                 before.rounds());
+    }
+
+    private static List<String> warnings(RuleInput input) {
+        return Lists.concat(
+                input.policy().builds().warnings(),
+                UnlistedBot.on(input.snapshot(), input.roles()).stream()
+                        .map(bot -> bot.notice() + " " + bot.remedy())
+                        .toList());
     }
 
     static Optional<Step> pauseForDraft(RuleInput input) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.reviewloop.github.CommentMarkers;
 import io.reviewloop.github.ReviewComment;
 import io.reviewloop.github.ReviewThread;
+import io.reviewloop.github.UnlistedBot;
 import io.reviewloop.platform.Lists;
 import io.reviewloop.platform.messages.TextFormat;
 import io.reviewloop.review.Action;
@@ -55,8 +56,8 @@ final class ThreadOwnershipRules {
     private static Decision claim(ReviewThread thread, ReviewComment latest) {
         return latest.authorKind() == ReviewComment.AuthorKind.BOT
                 ? BuiltInRule.BOT_THREAD.escalate(
-                        "The bot %s opened this thread. It is not among this repository's `reviewers`, so the thread is for a person to settle."
-                                .formatted(latest.author()))
+                        "The bot %s opened this thread. It is not among the `reviewers`, so the thread is for a person to settle."
+                                .formatted(new UnlistedBot(latest.author()).name()))
                 : BuiltInRule.HUMAN_THREAD.escalate(describeOwner(thread, latest));
     }
 

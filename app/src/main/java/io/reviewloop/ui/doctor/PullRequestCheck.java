@@ -25,8 +25,8 @@ public record PullRequestCheck(GitHubClientRegistry githubs, GitMirrorManager mi
     private static final String NAME = "pull request";
     private static final String PERMISSIONS = "permissions";
 
-    /** Reports the results, and returns the pull request if the token can see it. */
-    public Optional<PullRequest> run(String pullRequestText, Consumer<DoctorResult> report) {
+    /** Reports the results, and returns the pull request's snapshot if the token can see it. */
+    public Optional<Snapshot> run(String pullRequestText, Consumer<DoctorResult> report) {
         try {
             PullRequestRef ref =
                     PullRequestRef.parse(pullRequestText, githubs.host().web());
@@ -37,11 +37,12 @@ public record PullRequestCheck(GitHubClientRegistry githubs, GitMirrorManager mi
                             NAME,
                             "The token sees no pull request %s.".formatted(ref),
                             "Check the number, and give the token access to %s.".formatted(ref.repository()))));
-            found.ifPresent(pullRequest -> {
+            return found.map(pullRequest -> {
                 report.accept(checkPushAccess(pullRequest));
-                checkReadAccess(github.snapshot(pullRequest.id())).forEach(report);
+                Snapshot snapshot = github.snapshot(pullRequest.id());
+                checkReadAccess(snapshot).forEach(report);
+                return snapshot;
             });
-            return found;
         } catch (Problem | GitHubException | GitException e) {
             report.accept(DoctorResult.failure(NAME, e));
             return Optional.empty();

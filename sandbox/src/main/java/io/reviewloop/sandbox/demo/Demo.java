@@ -1,5 +1,6 @@
 package io.reviewloop.sandbox.demo;
 
+import io.reviewloop.sandbox.FakeAccount;
 import io.reviewloop.sandbox.FakeThread;
 import io.reviewloop.sandbox.Sandbox;
 import io.reviewloop.sandbox.ServiceProcess;
@@ -25,7 +26,7 @@ import tools.jackson.databind.JsonNode;
 /** Runs the real, packaged service against the sandbox, and shows how each loop ends. */
 public final class Demo {
     private static final String SIMULATION_NOTICE =
-            "GitHub, Copilot and the worker are simulated, and so is Slack. The service, its PostgreSQL and git are real. No token is used, and nothing leaves this machine.";
+            "GitHub, Copilot, CodeRabbit and the worker are simulated, and so is Slack. The service, its PostgreSQL and git are real. No token is used, and nothing leaves this machine.";
     private static final Pattern SIGN_IN_LINK = Pattern.compile("http\\S+/sign-in\\?code=\\S+");
     private static final Duration TIMEOUT = Duration.ofMinutes(5);
 
@@ -145,7 +146,9 @@ public final class Demo {
         }
         List<FakeThread> threads = scenario.pullRequest().threads();
         for (FakeThread thread : threads.stream().limit(3).toList()) {
-            System.out.printf("%n  Copilot:    %s%n", thread.opening().body());
+            System.out.printf(
+                    "%n  %-11s %s%n",
+                    thread.author().equals(FakeAccount.COPILOT) ? "Copilot:" : "CodeRabbit:", prose(thread));
             thread.ourReplies()
                     .forEach(reply -> System.out.printf(
                             "  ReviewLoop: %s [%s]%n",
@@ -154,6 +157,16 @@ public final class Demo {
         if (threads.size() > 3) {
             System.out.printf("%n  ... and %d more threads%n", threads.size() - 3);
         }
+    }
+
+    /** Skips the line of labels with which CodeRabbit starts a finding. */
+    private static String prose(FakeThread thread) {
+        return thread.opening()
+                .body()
+                .lines()
+                .filter(line -> !line.isBlank() && !line.startsWith("**"))
+                .findFirst()
+                .orElseThrow();
     }
 
     private void cleanUp(ServiceProcess service) {

@@ -3,6 +3,7 @@ package io.reviewloop.sandbox.demo;
 import static io.reviewloop.sandbox.InlineComment.on;
 import static java.util.stream.Collectors.joining;
 
+import io.reviewloop.sandbox.BotScript;
 import io.reviewloop.sandbox.CopilotScript;
 import io.reviewloop.sandbox.FakePullRequest;
 import io.reviewloop.sandbox.FakeRepository;
@@ -13,7 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 
-/** The demo's pull requests, with what Copilot and the worker will say about them. */
+/** The demo's pull requests, with what the reviewers and the worker will say about them. */
 final class DemoScenarios {
     record Scenario(String expectation, String mode, FakePullRequest pullRequest) {}
 
@@ -30,7 +31,8 @@ final class DemoScenarios {
                 new Scenario("escalates", "AUTO", escalating(repository)),
                 new Scenario("hits the recap gate", "AUTO", endless(repository)),
                 new Scenario("awaits approval", "APPROVE", rounding(repository, "Round fares to whole cents")),
-                new Scenario("is a dry run", "DRY_RUN", rounding(repository, "Round group fares to whole cents")));
+                new Scenario("is a dry run", "DRY_RUN", rounding(repository, "Round group fares to whole cents")),
+                new Scenario("has two reviewers", "AUTO", withTwoReviewers(sandbox)));
         scenarios.forEach(scenario -> scenario.pullRequest().copilot().takes(Duration.ofMillis(700)));
         return scenarios;
     }
@@ -100,6 +102,47 @@ final class DemoScenarios {
                         "queue",
                         "escalate.design",
                         "A queue would make refunds safe to repeat, but it is a new service to run.");
+        return pr;
+    }
+
+    private static FakePullRequest withTwoReviewers(Sandbox sandbox) {
+        FakePullRequest pr = sandbox.createRepository(
+                        "example-harbour/ferry-gates", Map.of(".github/reviewloop.yml", """
+                        verify: sh -n board.sh
+                        reviewers:
+                          copilot: required
+                          coderabbit: required
+                        """))
+                .openPullRequest("Close the gate when the ferry is full", Map.of("board.sh", """
+                        aboard=$1
+                        seats=$2
+                        if [ "$aboard" -gt "$seats" ]; then echo closed; else echo open; fi
+                        """));
+        pr.copilot()
+                .will(CopilotScript.findings(on(
+                        "board.sh",
+                        3,
+                        "The gate stays open when every seat is taken, so one passenger too many boards.")));
+        pr.codeRabbit()
+                .will(BotScript.findings(
+                        on("board.sh", 3, "Off by one: `-gt` leaves the gate of a full ferry open.")
+                                .withSeverity("HIGH"),
+                        on(
+                                "board.sh",
+                                2,
+                                "Without a number of seats the test fails, and the gate is reported as open.")));
+        pr.codeRabbit().takes(Duration.ofMillis(1500));
+        pr.codeRabbit().reviewOnPush();
+        pr.codeRabbit().start();
+        pr.worker().merges("every seat", "Off by one");
+        for (String wording : List.of("every seat", "Off by one")) {
+            pr.worker().fixes(wording, "The gate now closes at `-ge`.", task -> task.replace("board.sh", "-gt", "-ge"));
+        }
+        pr.worker()
+                .fixes(
+                        "number of seats",
+                        "The script now stops when no number of seats is given.",
+                        task -> task.replace("board.sh", "seats=$2", "seats=${2:?give the seats}"));
         return pr;
     }
 
