@@ -123,6 +123,10 @@ final class BenchmarkEnvironment implements AutoCloseable {
 
     /** Returns the service's peak resident size so far. */
     long peakMebibytes() throws IOException {
+        return peakMebibytes(node);
+    }
+
+    static long peakMebibytes(ServiceNode node) throws IOException {
         return kibibytes(node.process().pid(), "status", "VmHWM") / 1024;
     }
 

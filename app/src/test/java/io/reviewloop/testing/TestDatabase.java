@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.List;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
+import org.springframework.jdbc.datasource.SingleConnectionDataSource;
 import org.testcontainers.DockerClientFactory;
 import org.testcontainers.postgresql.PostgreSQLContainer;
 
@@ -54,6 +55,11 @@ public record TestDatabase(List<String> settings, AutoCloseable server) {
     /** Returns a client with its own connections, independent of the service's pool. */
     public JdbcClient client() {
         return JdbcClient.create(new DriverManagerDataSource(value(0), value(1), value(2)));
+    }
+
+    /** Returns one connection, for a caller that runs many statements. */
+    public SingleConnectionDataSource openConnection() {
+        return new SingleConnectionDataSource(value(0), value(1), value(2), true);
     }
 
     private String value(int setting) {

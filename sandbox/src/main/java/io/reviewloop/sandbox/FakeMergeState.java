@@ -72,6 +72,10 @@ public final class FakeMergeState {
         tryToMerge();
     }
 
+    void copyMergeabilityOf(FakeMergeState other) {
+        mergeable = other.mergeable;
+    }
+
     void baseMoved() {
         mergeable = null;
     }

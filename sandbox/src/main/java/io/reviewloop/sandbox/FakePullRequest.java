@@ -486,6 +486,10 @@ public final class FakePullRequest {
         requestedPeople.clear();
     }
 
+    void setUpdatedAt(Instant time) {
+        updatedAt.set(time);
+    }
+
     void touch() {
         updatedAt.set(sandboxState.now());
     }

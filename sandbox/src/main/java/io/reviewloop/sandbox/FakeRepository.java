@@ -96,6 +96,29 @@ public final class FakeRepository {
         }
     }
 
+    /**
+     * Opens pull requests from the original's branch, with its time of update, mergeability and pending review.
+     * GitHub would refuse that, but it needs no git, so a benchmark can open 100,000.
+     */
+    public List<FakePullRequest> openCopiesOf(FakePullRequest original, int count) {
+        synchronized (sandboxState) {
+            FakePullRequest.Header header = original.header();
+            var tips = new FakePullRequest.Tips(original.head(), original.baseTip());
+            List<FakePullRequest> copies = Stream.generate(
+                            () -> open(header.title(), this, header.headBranch(), header.baseBranch(), tips))
+                    .limit(count)
+                    .toList();
+            for (FakePullRequest copy : copies) {
+                if (original.copilot().isListed()) {
+                    copy.copilot().isAskedByAPerson();
+                }
+                copy.merging().copyMergeabilityOf(original.merging());
+                copy.setUpdatedAt(original.updatedAt());
+            }
+            return copies;
+        }
+    }
+
     /** A pull request from a branch of a stranger's fork. */
     public FakePullRequest openFromFork(String title, Map<String, String> files, boolean maintainersMayEdit) {
         synchronized (sandboxState) {

@@ -1,0 +1,202 @@
+package io.reviewloop.benchmarks;
+
+import static io.reviewloop.benchmarks.ReactionTimer.waitFor;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.reviewloop.benchmarks.BenchmarkEnvironment.WaitingLoop;
+import io.reviewloop.benchmarks.InstallationsEnvironment.Installation;
+import io.reviewloop.platform.Lists;
+import io.reviewloop.sandbox.FakeRateLimit;
+import io.reviewloop.sandbox.ServiceRestClient;
+import io.reviewloop.testing.ServiceNode;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Random;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
+
+/**
+ * Measures a service with many installations of an App, and fails if a target is missed. It does not run with the tests;
+ * docs/limits.md has the command.
+ */
+@EnabledOnOs(value = OS.LINUX, disabledReason = "It reads memory sizes from /proc.")
+class InstallationsBenchmark {
+    private static final Duration INTERVAL = Duration.ofSeconds(15);
+
+    /** Another checkout's jar, to compare with. */
+    private static final Optional<Path> BEFORE =
+            Optional.ofNullable(System.getProperty("benchmark.before")).map(Path::of);
+
+    /** Divides both the installations and the loops of each by ten, for working on the benchmark itself. */
+    private static final int DIVISOR = Boolean.getBoolean("benchmark.small") ? 10 : 1;
+
+    private static final int INSTALLATIONS = 50 / DIVISOR;
+
+    @TempDir
+    Path folder;
+
+    private static void report(String format, Object... values) {
+        System.out.println(String.format(Locale.ROOT, format, values));
+    }
+
+    @Test
+    void fiftyInstallationsByPolling() throws Exception {
+        if (BEFORE.isPresent()) {
+            measurePolling("before", BEFORE.get());
+        }
+        for (ReactionTimer timer : measurePolling("now", ServiceNode.JAR)) {
+            assertThat(timer.missed()).isZero();
+            assertThat(timer.lag().mean()).isLessThan(15);
+        }
+    }
+
+    /** Returns the lag with every installation responding, and then with the first one hanging. */
+    private List<ReactionTimer> measurePolling(String name, Path jar) throws Exception {
+        try (var environment =
+                new InstallationsEnvironment(jar, Files.createDirectory(folder.resolve(name)), 1, INSTALLATIONS)) {
+            environment.createWaitingLoops(500 / DIVISOR);
+            environment.github.delayCalls(Duration.ofMillis(200));
+            Installation first = environment.installations.get(0);
+            List<Installation> others = environment.installations.subList(1, INSTALLATIONS);
+            List<WaitingLoop> reviewed = pick(others, 0, 2);
+            List<WaitingLoop> reviewedLater = pick(others, 2, 4);
+            // The reviews are spread over one interval, so that they meet every moment of a poll.
+            Duration gap = INTERVAL.dividedBy(reviewed.size());
+
+            ReactionTimer healthy = ReactionTimer.untilFirstWrite();
+            ReactionTimer.review(reviewed, gap, INTERVAL.multipliedBy(6), healthy);
+            report("%d installations by polling, %s: review to first write: %s", INSTALLATIONS, name, healthy);
+
+            first.app().setHanging(true);
+            environment
+                    .sql
+                    .sql("UPDATE loop SET due_at = now() WHERE owner = ? AND number <= 10")
+                    .param(first.owner())
+                    .update();
+            waitFor(INTERVAL.dividedBy(2));
+            ReactionTimer hanging = ReactionTimer.untilFirstWrite();
+            ReactionTimer.review(reviewedLater, gap, INTERVAL.multipliedBy(3), hanging);
+            report(
+                    "The same with one hanging: %s; peak %d MiB",
+                    hanging, BenchmarkEnvironment.peakMebibytes(environment.nodes.get(0)));
+
+            if (healthy.missed() + hanging.missed() == 0) {
+                environment.assertCopiesBehaveAsRegisteredLoops(Lists.concat(reviewed, reviewedLater));
+            }
+            assertThat(others).allMatch(each -> each.app().rateLimit().throttledCalls() == 0);
+            return List.of(healthy, hanging);
+        }
+    }
+
+    @Test
+    void aHundredThousandWithWebhooksOnTwoNodes() throws Exception {
+        try (var environment = new InstallationsEnvironment(ServiceNode.JAR, folder, 2, INSTALLATIONS)) {
+            environment.createWaitingLoops(2000 / DIVISOR);
+            waitFor(INTERVAL);
+            List<WaitingLoop> reviewed = new ArrayList<>();
+            List<ReactionTimer> delivered = new ArrayList<>();
+            for (ServiceNode node : environment.nodes) {
+                environment.github.webhooks().sendTo(node.api().url());
+                List<WaitingLoop> loops = pick(environment.installations, delivered.size(), delivered.size() + 1);
+                ReactionTimer passStart = ReactionTimer.untilPassStarts(environment.sql);
+                ReactionTimer firstWrite = ReactionTimer.untilFirstWrite();
+                ReactionTimer.review(
+                        loops, INTERVAL.dividedBy(loops.size()), INTERVAL.multipliedBy(4), passStart, firstWrite);
+                report(
+                        "Webhooks to node %d: review to pass: %s; to first write: %s",
+                        delivered.size(), passStart, firstWrite);
+                reviewed.addAll(loops);
+                delivered.add(passStart);
+            }
+            long points = measureIdlePolling(environment);
+
+            environment.github.webhooks().drop(1);
+            List<WaitingLoop> unannounced = pick(environment.installations, 2, 3);
+            ReactionTimer dropped = ReactionTimer.untilFirstWrite();
+            ReactionTimer.review(unannounced, Duration.ofMillis(100), INTERVAL.multipliedBy(6), dropped);
+            reviewed.addAll(unannounced);
+            report("With the webhook dropped, to first write: %s", dropped);
+            report(
+                    "A scrape of the metrics took %.2f s",
+                    TimingStatistics.seconds(timeScrape(environment.nodes.get(0).api())));
+            List<Long> peaks = new ArrayList<>();
+            for (ServiceNode node : environment.nodes) {
+                peaks.add(BenchmarkEnvironment.peakMebibytes(node));
+            }
+            report("%d loops: the nodes' peaks were %s MiB", environment.count("loop"), peaks);
+
+            environment.assertCopiesBehaveAsRegisteredLoops(reviewed);
+            assertThat(delivered)
+                    .allMatch(timer -> timer.missed() == 0 && timer.lag().percentile(95) < 1);
+            assertThat(dropped.missed()).isZero();
+            assertThat(peaks).allMatch(peak -> peak < 1024);
+            assertThat(points).isLessThanOrEqualTo(3000);
+            assertThat(environment.installations)
+                    .allMatch(each -> each.app().rateLimit().throttledCalls() == 0);
+        }
+    }
+
+    /** Returns the points that an installation spends in an hour on average, and reports where the CPU time goes. */
+    private static long measureIdlePolling(InstallationsEnvironment environment) {
+        List<List<ProcessHandle>> processes =
+                new ArrayList<>(List.of(List.of(ProcessHandle.current()), environment.databaseProcesses()));
+        environment.nodes.forEach(node ->
+                processes.add(ProcessHandle.of(node.process().pid()).stream().toList()));
+        // The last reviews' passes end first.
+        waitFor(Duration.ofSeconds(2));
+        List<Double> cpuBefore =
+                processes.stream().map(InstallationsBenchmark::cpuSeconds).toList();
+        long spent = pointsSpent(environment);
+        Duration window = INTERVAL.multipliedBy(2);
+        waitFor(window);
+        long points = (pointsSpent(environment) - spent) * Duration.ofHours(1).dividedBy(window) / INSTALLATIONS;
+        List<Long> percent = IntStream.range(0, processes.size())
+                .mapToObj(index -> Math.round(
+                        (cpuSeconds(processes.get(index)) - cpuBefore.get(index)) * 100 / window.toSeconds()))
+                .toList();
+        report(
+                "Idle: %d points an hour for each installation; percent of a core for the sandbox, PostgreSQL and each node: %s",
+                points, percent);
+        return points;
+    }
+
+    private static double cpuSeconds(List<ProcessHandle> processes) {
+        return processes.stream()
+                .flatMap(process -> process.info().totalCpuDuration().stream())
+                .mapToDouble(TimingStatistics::seconds)
+                .sum();
+    }
+
+    private static long pointsSpent(InstallationsEnvironment environment) {
+        return environment.installations.stream()
+                .flatMap(each -> each.app().rateLimit().calls().stream())
+                .mapToLong(FakeRateLimit.Call::cost)
+                .sum();
+    }
+
+    private static Duration timeScrape(ServiceRestClient api) {
+        Instant start = Instant.now();
+        String metrics = api.send(api.request("/actuator/prometheus").setHeader("Accept", "text/plain"))
+                .text();
+        assertThat(metrics).contains("reviewloop_database_up 1.0");
+        return Duration.between(start, Instant.now());
+    }
+
+    /** Picks these positions among each installation's copied loops, and shuffles them. */
+    private static List<WaitingLoop> pick(List<Installation> installations, int from, int to) {
+        List<WaitingLoop> loops = new ArrayList<>();
+        installations.forEach(installation -> loops.addAll(installation.copies().subList(from, to)));
+        Collections.shuffle(loops, new Random(from));
+        return loops;
+    }
+}
