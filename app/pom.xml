@@ -127,7 +127,7 @@
     <profile>
       <id>benchmark</id>
       <properties>
-        <it.test>ScaleBenchmark,PassBenchmark</it.test>
+        <it.test>ScaleBenchmark,InstallationsBenchmark,PassBenchmark</it.test>
       </properties>
     </profile>
     <!-- Points the contract tests at GitHub, in place of all other tests. See CONTRIBUTING.md. -->

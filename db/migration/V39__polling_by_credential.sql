@@ -13,6 +13,8 @@ WHERE NOT state IN ('ACTIVE', 'BLOCKED', 'AWAITING_APPROVAL')
 
 CREATE INDEX loop_snapshot_requested ON loop (lower(owner), look_at) WHERE look_at IS NOT NULL;
 
+-- The watch rules examine the loops that have had a pass lately, and the queue of one owner.
+CREATE INDEX loop_passed ON loop (passed_at);
 CREATE INDEX watch_cue_owner ON watch_cue (owner, failures, cued_at);
 
 -- The cluster's jobs no longer call GitHub for every credential. They set up a job for each.

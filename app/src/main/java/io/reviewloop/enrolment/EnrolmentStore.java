@@ -4,6 +4,7 @@ import io.reviewloop.github.PullRequest;
 import io.reviewloop.platform.database.ResultRow;
 import io.reviewloop.platform.database.SqlClient;
 import io.reviewloop.platform.ids.NodeId;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -49,13 +50,13 @@ record EnrolmentStore(SqlClient sql) {
     }
 
     /** A label change causes a pass, so this finds it even if no watch rule covers a renamed repository. */
-    void enqueueLabelBoundLoopsAfterPass(Instant now) {
+    void enqueueLabelBoundLoopsAfterPass(Instant now, Duration lookBack) {
         sql.prepare("""
                 WITH passed AS (
                     UPDATE watch_leash SET passed_at = loop.passed_at FROM loop
-                    WHERE loop.id = loop_id AND loop.passed_at IS DISTINCT FROM watch_leash.passed_at
+                    WHERE loop.id = loop_id AND loop.passed_at > ? AND loop.passed_at IS DISTINCT FROM watch_leash.passed_at
                     RETURNING node_id, owner)
-                INSERT INTO watch_cue SELECT node_id, lower(owner), ? FROM passed ON CONFLICT DO NOTHING""", now).update();
+                INSERT INTO watch_cue SELECT node_id, lower(owner), ? FROM passed ON CONFLICT DO NOTHING""", now.minus(lookBack), now).update();
     }
 
     List<String> listQueuedOwners() {

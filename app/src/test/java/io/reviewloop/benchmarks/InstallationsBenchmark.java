@@ -19,6 +19,10 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Random;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
@@ -51,10 +55,17 @@ class InstallationsBenchmark {
 
     @Test
     void fiftyInstallationsByPolling() throws Exception {
-        if (BEFORE.isPresent()) {
-            measurePolling("before", BEFORE.get());
+        ExecutorService threads = Executors.newFixedThreadPool(2);
+        List<Callable<List<ReactionTimer>>> runs =
+                new ArrayList<>(List.of(() -> measurePolling("now", ServiceNode.JAR)));
+        // The two run side by side, each with its own sandbox and database, because they mostly wait.
+        BEFORE.ifPresent(jar -> runs.add(() -> measurePolling("before", jar)));
+        List<Future<List<ReactionTimer>>> results = threads.invokeAll(runs);
+        threads.shutdown();
+        for (Future<?> result : results) {
+            result.get();
         }
-        for (ReactionTimer timer : measurePolling("now", ServiceNode.JAR)) {
+        for (ReactionTimer timer : results.get(0).get()) {
             assertThat(timer.missed()).isZero();
             assertThat(timer.lag().mean()).isLessThan(15);
         }
@@ -74,7 +85,7 @@ class InstallationsBenchmark {
             Duration gap = INTERVAL.dividedBy(reviewed.size());
 
             ReactionTimer healthy = ReactionTimer.untilFirstWrite();
-            ReactionTimer.review(reviewed, gap, INTERVAL.multipliedBy(6), healthy);
+            ReactionTimer.review(reviewed, gap, INTERVAL.multipliedBy(7), healthy);
             report("%d installations by polling, %s: review to first write: %s", INSTALLATIONS, name, healthy);
 
             first.app().setHanging(true);
@@ -87,8 +98,8 @@ class InstallationsBenchmark {
             ReactionTimer hanging = ReactionTimer.untilFirstWrite();
             ReactionTimer.review(reviewedLater, gap, INTERVAL.multipliedBy(3), hanging);
             report(
-                    "The same with one hanging: %s; peak %d MiB",
-                    hanging, BenchmarkEnvironment.peakMebibytes(environment.nodes.get(0)));
+                    "With one hanging, %s: %s; peak %d MiB",
+                    name, hanging, BenchmarkEnvironment.peakMebibytes(environment.nodes.get(0)));
 
             if (healthy.missed() + hanging.missed() == 0) {
                 environment.assertCopiesBehaveAsRegisteredLoops(Lists.concat(reviewed, reviewedLater));

@@ -15,7 +15,9 @@ import io.reviewloop.workspace.Patch;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
@@ -53,10 +55,15 @@ public record CodingAgentTaskStore(SqlClient sql, AuditRecordStore auditRecords)
                 .optional();
     }
 
-    public List<String> listOpenBranches() {
-        return sql.prepare("SELECT branch FROM errand WHERE NOT closed ORDER BY planned_at")
-                .query(ResultRow.mapper(row -> row.text("branch")))
-                .list();
+    public Map<String, List<String>> listOpenBranchesByOwner() {
+        return sql
+                .prepare(
+                        "SELECT lower(owner) AS owner, branch FROM errand JOIN loop ON loop.id = loop_id WHERE NOT closed ORDER BY planned_at")
+                .query(ResultRow.mapper(row -> Map.entry(row.text("owner"), row.text("branch"))))
+                .list()
+                .stream()
+                .collect(Collectors.groupingBy(
+                        Map.Entry::getKey, Collectors.mapping(Map.Entry::getValue, Collectors.toList())));
     }
 
     /** Records a task before its push. It replaces a plan that a crash interrupted, but never a requested task. */

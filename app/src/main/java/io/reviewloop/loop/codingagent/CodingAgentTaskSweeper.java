@@ -3,7 +3,11 @@ package io.reviewloop.loop.codingagent;
 import io.reviewloop.github.client.GitHubException;
 import io.reviewloop.loop.LoopSettings;
 import io.reviewloop.workspace.git.GitException;
+import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
@@ -19,18 +23,36 @@ final class CodingAgentTaskSweeper implements AutoCloseable {
 
     private static final int POLLS_PER_SWEEP = 4;
 
-    /** A dedicated thread, because sweeping blocks on the network. */
-    private final ScheduledExecutorService executor =
-            Executors.newSingleThreadScheduledExecutor(new CustomizableThreadFactory("sweeper-"));
+    private final ScheduledExecutorService timer =
+            Executors.newSingleThreadScheduledExecutor(new CustomizableThreadFactory("sweeper-timer-"));
+
+    /** Each owner gets a thread, because git uses the token of the owner's installation, which may hang. */
+    private final ExecutorService executor = Executors.newCachedThreadPool(new CustomizableThreadFactory("sweeper-"));
+
+    private final Set<String> busyOwners = ConcurrentHashMap.newKeySet();
+    private final CodingAgentTaskTracker taskTracker;
 
     CodingAgentTaskSweeper(
             CodingAgentTaskStore agentTasks, CodingAgentTaskTracker taskTracker, LoopSettings.Poll poll) {
+        this.taskTracker = taskTracker;
         long interval = poll.interval().multipliedBy(POLLS_PER_SWEEP).toMillis();
-        Runnable sweep = () -> agentTasks.listOpenBranches().stream()
-                .takeWhile(branch -> !executor.isShutdown())
-                .forEach(branch -> runAndLogFailure(() -> taskTracker.advance(branch)));
-        var unused = executor.scheduleWithFixedDelay(
-                () -> runAndLogFailure(sweep), interval, interval, TimeUnit.MILLISECONDS);
+        Runnable sweep = () -> agentTasks.listOpenBranchesByOwner().forEach(this::startSweep);
+        var unused =
+                timer.scheduleWithFixedDelay(() -> runAndLogFailure(sweep), interval, interval, TimeUnit.MILLISECONDS);
+    }
+
+    private void startSweep(String owner, List<String> branches) {
+        if (busyOwners.add(owner)) {
+            executor.execute(() -> {
+                try {
+                    branches.stream()
+                            .takeWhile(branch -> !executor.isShutdown())
+                            .forEach(branch -> runAndLogFailure(() -> taskTracker.advance(branch)));
+                } finally {
+                    busyOwners.remove(owner);
+                }
+            });
+        }
     }
 
     private static void runAndLogFailure(Runnable work) {
@@ -45,6 +67,7 @@ final class CodingAgentTaskSweeper implements AutoCloseable {
 
     @Override
     public void close() {
+        timer.shutdownNow();
         executor.shutdownNow();
         try {
             executor.awaitTermination(10, TimeUnit.SECONDS);
