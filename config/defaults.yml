@@ -113,7 +113,7 @@ spring:
       # How soon a node sees work that another node scheduled.
       scheduler.idleWaitTime: 1000
       # For passes, and as many again for the jobs of the credentials.
-      threadPool.threadCount: 24
+      threadPool.threadCount: 32
       jobStore.isClustered: true
       # A node that misses its check-in by 7.5 s is taken for dead, and its passes move.
       jobStore.clusterCheckinInterval: 2500

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Decides how owners share slots. A slot cannot be taken back from work that hangs, so an owner has to leave one slot
- * free for each that it holds, and one for every two that its group holds, up to {@code maxLeftFree}.
+ * free for each that it holds, and one more for each that its group holds, up to {@code maxLeftFree}.
  */
 public record FairShare(int size, int maxLeftFree) {
     /** The owners in a {@code group} can all hang for the same reason, as the repositories of one credential do. */
@@ -32,7 +32,7 @@ public record FairShare(int size, int maxLeftFree) {
 
     /** {@code holders} has the owner of each occupied slot. */
     boolean admits(Owner owner, List<Owner> holders) {
-        int toLeaveFree = Math.max(owner.countIn(holders), owner.countGroupIn(holders) / 2);
+        int toLeaveFree = owner.countIn(holders) + owner.countGroupIn(holders);
         return size - holders.size() > Math.min(toLeaveFree, maxLeftFree);
     }
 

@@ -23,7 +23,6 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
-import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -75,18 +74,21 @@ class InstallationsBenchmark {
     private List<ReactionTimer> measurePolling(String name, Path jar) throws Exception {
         try (var environment =
                 new InstallationsEnvironment(jar, Files.createDirectory(folder.resolve(name)), 1, INSTALLATIONS)) {
-            environment.createWaitingLoops(500 / DIVISOR);
+            environment.createWaitingLoops(500 / DIVISOR, 1);
             environment.github.delayCalls(Duration.ofMillis(200));
             Installation first = environment.installations.get(0);
             List<Installation> others = environment.installations.subList(1, INSTALLATIONS);
-            List<WaitingLoop> reviewed = pick(others, 0, 2);
-            List<WaitingLoop> reviewedLater = pick(others, 2, 4);
+            List<WaitingLoop> reviewed = pick(others, 0);
+            List<WaitingLoop> reviewedLater = pick(others, 1);
             // The reviews are spread over one interval, so that they meet every moment of a poll.
             Duration gap = INTERVAL.dividedBy(reviewed.size());
 
+            CpuMeter cpu = environment.startCpuMeter();
             ReactionTimer healthy = ReactionTimer.untilFirstWrite();
             ReactionTimer.review(reviewed, gap, INTERVAL.multipliedBy(7), healthy);
-            report("%d installations by polling, %s: review to first write: %s", INSTALLATIONS, name, healthy);
+            report(
+                    "%d installations by polling, %s: review to first write: %s; CPU: %s",
+                    INSTALLATIONS, name, healthy, cpu);
 
             first.app().setHanging(true);
             environment
@@ -112,13 +114,13 @@ class InstallationsBenchmark {
     @Test
     void aHundredThousandWithWebhooksOnTwoNodes() throws Exception {
         try (var environment = new InstallationsEnvironment(ServiceNode.JAR, folder, 2, INSTALLATIONS)) {
-            environment.createWaitingLoops(2000 / DIVISOR);
+            environment.createWaitingLoops(2000 / DIVISOR, 2);
             waitFor(INTERVAL);
             List<WaitingLoop> reviewed = new ArrayList<>();
             List<ReactionTimer> delivered = new ArrayList<>();
             for (ServiceNode node : environment.nodes) {
                 environment.github.webhooks().sendTo(node.api().url());
-                List<WaitingLoop> loops = pick(environment.installations, delivered.size(), delivered.size() + 1);
+                List<WaitingLoop> loops = pick(environment.installations, delivered.size());
                 ReactionTimer passStart = ReactionTimer.untilPassStarts(environment.sql);
                 ReactionTimer firstWrite = ReactionTimer.untilFirstWrite();
                 ReactionTimer.review(
@@ -132,7 +134,7 @@ class InstallationsBenchmark {
             long points = measureIdlePolling(environment);
 
             environment.github.webhooks().drop(1);
-            List<WaitingLoop> unannounced = pick(environment.installations, 2, 3);
+            List<WaitingLoop> unannounced = pick(environment.installations, 2);
             ReactionTimer dropped = ReactionTimer.untilFirstWrite();
             ReactionTimer.review(unannounced, Duration.ofMillis(100), INTERVAL.multipliedBy(6), dropped);
             reviewed.addAll(unannounced);
@@ -159,33 +161,15 @@ class InstallationsBenchmark {
 
     /** Returns the points that an installation spends in an hour on average, and reports where the CPU time goes. */
     private static long measureIdlePolling(InstallationsEnvironment environment) {
-        List<List<ProcessHandle>> processes =
-                new ArrayList<>(List.of(List.of(ProcessHandle.current()), environment.databaseProcesses()));
-        environment.nodes.forEach(node ->
-                processes.add(ProcessHandle.of(node.process().pid()).stream().toList()));
         // The last reviews' passes end first.
         waitFor(Duration.ofSeconds(2));
-        List<Double> cpuBefore =
-                processes.stream().map(InstallationsBenchmark::cpuSeconds).toList();
+        CpuMeter cpu = environment.startCpuMeter();
         long spent = pointsSpent(environment);
         Duration window = INTERVAL.multipliedBy(2);
         waitFor(window);
         long points = (pointsSpent(environment) - spent) * Duration.ofHours(1).dividedBy(window) / INSTALLATIONS;
-        List<Long> percent = IntStream.range(0, processes.size())
-                .mapToObj(index -> Math.round(
-                        (cpuSeconds(processes.get(index)) - cpuBefore.get(index)) * 100 / window.toSeconds()))
-                .toList();
-        report(
-                "Idle: %d points an hour for each installation; percent of a core for the sandbox, PostgreSQL and each node: %s",
-                points, percent);
+        report("Idle: %d points an hour for each installation; CPU: %s", points, cpu);
         return points;
-    }
-
-    private static double cpuSeconds(List<ProcessHandle> processes) {
-        return processes.stream()
-                .flatMap(process -> process.info().totalCpuDuration().stream())
-                .mapToDouble(TimingStatistics::seconds)
-                .sum();
     }
 
     private static long pointsSpent(InstallationsEnvironment environment) {
@@ -203,11 +187,11 @@ class InstallationsBenchmark {
         return Duration.between(start, Instant.now());
     }
 
-    /** Picks these positions among each installation's copied loops, and shuffles them. */
-    private static List<WaitingLoop> pick(List<Installation> installations, int from, int to) {
+    /** Picks this position among each installation's copied loops, and shuffles them. */
+    private static List<WaitingLoop> pick(List<Installation> installations, int position) {
         List<WaitingLoop> loops = new ArrayList<>();
-        installations.forEach(installation -> loops.addAll(installation.copies().subList(from, to)));
-        Collections.shuffle(loops, new Random(from));
+        installations.forEach(installation -> loops.add(installation.copies().get(position)));
+        Collections.shuffle(loops, new Random(position));
         return loops;
     }
 }

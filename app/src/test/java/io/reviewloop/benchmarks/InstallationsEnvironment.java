@@ -19,6 +19,7 @@ import java.time.Clock;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -69,13 +70,13 @@ final class InstallationsEnvironment implements AutoCloseable {
     /**
      * Gives each installation this many loops, which have waited ten minutes for a review. Only the first of each
      * repository is registered. The first installation has ten repositories, enough for its passes to take every thread
-     * if only repositories were limited, and the others have two.
+     * if only repositories were limited.
      */
-    void createWaitingLoops(int count) {
+    void createWaitingLoops(int count, int repositoriesEach) {
         record Original(Installation installation, FakePullRequest pr, int copies) {}
         List<Original> originals = new ArrayList<>();
         for (Installation installation : installations) {
-            int repositories = originals.isEmpty() ? 10 : 2;
+            int repositories = originals.isEmpty() ? 10 : repositoriesEach;
             for (int number = 0; number < repositories; number++) {
                 FakePullRequest pr = github.createRepository(
                                 installation.owner() + "/ferry-" + number, Map.of("README.md", "# Ferry\n"))
@@ -154,8 +155,18 @@ final class InstallationsEnvironment implements AutoCloseable {
         return sql.sql("SELECT count(*) FROM " + rows).query(Integer.class).single();
     }
 
+    CpuMeter startCpuMeter() {
+        Map<String, List<ProcessHandle>> groups = new LinkedHashMap<>();
+        nodes.forEach(node -> groups.put(
+                "node " + groups.size(),
+                ProcessHandle.of(node.process().pid()).stream().toList()));
+        groups.put("PostgreSQL", databaseProcesses());
+        groups.put("sandbox", List.of(ProcessHandle.current()));
+        return new CpuMeter(groups);
+    }
+
     /** Lists PostgreSQL's processes. It is empty if the server runs in a container. */
-    List<ProcessHandle> databaseProcesses() {
+    private List<ProcessHandle> databaseProcesses() {
         long backend = sql.sql("SELECT pg_backend_pid()").query(Long.class).single();
         return ProcessHandle.of(backend)
                 .filter(process -> process.info().command().orElse("").endsWith("postgres"))

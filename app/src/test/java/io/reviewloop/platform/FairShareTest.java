@@ -26,9 +26,9 @@ class FairShareTest {
         "2, 0, a, ab, 1",
         "8, 8, '', aaaaaa, 0123",
         "8, 8, aaaa, abbbc, 142",
-        "9, 9, '', ABCDEFGH, 012345",
-        "9, 9, ABCDEF, Gab, 12",
-        "9, 9, AAAAA, AB, 1",
+        "9, 9, '', ABCDEFGH, 01234",
+        "9, 9, ABCDE, Gab, 12",
+        "9, 9, AAA, AB, 1",
         "4, 4, A, Ba, 10"
     })
     void freeSlotsGoToTheOwnersThatHoldTheFewest(

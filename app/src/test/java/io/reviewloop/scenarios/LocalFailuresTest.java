@@ -156,7 +156,7 @@ class LocalFailuresTest extends ScenarioTestBase {
         github.faults().before(FaultInjector.FETCH, pausePoint::pauseHere);
         // Opens more pull requests than the service has threads.
         List<FakePullRequest> stuck =
-                repository(Map.of("README.md", "# Ferry\n")).openPullRequests(25, Map.of("a.txt", "a\n"));
+                repository(Map.of("README.md", "# Ferry\n")).openPullRequests(33, Map.of("a.txt", "a\n"));
         stuck.forEach(pr -> pr.copilot().isAskedByAPerson());
         List<LoopHandle> loops = stuck.stream().map(this::register).toList();
         pausePoint.awaitReached();

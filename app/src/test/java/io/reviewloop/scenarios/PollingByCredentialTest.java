@@ -36,12 +36,12 @@ class PollingByCredentialTest extends ScenarioTestBase {
         try (var unused = rig.leavePollingToQuartz()) {
             installation.setHanging(true);
             // More passes than the service has threads, each in a repository of its own.
-            rig.addLoops("aground/ferry", 26);
+            rig.addLoops("aground/ferry", 34);
             rig.sql("""
                     UPDATE loop SET state = 'ACTIVE', name = name || number, due_at = 'epoch', passed_at = 'epoch'
                     WHERE owner = 'aground'""");
             eventually(() -> assertThat(rig.count("loop WHERE owner = 'aground' AND version > 0"))
-                    .isEqualTo(26));
+                    .isEqualTo(34));
             eventually(() -> assertThat(runsOf(HANGING_PROBE, polls)).hasSize(1));
             List<JobExecutionContext> hangingProbe = runsOf(HANGING_PROBE, polls);
 
