@@ -85,10 +85,11 @@ class InstallationsBenchmark {
 
             CpuMeter cpu = environment.startCpuMeter();
             ReactionTimer healthy = ReactionTimer.untilFirstWrite();
-            ReactionTimer.review(reviewed, gap, INTERVAL.multipliedBy(7), healthy);
+            ReactionTimer passStart = ReactionTimer.untilWritingPassStarts(environment.sql);
+            ReactionTimer.review(reviewed, gap, INTERVAL.multipliedBy(7), healthy, passStart);
             report(
-                    "%d installations by polling, %s: review to first write: %s; CPU: %s",
-                    INSTALLATIONS, name, healthy, cpu);
+                    "%d installations by polling, %s: review to first write: %s; to the start of that pass: %s; CPU: %s",
+                    INSTALLATIONS, name, healthy, passStart, cpu);
 
             first.app().setHanging(true);
             environment

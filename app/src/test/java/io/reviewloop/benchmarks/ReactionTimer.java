@@ -43,6 +43,12 @@ final class ReactionTimer {
                 .filter(since::isBefore));
     }
 
+    /** Reads the database only once the write is there, so that it adds no load while many reviews wait. */
+    static ReactionTimer untilWritingPassStarts(JdbcClient sql) {
+        Reaction passStart = untilPassStarts(sql).reaction;
+        return new ReactionTimer((loop, since) -> loop.pr().mutations().isEmpty() ? Optional.empty() : passStart.of(loop, since));
+    }
+
     /**
      * Has Copilot review the pull requests one after another, {@code gap} apart. Returns when every timer has seen
      * every reaction, or {@code limit} after the first review.
