@@ -46,7 +46,8 @@ final class ReactionTimer {
     /** Reads the database only once the write is there, so that it adds no load while many reviews wait. */
     static ReactionTimer untilWritingPassStarts(JdbcClient sql) {
         Reaction passStart = untilPassStarts(sql).reaction;
-        return new ReactionTimer((loop, since) -> loop.pr().mutations().isEmpty() ? Optional.empty() : passStart.of(loop, since));
+        return new ReactionTimer(
+                (loop, since) -> loop.pr().mutations().isEmpty() ? Optional.empty() : passStart.of(loop, since));
     }
 
     /**

@@ -108,6 +108,15 @@ public record PollingPlan(List<List<PolledLoop>> batches, List<PolledLoop> loops
         return selected;
     }
 
+    /** Keeps only the snapshots that loops have asked for. */
+    public PollingPlan withoutRoutineSnapshots() {
+        return new PollingPlan(
+                batches,
+                loopsToSnapshot.stream()
+                        .filter(loop -> loop.nextPassAt() != null)
+                        .toList());
+    }
+
     public int snapshotPoints() {
         return loopsToSnapshot.stream().mapToInt(PolledLoop::points).sum();
     }

@@ -35,6 +35,9 @@ public record ProbeJob(
     /** The probe misses resolved threads and edited comments, so a loop gets a snapshot after this many intervals. */
     private static final int INTERVALS_BETWEEN_SNAPSHOTS = 40;
 
+    /** Passes start in the order of their wake-ups, so routine snapshots in a queue this long would delay reviews. */
+    private static final Duration BUSY_QUEUE = Duration.ofMillis(250);
+
     static final Duration INACTIVE_POLLED_FOR = Duration.ofDays(14);
 
     @Override
@@ -87,8 +90,10 @@ public record ProbeJob(
         }
         // Loops are woken after a failed probe too, because a loop reports a failure of GitHub or the token only when
         // it takes a snapshot.
-        pollingPlan.loopsToSnapshot().forEach(loop -> passScheduler.wake(loop.loopId()));
-        return probeResult.points() + pollingPlan.snapshotPoints();
+        boolean busy = !pollingPlan.loopsToSnapshot().isEmpty() && pollingStore.hasPassWaitingFor(BUSY_QUEUE);
+        PollingPlan snapshots = busy ? pollingPlan.withoutRoutineSnapshots() : pollingPlan;
+        snapshots.loopsToSnapshot().forEach(loop -> passScheduler.wake(loop.loopId()));
+        return probeResult.points() + snapshots.snapshotPoints();
     }
 
     private int probe(GitHubClient github, List<PolledLoop> batch) {

@@ -6,6 +6,7 @@ import static io.reviewloop.loop.store.LoopScheduleStore.RUNNING;
 import io.reviewloop.loop.PolledLoop;
 import io.reviewloop.platform.database.ResultRow;
 import io.reviewloop.platform.database.SqlClient;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
@@ -110,6 +111,15 @@ public record PollingStore(SqlClient sql) {
                         limit)
                 .query(ROW_MAPPER)
                 .list();
+    }
+
+    /** Returns whether a pass has been waiting for a thread for this long, on Quartz's clock. */
+    public boolean hasPassWaitingFor(Duration time) {
+        return sql.prepare(
+                        "SELECT EXISTS (SELECT FROM qrtz_triggers WHERE job_group = 'pass' AND trigger_state = 'WAITING' AND next_fire_time < ?)",
+                        System.currentTimeMillis() - time.toMillis())
+                .query(Boolean.class)
+                .single();
     }
 
     /** Lists the polled loops that asked for a snapshot by {@code now}, the longest wait first. */

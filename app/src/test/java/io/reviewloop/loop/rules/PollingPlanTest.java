@@ -99,6 +99,16 @@ class PollingPlanTest {
                 .containsExactly(Need.RUNNING);
     }
 
+    @Test
+    void aBusyServiceSkipsOnlyTheRoutineSnapshots() {
+        addLoopWithPassDue(1, Duration.ofSeconds(1));
+        add(1, Need.RUNNING);
+        PollingPlan plan = plan(NOW, ROUTINE);
+
+        assertThat(plan.loopsToSnapshot()).isEqualTo(loops);
+        assertThat(plan.withoutRoutineSnapshots()).isEqualTo(new PollingPlan(plan.batches(), loops.subList(0, 1)));
+    }
+
     private void addLoopWithPassDue(int points, Duration ago) {
         loops.add(new PolledLoop(
                 loops.size(),
