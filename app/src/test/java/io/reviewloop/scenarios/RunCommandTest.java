@@ -102,6 +102,19 @@ class RunCommandTest extends ScenarioTestBase {
     @Test
     void theRoundsAndAHandOffCarryOverUntilTheyAreRenewed() {
         FakePullRequest pr = pullRequest();
+        pr.copilot().will(CopilotScript.body("""
+                ## Pull request overview
+
+                Copilot reviewed 3 out of 3 changed files in this pull request and generated no new comments.
+
+                <details>
+                <summary>Suppressed comments (1)</summary>
+
+                **a.txt:3**
+                * A matter of taste.
+                </details>
+                """));
+        pr.worker().judges("A matter of taste", "decline.style", "It is only style.");
         start(pr).exits(0);
         carry(pr, new CarriedState.Used(30, 0, 1.5, 0, 0));
         pr.push(Map.of("d.txt", "more\n"));
@@ -112,13 +125,16 @@ class RunCommandTest extends ScenarioTestBase {
         pr.push(Map.of("e.txt", "still more\n"));
         pr.comment(teammate(), "/reviewloop resume");
         assertThat(start(pr).exits(4).out()).contains("handed off (recap_verdict)", "--renew");
-        assertThat(pr.copilot().requests()).isEqualTo(1);
+        assertThat(pr.copilot().requests()).isEqualTo(2);
 
         start(pr, "--renew").exits(0);
 
         assertThat(pr.worker().tasks("recap")).hasSize(1);
         assertThat(carriedBy(pr.comments().get(0).body()).used()).isEqualTo(new CarriedState.Used(1, 0, 1.5, 0, 0));
-        assertThat(wholeStatusComment(pr)).contains("Recap at round 1: CONTINUE", "It has drifted.");
+        assertThat(wholeStatusComment(pr)).contains("Recap at round 2: CONTINUE", "It has drifted.");
+        assertThat(statusComment(pr))
+                .as("the answer to a finding with no thread")
+                .contains("It is only style.");
     }
 
     @Test

@@ -103,6 +103,16 @@ public final class GitHubClient {
         return bearer().login().orElseGet(this::viewer);
     }
 
+    /**
+     * Returns the login, and has its comments recognised as ours from now on. GitHub may not say so itself for an
+     * installation token.
+     */
+    public String registerLogin() {
+        String login = login();
+        ownComments.registerOwnLogin(login);
+        return login;
+    }
+
     /** Fetches the login once for each token, because a replacement token may belong to another account. */
     private String viewer() {
         CachedLogin known = viewer;
@@ -249,8 +259,7 @@ public final class GitHubClient {
     /** Runs {@code write}, which must make one mutation, as {@link WritePacer#runPaced} allows. */
     public Optional<WritePacingRules.RetryLater> write(PullRequestRef ref, Consumer<GitHubMutations> write) {
         rateLimit.requireNotLimited();
-        String login = login();
-        ownComments.registerOwnLogin(login);
+        String login = registerLogin();
         return pacer.runPaced(ref, () -> {
             rateLimit.requireNotLimited();
             write.accept(new GitHubMutations(api, actions, statuses, login, access.startDeadline()));

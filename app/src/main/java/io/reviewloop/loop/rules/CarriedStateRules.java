@@ -20,10 +20,12 @@ import io.reviewloop.loop.Step;
 import io.reviewloop.loop.StoredLoop;
 import io.reviewloop.loop.StoredReview;
 import io.reviewloop.platform.Lists;
+import io.reviewloop.platform.ids.CommitId;
 import io.reviewloop.platform.ids.NodeId;
 import io.reviewloop.platform.messages.TextFormat;
 import io.reviewloop.review.Finding;
 import io.reviewloop.review.Review;
+import io.reviewloop.review.ReviewRequest;
 import io.reviewloop.worker.Recap;
 import io.reviewloop.workspace.repository.RepositorySettings;
 import java.time.Duration;
@@ -92,7 +94,10 @@ public final class CarriedStateRules {
                 status.needsYou(),
                 seenUntil(input),
                 new Used(
-                        before.requests() + (int) ReviewRequestRules.countInThisRun(input),
+                        before.requests()
+                                + (int) Math.max(
+                                        ReviewRequestRules.countInThisRun(input),
+                                        headsAskedOfBots(snapshot, stored).size()),
                         before.pushes() + (int) pushes,
                         spent.inRun().reviews(),
                         spent.inRun().model(),
@@ -109,8 +114,30 @@ public final class CarriedStateRules {
                         : uncheckedPush(earlier, input).orElse(null));
     }
 
-    /** Counts a request for a review before it is sent. Its price counts once a run sees the review. */
-    public static CarriedState withRequest(CarriedState state, Instant now) {
+    /** All the bots that are asked about one head make one round. */
+    private static Set<CommitId> headsAskedOfBots(Snapshot snapshot, StoredLoop stored) {
+        return stored.requests().stream()
+                .filter(request -> request.run() == stored.loop().run()
+                        && request.mayBePaidByUs()
+                        && !request.reviewer().equals(snapshot.reviewer().name()))
+                .map(ReviewRequest::headOid)
+                .collect(Collectors.toSet());
+    }
+
+    /** Counts the request that a step is about to send. Its price counts once a run sees the review. */
+    public static CarriedState before(
+            Step step, CarriedState state, Snapshot snapshot, StoredLoop stored, Instant now) {
+        if (step instanceof Step.RequestReview) {
+            return withRequest(state, new PendingRequest(state.head(), now));
+        }
+        // A bot's request is a comment, so the next run sees for itself that it is pending.
+        return step instanceof Step.RequestByComment
+                        && !headsAskedOfBots(snapshot, stored).contains(state.head())
+                ? withRequest(state, state.request())
+                : state;
+    }
+
+    private static CarriedState withRequest(CarriedState state, @Nullable PendingRequest pending) {
         Used used = state.used();
         return new CarriedState(
                 state.byRun(),
@@ -127,7 +154,7 @@ public final class CarriedStateRules {
                         used.unpricedTokens()),
                 state.modelTotal(),
                 state.recaps(),
-                new PendingRequest(state.head(), now),
+                pending,
                 state.uncheckedPush());
     }
 

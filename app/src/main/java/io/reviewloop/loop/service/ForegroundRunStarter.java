@@ -78,14 +78,13 @@ public record ForegroundRunStarter(
             throw Problem.invalid("%s is from a fork, and this run refuses forks.".formatted(pullRequest.ref()));
         }
         Loop.Options options = request.options().forNewLoop();
+        String login = lookups.read(pullRequest.ref(), GitHubClient::registerLogin);
         if (options.mode() == Mode.DRY_RUN) {
             return register(pullRequest, options, clock.instant(), null, confirm);
         }
+        requireOwnAccount(login);
         GitHubClient github = githubs.clientFor(pullRequest.ref());
-        Snapshot snapshot = lookups.read(pullRequest.ref(), client -> {
-            requireOwnAccount(client.login());
-            return client.snapshot(pullRequest.id());
-        });
+        Snapshot snapshot = lookups.read(pullRequest.ref(), client -> client.snapshot(pullRequest.id()));
         StatusCommentSource comment = snapshot.statusSource();
         CarriedState carried = CarriedStateCodec.decode(comment.trailer()).orElse(null);
         Optional<LeaseRules.Refusal> refusal = LeaseRules.findOtherWorker(

@@ -85,10 +85,8 @@ public final class RunSession {
                 () -> StatusCommentText.of(LoopStatus.during(lease.notHeld(), stored), stored, List.of(), List.of())
                         .body());
         if (wait.isEmpty() && step instanceof Step.Executable) {
-            CarriedState state = stateAt(LoopStatus.during(step, stored), snapshot, stored);
-            if (step instanceof Step.RequestReview) {
-                state = CarriedStateRules.withRequest(state, now);
-            }
+            CarriedState state = CarriedStateRules.before(
+                    step, stateAt(LoopStatus.during(step, stored), snapshot, stored), snapshot, stored, now);
             if (CarriedStateRules.needsSaving(state, lease.saved()) || step instanceof Step.AcknowledgeCommand) {
                 wait = lease.save(state);
             }

@@ -132,7 +132,9 @@ final class RunCommand extends SettingsCommand {
                     .follow();
         } finally {
             // After Ctrl-C, an interrupted thread could reach neither the database nor GitHub.
-            Thread.interrupted();
+            if (Thread.interrupted()) {
+                err.line("Ending the run. Run it again to continue.");
+            }
             if (!run.end()) {
                 err.line("The lease could not be released. It expires within %s."
                         .formatted(TextFormat.duration(LeaseRules.LEASE)));

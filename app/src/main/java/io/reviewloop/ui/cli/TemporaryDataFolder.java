@@ -37,7 +37,7 @@ record TemporaryDataFolder(DataFolder root, Set<String> abandonedIds) implements
                 parent, PREFIX + ProcessHandle.current().pid() + "-");
         DataFolder root = DataFolder.open(created);
         // Created after the lock, so that another command never takes a folder that is not locked yet for abandoned.
-        Files.createDirectory(root.path().resolve(DATA));
+        DataFolder.open(root.path().resolve(DATA)).close();
         return new TemporaryDataFolder(root, removeAbandoned(parent, Files.getOwner(created)));
     }
 
@@ -63,7 +63,7 @@ record TemporaryDataFolder(DataFolder root, Set<String> abandonedIds) implements
                 if (name.matches() && isAbandoned(root, Long.parseLong(name.group("pid")), owner)) {
                     ids.add(idOf(root));
                     remove(root.toRealPath());
-                    removeFilterFolders(Long.parseLong(name.group("pid")), owner);
+                    removeOtherFiles(Long.parseLong(name.group("pid")), owner);
                 }
             } catch (IOException e) {
                 // Another command is removing the same folder. If not, the next one tries again.
@@ -74,6 +74,7 @@ record TemporaryDataFolder(DataFolder root, Set<String> abandonedIds) implements
 
     /** This process's own folders are not examined, because closing a lock's file would release the lock. */
     private static boolean isAbandoned(Path root, long pid, UserPrincipal owner) throws IOException {
+        // In a container, every command may get the same process id.
         boolean mayBeOwn = pid == ProcessHandle.current().pid() && !predatesThisProcess(root);
         return !mayBeOwn
                 && isFolderOf(owner, root)
@@ -81,9 +82,8 @@ record TemporaryDataFolder(DataFolder root, Set<String> abandonedIds) implements
                 && !DataFolder.isLocked(root);
     }
 
-    /** In a container, every command may get the same process id. */
-    private static boolean predatesThisProcess(Path root) throws IOException {
-        return Files.getLastModifiedTime(root).toMillis()
+    private static boolean predatesThisProcess(Path path) throws IOException {
+        return Files.getLastModifiedTime(path).toMillis()
                 < ManagementFactory.getRuntimeMXBean().getStartTime();
     }
 
@@ -92,14 +92,15 @@ record TemporaryDataFolder(DataFolder root, Set<String> abandonedIds) implements
                 && Files.getOwner(path).equals(owner);
     }
 
-    private static void removeFilterFolders(long pid, UserPrincipal owner) throws IOException {
-        if (ProcessHandle.of(pid).isPresent()) {
-            return;
-        }
-        for (Path folder : HostMachine.children(Path.of(System.getProperty("java.io.tmpdir")))) {
-            if (String.valueOf(folder.getFileName()).startsWith(NetworkFilter.folderPrefix(pid))
-                    && isFolderOf(owner, folder)) {
-                Worktree.delete(folder);
+    /** These are in the system's temporary folder. The library of the embedded PostgreSQL deletes its script only on exit. */
+    private static void removeOtherFiles(long pid, UserPrincipal owner) throws IOException {
+        boolean pidIsFree = ProcessHandle.of(pid).isEmpty();
+        for (Path path : HostMachine.children(Path.of(System.getProperty("java.io.tmpdir")))) {
+            String name = String.valueOf(path.getFileName());
+            boolean isLeftOver = (pidIsFree && name.startsWith(NetworkFilter.folderPrefix(pid)))
+                    || (name.matches("detect_linux_distribution_\\d+\\.sh") && predatesThisProcess(path));
+            if (isLeftOver && Files.getOwner(path, LinkOption.NOFOLLOW_LINKS).equals(owner)) {
+                Worktree.delete(path);
             }
         }
     }

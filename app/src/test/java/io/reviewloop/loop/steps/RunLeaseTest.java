@@ -5,8 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.reviewloop.github.CheckRun;
 import io.reviewloop.github.Checks;
 import io.reviewloop.github.CommentMarkers;
+import io.reviewloop.github.PullRequestRef;
 import io.reviewloop.github.Snapshot;
 import io.reviewloop.github.StatusTrailer;
+import io.reviewloop.github.auth.GitHubAppKey;
 import io.reviewloop.github.client.GitHubClient;
 import io.reviewloop.github.client.GitHubClientRegistry;
 import io.reviewloop.github.client.OwnWorkflow;
@@ -14,6 +16,7 @@ import io.reviewloop.loop.rules.CarriedStateRules;
 import io.reviewloop.loop.rules.LeaseRules;
 import io.reviewloop.platform.ids.NodeId;
 import io.reviewloop.sandbox.FakeAccount;
+import io.reviewloop.sandbox.FakeApp;
 import io.reviewloop.sandbox.FakeChecks;
 import io.reviewloop.sandbox.FakeIssueComment;
 import io.reviewloop.sandbox.FakePullRequest;
@@ -22,6 +25,7 @@ import io.reviewloop.sandbox.Sandbox;
 import io.reviewloop.testing.TestClock;
 import io.reviewloop.testing.TestGitHubClients;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -152,6 +156,27 @@ class RunLeaseTest {
         lease.renewIfDue();
         assertThat(snapshot().statusSource().trailer().isLeasedTo("a")).isTrue();
         assertThat(comment.body()).startsWith("Working.");
+    }
+
+    @Test
+    void aRunThatIsGivenAnInstallationTokenRecognisesTheAppsComment(@TempDir Path folder) throws IOException {
+        var installation = github.app().install("harbour");
+        var setup = TestGitHubClients.setup(github.url(), TestGitHubClients.UNPACED, CLOCK);
+        var key = new GitHubAppKey(
+                FakeApp.CLIENT_ID, Files.writeString(folder.resolve("key"), FakeApp.privateKey()), CLOCK);
+        PullRequestRef ref = snapshot().pullRequest().ref();
+        new GitHubClientRegistry(setup, TestGitHubClients.token(null), key)
+                .clientFor(ref)
+                .write(ref, mutations -> mutations.addComment(new NodeId(pr.id()), BODY));
+        GitHubClient fresh = new GitHubClientRegistry(
+                        TestGitHubClients.setup(github.url(), TestGitHubClients.UNPACED, CLOCK),
+                        TestGitHubClients.token(installation.tokens().iterator().next()),
+                        null)
+                .userTokenClient();
+
+        assertThat(fresh.registerLogin()).endsWith("[bot]");
+        assertThat(fresh.snapshot(new NodeId(pr.id())).statusComment()).isNotNull();
+        assertThat(snapshot().statusComment()).as("for another account").isNull();
     }
 
     @Test
