@@ -90,7 +90,8 @@ final class SimulatedBot {
         var id = new NodeId("%s review %d".formatted(profile.name(), reviews.size() + 1));
         String body = random.percent(15) ? "Findings\n" + id : "Findings";
         reviews.add(new BotPosts.PostedReview(profile.botLogin(), id, id.value(), diff.head(), github.now, body));
-        github.openThread().add(ReviewComment.AuthorKind.BOT, profile.botLogin(), "p" + random.between(1, 30), id);
+        // Copilot counts its own texts as new, so a bot must not have used them first.
+        github.openThread().add(ReviewComment.AuthorKind.BOT, profile.botLogin(), "q" + random.between(1, 30), id);
         report("");
         return "%s submits %s of %s".formatted(profile.name(), id, diff.head());
     }
