@@ -109,9 +109,10 @@ record GitHttpEndpoint(SandboxState sandboxState, SandboxAuthenticator sandboxAu
         if (fault != Fault.BAD_GATEWAY) {
             Map<String, String> environment = new HashMap<>(protocol(exchange));
             environment.put(FakePushRules.MAY_PUSH_WORKFLOWS, pushesWorkflows ? "yes" : "");
-            answer = repository
-                    .git()
-                    .run(input, environment, service.substring("git-".length()), "--stateless-rpc", ".");
+            answer = RefListing.answer(repository.git().path(), input)
+                    .orElseGet(() -> repository
+                            .git()
+                            .run(input, environment, service.substring("git-".length()), "--stateless-rpc", "."));
             if (service.equals(FaultInjector.PUSH)) {
                 repository.pushedOverHttp();
             }
