@@ -39,10 +39,12 @@ class GitHubAppScenarioTest extends ScenarioTestBase {
     }
 
     @Test
-    void theAppFixesAndAnswersAndWaitsOutASuspension() {
+    void theAppFixesAndAnswersAndIsBlockedByASuspensionButNotWhenGitRejectsANewToken() {
         FakeApp.FakeInstallation fakeInstallation = installFor("lighthouse");
         var pr = pullRequestOf("lighthouse");
         pr.copilot().will(CopilotScript.findings(on("a.txt", 1, "Off by one.")));
+        github.faults().once(FaultInjector.FETCH, FaultInjector.Fault.UNAUTHORIZED);
+        github.faults().once(FaultInjector.PUSH, FaultInjector.Fault.UNAUTHORIZED);
         github.faults().before("resolveReviewThread", () -> fakeInstallation.setSuspended(true));
         var loop = register(pr);
         assertThat(loop.reaches(LoopState.BLOCKED).reason()).contains("suspended");
@@ -51,6 +53,8 @@ class GitHubAppScenarioTest extends ScenarioTestBase {
         rig.clock.advance(Duration.ofMinutes(1));
 
         assertThat(loop.converges().needsYou()).isZero();
+        assertThat(notificationsUpTo(loop, "loop.converged")).containsExactly("loop.blocked", "loop.converged");
+        assertThat(rig.webhook.receivedFor(loop.id()).get(0).body()).contains("suspended");
         assertThat(pr.commits().get(1).author()).isEqualTo("sandbox-app[bot]");
         assertThat(onlyReplyTo(pr, "Off by one")).startsWith("Fixed in");
         assertThat(statusComment(pr)).isNotEmpty();
@@ -85,6 +89,7 @@ class GitHubAppScenarioTest extends ScenarioTestBase {
 
         assertThat(register(pr).converges().needsYou()).isZero();
 
+        assertThat(pr.file("a.txt")).contains("line 3 (fixed)");
         assertThat(pr.commits().get(1).author()).isEqualTo("sandbox-app[bot]");
     }
 

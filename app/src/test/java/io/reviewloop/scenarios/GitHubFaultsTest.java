@@ -10,6 +10,7 @@ import io.reviewloop.loop.LoopView;
 import io.reviewloop.loop.Notification;
 import io.reviewloop.loop.store.IntentStore;
 import io.reviewloop.sandbox.CopilotScript;
+import io.reviewloop.sandbox.FakePullRequest;
 import io.reviewloop.sandbox.FaultInjector;
 import io.reviewloop.sandbox.FaultInjector.Fault;
 import io.reviewloop.sandbox.Sandbox;
@@ -19,48 +20,58 @@ import java.security.GeneralSecurityException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HexFormat;
-import java.util.Map;
+import java.util.stream.Stream;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.EnumSource;
 import tools.jackson.databind.json.JsonMapper;
 
 class GitHubFaultsTest extends ScenarioTestBase {
+    private static final String REQUEST = "requestCopilotCodeReview";
+    private static final String REPLY = "addPullRequestReviewThreadReply";
+
     @ParameterizedTest
-    @CsvSource({
-        "requestCopilotCodeReview, BAD_GATEWAY_AFTER_EFFECT",
-        "requestCopilotCodeReview, BAD_GATEWAY",
-        "requestCopilotCodeReview, RESET_AFTER_EFFECT",
-        "addPullRequestReviewThreadReply, BAD_GATEWAY_AFTER_EFFECT",
-        "addPullRequestReviewThreadReply, RESET_AFTER_EFFECT",
-        "addPullRequestReviewThreadReply, BAD_GATEWAY",
-        "addPullRequestReviewThreadReply, PARTIAL",
-        "resolveReviewThread, BAD_GATEWAY_AFTER_EFFECT",
-        "resolveReviewThread, RESET_AFTER_EFFECT",
-        "addComment, BAD_GATEWAY_AFTER_EFFECT",
-        "addComment, RESET_AFTER_EFFECT",
-        "git-receive-pack, BAD_GATEWAY_AFTER_EFFECT",
-        "git-receive-pack, BAD_GATEWAY",
-        "git-receive-pack, RESET_AFTER_EFFECT",
-        "git-upload-pack, BAD_GATEWAY",
-        "node, PARTIAL",
-        "node, HTML"
-    })
-    void everyEffectHappensOnce(String call, Fault fault) {
+    @EnumSource(names = {"BAD_GATEWAY_AFTER_EFFECT", "RESET_AFTER_EFFECT"})
+    void noWriteIsRepeatedAfterItsResponseIsLost(Fault fault) {
+        var pr = withAFinding();
+        Stream.of(REQUEST, FaultInjector.PUSH, REPLY, "resolveReviewThread", "addComment")
+                .forEach(call -> github.faults().once(call, fault));
+
+        assertEachEffectHappensOnce(pr, register(pr));
+    }
+
+    @Test
+    void aCallThatFailedWithoutEffectIsRepeatedOnce() {
+        var pr = withAFinding();
+        Stream.of(FaultInjector.FETCH, REQUEST, FaultInjector.PUSH, REPLY)
+                .forEach(call -> github.faults().once(call, Fault.BAD_GATEWAY));
+        github.faults().once("node", Fault.HTML);
+        var loop = register(pr);
+
+        waitOutReadLagUntil(
+                loop, () -> !pr.threads().isEmpty() && pr.thread("Off by one").isResolved());
+
+        assertEachEffectHappensOnce(pr, loop);
+    }
+
+    @Test
+    void aResponseWithBothDataAndAnErrorRepeatsNoEffect() {
+        var pr = withAFinding();
+        Stream.of("node", REPLY).forEach(call -> github.faults().once(call, Fault.PARTIAL));
+
+        assertEachEffectHappensOnce(pr, register(pr));
+    }
+
+    private FakePullRequest withAFinding() {
         var pr = pullRequest();
         pr.copilot().will(CopilotScript.findings(on("a.txt", 1, "Off by one.")));
-        github.faults().once(call, fault);
+        return pr;
+    }
 
-        var loop = register(pr);
-        if (fault == Fault.BAD_GATEWAY && !call.startsWith("git")) {
-            waitOutReadLag(loop);
-        }
-
+    private static void assertEachEffectHappensOnce(FakePullRequest pr, LoopHandle loop) {
         assertThat(loop.converges().needsYou()).isZero();
-
         assertThat(pr.copilot().reviews()).isEqualTo(2);
         assertThat(pr.copilot().requests()).isEqualTo(2);
         assertThat(pr.commits()).hasSize(2);
@@ -84,7 +95,7 @@ class GitHubFaultsTest extends ScenarioTestBase {
 
     @Test
     void aWriteThatKeepsFailingBlocksTheLoopToo() {
-        github.faults().always("requestCopilotCodeReview", Fault.BAD_GATEWAY);
+        github.faults().always(REQUEST, Fault.BAD_GATEWAY);
 
         var loop = register(pullRequest());
 
@@ -102,9 +113,10 @@ class GitHubFaultsTest extends ScenarioTestBase {
     void ourReplyAndResolveThatShowLateAreNotAttributedToAPerson() {
         var pr = pullRequest();
         pr.requestReviewFromTeam();
-        pr.copilot().submit(CopilotScript.findings(on("a.txt", 1, "Off by one.")));
-        github.faults().before("addPullRequestReviewThreadReply", () -> github.lagReads(Duration.ofSeconds(15)));
-        github.faults().once("addPullRequestReviewThreadReply", Fault.BAD_GATEWAY_AFTER_EFFECT);
+        pr.copilot().submit(CopilotScript.findings(on("a.txt", 1, "Rename this.")));
+        pr.worker().judges("Rename", "decline.style", "The name is clear.");
+        github.faults().before(REPLY, () -> github.lagReads(Duration.ofSeconds(15)));
+        github.faults().once(REPLY, Fault.BAD_GATEWAY_AFTER_EFFECT);
         var loop = register(pr);
 
         loop.until(view -> view.reason().contains("did not confirm"));
@@ -113,7 +125,7 @@ class GitHubFaultsTest extends ScenarioTestBase {
         rig.clock.advance(Duration.ofSeconds(15));
 
         assertThat(loop.converges().needsYou()).isZero();
-        assertThat(onlyReplyTo(pr, "Off by one")).contains(pr.head());
+        assertThat(onlyReplyTo(pr, "Rename")).contains("The name is clear.");
         assertThat(pr.mutations()).containsOnlyOnce("resolveReviewThread");
     }
 
@@ -155,8 +167,7 @@ class GitHubFaultsTest extends ScenarioTestBase {
     @Test
     void aHandOffOverCrashesIsAnnouncedAfterAnotherHandOffInTheSameRun() {
         var pr = pullRequest();
-        pr.copilot().submit(CopilotScript.findings(on("a.txt", 1, "Off by one.")));
-        pr.repository().pushRules().rejectAll("Changes must be made through a pull request.");
+        pr.copilot().will(new CopilotScript.Rejection("ACTOR_INELIGIBLE"));
         var loop = register(pr);
         loop.handsOff();
         stopMonitoring(loop);
@@ -170,18 +181,6 @@ class GitHubFaultsTest extends ScenarioTestBase {
     }
 
     @Test
-    void aNewInstallationTokenThatGitRejectsAtFirstDoesNotBlockTheLoop() {
-        github.app().install("newcomers").rateLimit().lift();
-        rig.clock.advance(Duration.ofMinutes(1));
-        var pr = github.createRepository("newcomers/ferry", Map.of()).openPullRequest("Edit", Map.of("a.txt", "a\n"));
-        pr.copilot().submit(CopilotScript.findings(on("a.txt", 1, "Off by one.")));
-        github.faults().once(FaultInjector.FETCH, Fault.UNAUTHORIZED);
-        github.faults().once(FaultInjector.PUSH, Fault.UNAUTHORIZED);
-
-        assertThat(notificationsUpTo(register(pr), "loop.converged")).containsExactly("loop.converged");
-    }
-
-    @Test
     void aRevokedTokenBlocksTheLoopAndSaysWhatToDo() {
         var pr = pullRequest();
         github.faults().always("node", Fault.UNAUTHORIZED);
@@ -191,17 +190,17 @@ class GitHubFaultsTest extends ScenarioTestBase {
                 .doesNotContain(Sandbox.TOKEN);
     }
 
-    @ParameterizedTest
-    @ValueSource(strings = {FaultInjector.FETCH, FaultInjector.PUSH})
-    void aRevokedTokenDetectedByGitBlocksTheLoopUntilItWorksAgain(String call) {
+    @Test
+    void aRevokedTokenDetectedByAFetchOrAPushBlocksTheLoopUntilItWorksAgain() {
         var pr = pullRequest();
         pr.copilot().submit(CopilotScript.findings(on("a.txt", 1, "Off by one.")));
-        github.faults().always(call, Fault.UNAUTHORIZED);
+        github.faults().always(FaultInjector.FETCH, Fault.UNAUTHORIZED);
         var loop = register(pr);
+        assertBlockedByTheToken(loop, "could not fetch");
 
-        assertThat(loop.reaches(LoopState.BLOCKED).reason())
-                .contains("rejected the token", "Replace it")
-                .doesNotContain(Sandbox.TOKEN);
+        github.faults().clear();
+        github.faults().always(FaultInjector.PUSH, Fault.UNAUTHORIZED);
+        assertBlockedByTheToken(loop, "could not push");
         github.faults().clear();
 
         loop.converges();
@@ -209,10 +208,18 @@ class GitHubFaultsTest extends ScenarioTestBase {
         assertThat(pr.worker().tasks("fix")).hasSize(1);
     }
 
+    private static void assertBlockedByTheToken(LoopHandle loop, String failure) {
+        LoopView blocked = loop.until(
+                view -> view.state() == LoopState.BLOCKED && view.reason().contains(failure));
+        assertThat(blocked.reason())
+                .contains("rejected the token", "Replace it")
+                .doesNotContain(Sandbox.TOKEN);
+    }
+
     @Test
     void aRateLimitBlocksTheLoopUntilItLifts() {
         var pr = pullRequest();
-        github.faults().once("requestCopilotCodeReview", Fault.SECONDARY_LIMIT);
+        github.faults().once(REQUEST, Fault.SECONDARY_LIMIT);
         var loop = register(pr);
 
         assertThat(loop.reaches(LoopState.BLOCKED).reason()).contains("rate limit");
