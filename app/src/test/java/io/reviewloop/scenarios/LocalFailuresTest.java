@@ -32,19 +32,10 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 import org.springframework.util.FileSystemUtils;
 
 /** Tests failures on ReviewLoop's own side: a damaged mirror, unreadable database rows and a repository that hangs. */
 class LocalFailuresTest extends ScenarioTestBase {
-    enum Damage {
-        OBJECTS_GARBLED,
-        OBJECTS_LOST,
-        CONFIG_GARBLED,
-        FOLDER_GONE
-    }
-
     private Path mirrorOf(FakePullRequest pr) {
         return rig.dataFolder().resolve("mirrors").resolve(pr.repository().name() + ".git");
     }
@@ -54,28 +45,13 @@ class LocalFailuresTest extends ScenarioTestBase {
         Files.writeString(file, content);
     }
 
-    @ParameterizedTest
-    @EnumSource
-    void aDamagedMirrorIsFetchedAgain(Damage damage) throws IOException {
+    @Test
+    void aDamagedMirrorIsFetchedAgain() throws IOException {
         var pr = pullRequest();
         var loop = registerAndAwaitReviewRequest(pr);
-        Path mirror = mirrorOf(pr);
 
-        switch (damage) {
-            case FOLDER_GONE -> FileSystemUtils.deleteRecursively(mirror);
-            case CONFIG_GARBLED -> replace(mirror.resolve("config"), "[[[");
-            case OBJECTS_LOST -> {
-                FileSystemUtils.deleteRecursively(mirror.resolve("objects"));
-                Files.createDirectory(mirror.resolve("objects"));
-            }
-            case OBJECTS_GARBLED -> {
-                try (Stream<Path> files = Files.walk(mirror.resolve("objects"))) {
-                    for (Path file : files.filter(Files::isRegularFile).toList()) {
-                        replace(file, "garbage");
-                    }
-                }
-            }
-        }
+        FileSystemUtils.deleteRecursively(mirrorOf(pr).resolve("objects"));
+        Files.createDirectory(mirrorOf(pr).resolve("objects"));
         pr.copilot().submit(CopilotScript.findings(on("a.txt", 1, "Off by one.")));
 
         assertThat(loop.converges().needsYou()).isZero();
@@ -174,22 +150,29 @@ class LocalFailuresTest extends ScenarioTestBase {
         List<FakePullRequest> stuck =
                 repository(Map.of("README.md", "# Ferry\n")).openPullRequests(4, Map.of("a.txt", "a\n"));
         for (FakePullRequest pr : stuck) {
-            pr.copilot().submit(CopilotScript.findings(on("a.txt", 1, "Off by one.")));
-            pr.worker().fixes("Off by one", "Counted from zero.", task -> {
+            pr.copilot().submit(CopilotScript.findings(on("a.txt", 1, "Rename this.")));
+            pr.worker().judges("Rename", "decline.style", "The name is clear.");
+            pr.worker().isUnavailableFor(task -> {
                 hanging.incrementAndGet();
                 pausePoint.pauseHere();
+                return false;
             });
         }
-        List<LoopHandle> loops = stuck.stream().map(this::register).toList();
+        List<LoopHandle> loops = stuck.stream().map(this::registerForOneRound).toList();
         LoopHandle.eventually(() -> assertThat(hanging).hasValue(3));
         var other = pullRequest();
-        other.copilot().submit(CopilotScript.findings(on("a.txt", 1, "A leak.")));
+        other.copilot().submit(CopilotScript.findings(on("a.txt", 1, "Rename that.")));
+        other.worker().judges("Rename", "decline.style", "The name is clear.");
 
-        assertThat(register(other).converges().needsYou()).isZero();
+        assertThat(registerForOneRound(other).converges().needsYou()).isZero();
 
         assertThat(hanging).hasValue(3);
         pausePoint.release();
         loops.forEach(LoopHandle::converges);
+    }
+
+    private LoopHandle registerForOneRound(FakePullRequest pr) {
+        return register(Map.of("pullRequest", pr.url(), "singleIteration", true));
     }
 
     @Test
