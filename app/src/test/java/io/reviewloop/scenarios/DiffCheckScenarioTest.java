@@ -20,15 +20,20 @@ import tools.jackson.databind.json.JsonMapper;
 
 class DiffCheckScenarioTest extends ScenarioTestBase {
     @Test
-    void aWorkflowEditAnEscapingSymlinkAndASecretAreEscalatedWhileASafeFixIsPushed() {
-        var pr = pullRequestWithRules("verify: test ! -L out\n");
-        pr.push(Map.of("d.txt", "line 1\n"));
+    void protectedPathsAnEscapingSymlinkAndASecretAreEscalatedWhileASafeFixIsPushed() {
+        var pr = pullRequestWithRules("verify: test ! -L out\nprotected-paths: db/migration/\n");
+        pr.push(Map.of("d.txt", "line 1\n", "e.txt", "line 1\n"));
         pr.copilot()
                 .will(CopilotScript.findings(
                         on("a.txt", 1, "Change the pipeline."),
                         on("b.txt", 1, "Share the file."),
                         on("c.txt", 1, "Sign the call."),
+                        on("e.txt", 1, "Add a column."),
                         on("d.txt", 1, "Off by one.")));
+        pr.worker().fixes("column", "Added it.", task -> {
+            task.write("e.txt", "changed\n");
+            task.write("db/migration/V1.sql", "changed\n");
+        });
         pr.worker().fixes("pipeline", "Changed it.", task -> task.write(".github/workflows/ci.yml", "on: push\n"));
         pr.worker()
                 .fixes(
@@ -42,15 +47,22 @@ class DiffCheckScenarioTest extends ScenarioTestBase {
                         task -> task.write("c.txt", "token = " + Sandbox.TOKEN));
         var loop = register(pr);
 
-        assertThat(loop.converges().needsYou()).isEqualTo(3);
+        assertThat(loop.converges().needsYou()).isEqualTo(4);
 
         assertThat(loop.findings())
                 .extracting(FindingView::rule)
-                .containsExactly("rail.protected-path", "rail.escaping-link", "rail.secret", "fix.defect");
+                .containsExactly(
+                        "rail.protected-path",
+                        "rail.escaping-link",
+                        "rail.secret",
+                        "rail.protected-path",
+                        "fix.defect");
         assertThat(loop.rounds().get(0).files()).containsExactly("d.txt");
         assertThat(onlyReplyTo(pr, "Off by one")).contains("Fixed in " + pr.head());
+        assertThat(onlyReplyTo(pr, "pipeline")).contains(".github/workflows/ci.yml", "may not change");
+        assertThat(onlyReplyTo(pr, "column")).contains("db/migration/V1.sql", "may not change");
         assertThat(onlyReplyTo(pr, "Sign")).contains("needs a person", "c.txt").doesNotContain(Sandbox.TOKEN);
-        assertThat(pr.threads()).extracting(FakeThread::isResolved).containsExactly(false, false, false, true);
+        assertThat(pr.threads()).extracting(FakeThread::isResolved).containsExactly(false, false, false, false, true);
     }
 
     @Test

@@ -9,8 +9,11 @@ import org.junit.jupiter.api.Test;
 
 class LeftoverFilesTest extends ScenarioTestBase {
     @Test
-    void onlyTheFixIsCommittedUnderASubjectThatSaysWhatItFixes() {
-        var pr = pullRequest();
+    void onlyTheFormattedFixIsCommittedUnderASubjectThatSaysWhatItFixes() {
+        var pr = pullRequestWithRules("""
+                format: for file in *.txt; do echo formatted >> $file; done
+                verify: [grep -q formatted a.txt, touch build-output]
+                """);
         pr.copilot().submit(CopilotScript.findings(on("a.txt", 1, "Off by one."), on("b.txt", 1, "A leak.")));
         pr.worker().fixes("Off by one", "Counted from zero, as @someone asked.", task -> {
             task.replace("a.txt", "line 1\n", "line 0\n");
@@ -28,6 +31,7 @@ class LeftoverFilesTest extends ScenarioTestBase {
         assertThat(loop.converges().needsYou()).isEqualTo(1);
 
         assertThat(loop.rounds().get(0).files()).containsExactly("a.txt", "c.txt");
+        assertThat(pr.file("a.txt")).startsWith("line 0\n").endsWith("line 40\nformatted\n");
         assertThat(pr.commits().get(1).message()).startsWith("Counted from zero, as @\u200Bsomeone asked\n\n");
         assertThat(loop.finding("leak").rationale()).contains("changed nothing");
     }

@@ -135,6 +135,7 @@ class DiffCheckTest {
     @CsvSource({
         ".github, ABSENT, LINK, rail.protected-path",
         ".github/workflows/ci.yml, FILE, ABSENT, rail.protected-path",
+        ".github/reviewloop.yml, FILE, FILE, rail.protected-path",
         "vendor, SUBMODULE, SUBMODULE, rail.submodule",
         "vendor, SUBMODULE, ABSENT, rail.submodule",
         ".gitmodules, FILE, FILE, rail.submodule"
