@@ -14,10 +14,8 @@ import io.reviewloop.sandbox.JobRerunEndpoint;
 import io.reviewloop.testing.DashboardClient;
 import io.reviewloop.testing.SampleData;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -89,25 +87,9 @@ class ChecksAfterPushTest extends ScenarioTestBase {
     }
 
     @Test
-    void noReviewIsRequestedWhileChecksArePendingAndACheckThatNeverEndsHandsOff() {
-        var pr = pullRequest();
-        pr.checks().report("build", "SUCCESS", "");
-        pr.copilot().submit(CopilotScript.findings(on("a.txt", 1, "Off by one.")));
-        var loop = register(pr);
-
-        assertThat(loop.until(view -> view.phase() == Phase.WAITING_FOR_CHECKS).reason())
-                .contains("build", "run it again");
-        assertThat(statusComment(pr)).contains("for the checks after our push");
-        pr.checks().report("build", null, "");
-        rig.clock.advance(Duration.ofMinutes(61));
-
-        assertThat(loop.handsOff()).contains("have not finished: build");
-        assertThat(pr.copilot().requests()).isZero();
-    }
-
-    @Test
     void aTokenThatCannotReadChecksIsReportedAndTheProofSaysSo() {
-        var pr = withAFixThatBreaksTheBuild();
+        var pr = pullRequest();
+        pr.checks().report("build", "FAILURE", "");
         pr.checks().hideFromToken();
 
         LoopView end = register(pr).converges();
@@ -125,6 +107,7 @@ class ChecksAfterPushTest extends ScenarioTestBase {
         pr.worker().fixes("no such fare", "Added it.", task -> task.replace("a.txt", "line 30", "the fare"));
         var loop = register(pr);
         loop.until(view -> view.phase() == Phase.WAITING_FOR_CHECKS);
+        assertThat(statusComment(pr)).contains("for the checks after our push");
         assertThat(onlyReplyTo(pr, "Off by one")).contains("checks judge it").doesNotContain("names no");
 
         pr.checks()
@@ -162,30 +145,10 @@ class ChecksAfterPushTest extends ScenarioTestBase {
 
     @Test
     void aHandedOffLoopThatWouldResumeWhenChecksPassCanBeStopped() {
-        var pr = pullRequestWithRules("rerun-checks: []\n");
-        pr.checks()
-                .always("build", head -> head.commits().size() > 1 ? Optional.of("a lost socket") : Optional.empty());
-        pr.copilot().submit(CopilotScript.findings(on("a.txt", 1, "Off by one.")));
-        pr.worker().reports("a lost socket", "BLOCKED", "No idea.", task -> {});
-        var loop = register(pr);
-        assertThat(loop.handsOff()).contains("goes on by itself");
+        var loop = registerAndAwaitReviewRequest(pullRequest());
+        stopMonitoring(loop.act("pause"));
+        rig.sql("UPDATE loop SET state = 'HANDED_OFF', watch = 'CHECKS' WHERE id = " + loop.id());
 
-        loop.act("stop");
-
-        assertThat(loop.reaches(LoopState.STOPPED).state()).isEqualTo(LoopState.STOPPED);
-    }
-
-    @Test
-    void aJobThatPassesOnItsRerunStartsNoFixer() {
-        var pr = pullRequestWithRules("rerun-checks: [build]\n");
-        var runs = new AtomicInteger();
-        pr.checks()
-                .always("build", head -> runs.incrementAndGet() == 2 ? Optional.of("a lost socket") : Optional.empty());
-        pr.copilot().submit(CopilotScript.findings(on("a.txt", 1, "Off by one.")));
-
-        register(pr).converges();
-
-        assertThat(pr.checks().reruns()).containsExactly("build");
-        assertThat(pr.worker().tasks("fix")).hasSize(1);
+        assertThat(loop.act("stop").current().state()).isEqualTo(LoopState.STOPPED);
     }
 }

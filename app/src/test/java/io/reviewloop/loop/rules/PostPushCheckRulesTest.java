@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.reviewloop.github.CheckRun;
 import io.reviewloop.github.Checks;
 import io.reviewloop.loop.Cause;
+import io.reviewloop.loop.Phase;
 import io.reviewloop.loop.Step;
+import io.reviewloop.loop.messages.CauseText;
 import io.reviewloop.testing.SampleData;
 import io.reviewloop.workspace.build.Verification;
 import java.time.Duration;
@@ -84,6 +86,31 @@ class PostPushCheckRulesTest {
 
         assertThat(given.decideAfter(Duration.ofMinutes(minutes)).cause().toString())
                 .contains(expected);
+    }
+
+    @Test
+    void aPendingCheckIsNamedWhileTheLoopWaitsAndWhenItHandsOff() {
+        var given = new Given()
+                .pushed(baseline("build PASSED", Verification.Result.VERIFIED))
+                .checks(Checks.State.PENDING);
+
+        assertThat(given.decide()).isInstanceOfSatisfying(Step.Wait.class, wait -> {
+            assertThat(wait.phase()).isEqualTo(Phase.WAITING_FOR_CHECKS);
+            assertThat(wait.until()).isBefore(Given.NOON.plus(Duration.ofHours(1)));
+            assertThat(CauseText.forOperator(wait.cause())).contains("build", "run it again");
+        });
+        Step late = given.decideAfter(Duration.ofMinutes(61));
+        assertThat(late).isInstanceOf(Step.HandOff.class);
+        assertThat(CauseText.forOperator(late.cause())).contains("have not finished: build");
+    }
+
+    @Test
+    void checksThatTheTokenCannotReadAreNotWaitedFor() {
+        var given = new Given()
+                .pushed(baseline("build PASSED", Verification.Result.VERIFIED))
+                .checks(Checks.State.UNKNOWN);
+
+        assertThat(given.decide()).isInstanceOf(Step.RequestReview.class);
     }
 
     @ParameterizedTest
