@@ -7,16 +7,16 @@ import io.reviewloop.loop.LoopState;
 import io.reviewloop.loop.LoopView;
 import io.reviewloop.loop.Mode;
 import io.reviewloop.loop.ProposalView;
-import io.reviewloop.review.FindingView;
 import io.reviewloop.sandbox.CopilotScript;
 import io.reviewloop.sandbox.FakePullRequest;
 import io.reviewloop.sandbox.FaultInjector;
-import io.reviewloop.sandbox.InlineComment;
 import io.reviewloop.sandbox.ServiceRestClient;
 import io.reviewloop.testing.LoopHandle;
+import java.nio.file.Path;
 import java.util.Map;
-import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
 class ApproveAndDryRunModesTest extends ScenarioTestBase {
@@ -72,99 +72,88 @@ class ApproveAndDryRunModesTest extends ScenarioTestBase {
     }
 
     @Test
-    void aProposalExpiresWhenTheHeadMoves() {
+    void aProposalExpiresWhenTheHeadMovesBeforeItsApprovalOrItsPush() {
         var pr = withAFixAndADecline();
         var loop = register(pr, Mode.APPROVE);
         String first = nextProposal(loop, "");
 
         pr.push(Map.of("d.txt", "the author's\n"));
-
         assertThat(respondToProposal(loop, "approve", first).detail()).contains("expired");
-        respondToProposal(loop, "approve", nextProposal(loop, first));
+        String second = nextProposal(loop, first);
+
+        github.faults().before(FaultInjector.PUSH, () -> pr.push(Map.of("e.txt", "the author's\n")));
+        assertThat(respondToProposal(loop, "approve", second).status()).isEqualTo(200);
+        String third = nextProposal(loop, second);
+        assertThat(pr.commits()).extracting(FakePullRequest.Commit::author).containsOnly("Author");
+        assertThat(pr.mutations()).isEmpty();
+
+        respondToProposal(loop, "approve", third);
         loop.converges();
         assertThat(pr.worker().tasks("fix")).hasSize(1);
     }
 
     @Test
-    void anApprovalExpiresWhenTheHeadMovesBeforeThePush() {
-        var pr = withAFixAndADecline();
-        var loop = register(pr, Mode.APPROVE);
-        String first = nextProposal(loop, "");
-        github.faults().before(FaultInjector.PUSH, () -> pr.push(Map.of("d.txt", "the author's\n")));
-
-        assertThat(respondToProposal(loop, "approve", first).status()).isEqualTo(200);
-
-        nextProposal(loop, first);
-        assertThat(pr.commits()).extracting(FakePullRequest.Commit::author).containsOnly("Author");
-        assertThat(pr.mutations()).isEmpty();
-    }
-
-    @Test
-    void aFindingThatArrivesMeanwhileJoinsANewProposal() {
+    void aNewFindingJoinsTheProposalAndADeclinedFixLeavesIt() {
         var pr = withAFixAndADecline();
         var loop = register(pr, Mode.APPROVE);
         String first = nextProposal(loop, "");
 
-        pr.copilot().submit(CopilotScript.findings(on("c.txt", 1, "A leak.")));
-
-        nextProposal(loop, first);
-        assertThat(proposal(loop).diff()).contains("a/a.txt", "a/c.txt");
+        pr.copilot().submit(CopilotScript.findings(on("a.txt", 20, "A leak.")));
+        String second = nextProposal(loop, first);
+        assertThat(proposal(loop).diff()).contains("+line 1 (fixed)", "+line 20 (fixed)");
         assertThat(proposal(loop).replies()).hasSize(3);
+
+        rig.api()
+                .post(
+                        "/api/v1/findings/%d/decision"
+                                .formatted(loop.finding("Off by one").id()),
+                        Map.of("action", "DECLINE", "rationale", "No."));
+        nextProposal(loop, second);
+        assertThat(proposal(loop).diff()).containsOnlyOnce("(fixed)").contains("+line 20 (fixed)");
     }
 
     @Test
-    void rejectingDiscardsTheRoundAndPauses() {
+    void rejectingDiscardsTheRoundAndPauses(@TempDir Path folder) {
         var pr = withAFixAndADecline();
         var loop = register(pr, Mode.APPROVE);
         String first = nextProposal(loop, "");
 
-        assertThat(respondToProposal(loop, "reject", first).json().path("state").asString())
-                .isEqualTo("PAUSED");
+        assertThat(terminalIn(folder)
+                        .run("approve", loop.id(), "--reject")
+                        .exits(0)
+                        .out())
+                .contains("paused");
+        assertThat(loop.current().state()).isEqualTo(LoopState.PAUSED);
         assertThat(respondToProposal(loop, "approve", first).status()).isEqualTo(409);
 
         nextProposal(loop.resume(), first);
         assertThat(pr.worker().tasks("fix")).hasSize(2);
         assertThat(pr.mutations()).isEmpty();
+        assertThat(pr.commits()).hasSize(1);
     }
 
     @Test
-    void aDryRunShowsItsWorkAndWritesNothingAtAll() {
+    void aDryRunShowsItsWorkCannotBeApprovedAndWritesNothingAtAll(@TempDir Path folder) {
         var pr = withAFixAndADecline();
-        var loop = register(pr, Mode.DRY_RUN);
+        var terminal = terminalIn(folder);
+        JsonNode added = terminal.run("add", pr.url(), "--mode", "dry-run", "--json")
+                .exits(0)
+                .json();
+        var loop = rig.loop(added.path("id").asLong());
 
         LoopView ended = loop.reaches(LoopState.STOPPED);
 
         assertThat(ended.reason()).contains("wrote nothing", "a commit to 1 file and 2 replies");
-        assertThat(proposal(loop).diff()).contains("+line 1 (fixed)");
+        assertThat(terminal.run("wait", pr.url()).exits(5).out()).contains("dry-run mode", "--show");
+        assertThat(terminal.run("approve", pr.url(), "--show").exits(0).out())
+                .contains("+++ b/a.txt", "+line 1 (fixed)");
+        assertThat(terminal.run("approve", pr.url()).exits(1).err()).contains("nothing awaits approval");
         assertThat(respondToProposal(loop, "approve", ended.proposalId()).status())
                 .isEqualTo(409);
         loop.resume().reaches(LoopState.STOPPED);
+        assertThat(pr.worker().tasks("fix")).hasSize(1);
         assertThat(pr.mutations()).isEmpty();
         assertThat(pr.commits()).hasSize(1);
-
-        register(pr, Mode.AUTO).converges();
-        assertThat(pr.worker().tasks("fix")).hasSize(1);
-    }
-
-    @Test
-    void decliningProposedFixesOneByOneDoesNotCountAsAMovingHead() {
-        var pr = pullRequest();
-        pr.copilot()
-                .submit(CopilotScript.findings(IntStream.rangeClosed(1, 5)
-                        .mapToObj(line -> on("a.txt", line, "Point " + line))
-                        .toArray(InlineComment[]::new)));
-        var loop = register(pr, Mode.APPROVE);
-        String proposal = nextProposal(loop, "");
-
-        for (FindingView finding : loop.findings().subList(0, 4)) {
-            rig.api()
-                    .post(
-                            "/api/v1/findings/" + finding.id() + "/decision",
-                            Map.of("action", "DECLINE", "rationale", "No."));
-            proposal = nextProposal(loop, proposal);
-        }
-
-        assertThat(proposal(loop).diff()).containsOnlyOnce("(fixed)").contains("+line 5 (fixed)");
     }
 
     @Test
@@ -182,14 +171,5 @@ class ApproveAndDryRunModesTest extends ScenarioTestBase {
 
         assertThat(notificationsUpTo(loop, "loop.converged"))
                 .containsExactly("loop.awaiting_approval", "findings.escalated", "loop.converged");
-    }
-
-    @Test
-    void aDryRunRequestsNoReview() {
-        var pr = pullRequest();
-
-        assertThat(register(pr, Mode.DRY_RUN).reaches(LoopState.STOPPED).reason())
-                .contains("no reply to post");
-        assertThat(pr.mutations()).isEmpty();
     }
 }

@@ -169,7 +169,7 @@ class CommandLineTest extends ScenarioTestBase {
     }
 
     @Test
-    void aRoundIsPushedOnlyAfterConfirmation() {
+    void aRoundIsPushedOnlyAfterConfirmationOfTheProposalThatWasShown() {
         var pr = pullRequest();
         pr.worker().fixes("Off by one", "Mended.", task -> task.replace("a.txt", "line 1\n", "one" + HOSTILE + "\n"));
         var loop = awaitingApproval(pr);
@@ -187,37 +187,15 @@ class CommandLineTest extends ScenarioTestBase {
                 .isEqualTo(proposal);
         assertThat(pr.commits()).hasSize(1);
 
-        terminal.start("approve", loop.id()).types("y\n").exits(0);
-        LoopHandle.eventually(() -> assertThat(pr.commits()).hasSize(2));
-    }
-
-    @Test
-    void aConfirmationAppliesOnlyToTheProposalThatWasShown() {
-        var pr = pullRequest();
-        var loop = awaitingApproval(pr);
-        String shown = loop.current().proposalId();
         var asking = terminal.start("approve", loop.id()).awaitOutput("[y/N]");
-
         pr.push(Map.of("d.txt", "d\n"));
-        loop.until(now -> now.proposalId() != null && !now.proposalId().equals(shown));
-
+        loop.until(now -> now.proposalId() != null && !now.proposalId().equals(proposal));
         asking.types("y\n").exits(1);
-        terminal.run("approve", loop.id(), "--proposal", shown).exits(1);
-        assertThat(terminal.run("approve", loop.id(), "--reject").exits(0).out())
-                .contains("paused");
+        terminal.run("approve", loop.id(), "--proposal", proposal).exits(1);
         assertThat(pr.commits()).hasSize(2);
-    }
 
-    @Test
-    void aDryRunCanBeReadButNotApproved() {
-        var pr = pullRequest();
-        pr.copilot().submit(CopilotScript.findings(on("a.txt", 1, "Off by one.")));
-
-        terminal.run("add", pr.url(), "--mode", "dry-run").exits(0);
-
-        assertThat(terminal.run("wait", pr.url()).exits(5).out()).contains("dry-run mode", "--show");
-        assertThat(terminal.run("approve", pr.url(), "--show").exits(0).out()).contains("+++ b/a.txt");
-        assertThat(terminal.run("approve", pr.url()).exits(1).err()).contains("nothing awaits approval");
+        terminal.start("approve", loop.id()).types("y\n").exits(0);
+        LoopHandle.eventually(() -> assertThat(pr.commits()).hasSize(3));
     }
 
     private LoopHandle awaitingApproval(FakePullRequest pr) {
@@ -225,7 +203,7 @@ class CommandLineTest extends ScenarioTestBase {
         JsonNode added = terminal.run("add", pr.url(), "--mode", "approve", "--json")
                 .exits(0)
                 .json();
-        var loop = new LoopHandle(rig::api, added.path("id").asLong());
+        var loop = rig.loop(added.path("id").asLong());
         loop.reaches(LoopState.AWAITING_APPROVAL);
         return loop;
     }

@@ -125,6 +125,7 @@ class HistoryPageTest extends ScenarioTestBase {
         assertThat(page.select(".resolves li")).hasSize(3);
 
         register(Map.of("pullRequest", pr.url(), "mode", "AUTO")).converges();
+        assertThat(pr.worker().tasks("fix")).hasSize(1);
         assertThat(pr.commits().get(1).message()).isEqualToIgnoringWhitespace(message);
         assertThat(page(loop).expectFirst(".commit .message").wholeText()).isEqualTo(message);
         assertThat(pr.threads()).allMatch(FakeThread::isResolved);
