@@ -304,6 +304,7 @@ public final class FakeRepository {
         synchronized (sandboxState) {
             Stream.of(subjects)
                     .forEach(subject -> git.commit(DEFAULT_BRANCH, git.tip(DEFAULT_BRANCH), subject, Map.of()));
+            pullRequests.forEach(FakePullRequest::baseMoved);
             branchesMoved();
         }
     }
