@@ -17,41 +17,30 @@ class BranchChangesTest extends ScenarioTestBase {
     private static final String LINES = SampleData.numberedLines(40);
 
     @Test
-    void aForcePushThatDropsAFixReopensItsThreadAndARebaseThatKeepsItReopensNothing() {
+    void aThreadIsReopenedOnlyIfItsOwnFixIsRevertedOrDroppedByAForcePush() {
         var pr = pullRequest();
         String original = pr.head();
-        pr.copilot().submit(CopilotScript.findings(on("a.txt", 1, "Off by one."), on("b.txt", 2, "A leak.")));
+        pr.copilot()
+                .submit(CopilotScript.findings(
+                        on("a.txt", 1, "Off by one."), on("a.txt", 20, "A race."), on("b.txt", 2, "A leak.")));
         var loop = registerWithFollow(pr);
         loop.converges();
 
-        pr.rewrite(original, "Squashed", Map.of("a.txt", "moved down\n" + pr.file("a.txt"), "b.txt", pr.file("b.txt")));
-        assertThat(loop.convergesAgainAt(3).needsYou()).isZero();
-        assertThat(pr.mutations()).doesNotContain("unresolveReviewThread");
+        String reverted = pr.file("a.txt").replace("line 20 (fixed)", "line 20");
+        pr.push(Map.of("a.txt", reverted.replace("line 1 (fixed)", "line 1 (fixed better)")));
+        assertThat(loop.convergesAgainAt(3).needsYou()).isEqualTo(1);
+        assertThat(loop.finding("race").rule()).isEqualTo("rail.fix-reverted");
+        assertThat(pr.threads()).extracting(FakeThread::isResolved).containsExactly(true, false, true);
+
+        pr.rewrite(original, "Squashed", Map.of("a.txt", "moved down\n" + reverted, "b.txt", pr.file("b.txt")));
+        assertThat(loop.convergesAgainAt(4).needsYou()).isEqualTo(1);
+        assertThat(pr.mutations()).containsOnlyOnce("unresolveReviewThread");
 
         pr.forcePushTo(original);
-        assertThat(loop.convergesAgainAt(4).needsYou()).isEqualTo(2);
+        assertThat(loop.convergesAgainAt(5).needsYou()).isEqualTo(3);
         assertThat(pr.threads()).noneMatch(FakeThread::isResolved);
         assertThat(pr.thread("leak").ourReplies()).hasSize(2).last().asString().contains("a force-push has dropped it");
         assertThat(pr.head()).as("never made again unasked").isEqualTo(original);
-    }
-
-    @Test
-    void ofTwoFixesInOneFileOnlyTheOneThatAPersonRevertedIsReopened() {
-        var pr = pullRequest();
-        pr.copilot().submit(CopilotScript.findings(on("a.txt", 1, "Off by one."), on("a.txt", 20, "A leak.")));
-        var loop = registerWithFollow(pr);
-        loop.converges();
-
-        pr.push(Map.of(
-                "a.txt",
-                pr.file("a.txt")
-                        .replace("line 20 (fixed)", "line 20")
-                        .replace("line 1 (fixed)", "line 1 (fixed better)")));
-
-        assertThat(loop.convergesAgainAt(3).needsYou()).isEqualTo(1);
-        assertThat(loop.finding("leak").rule()).isEqualTo("rail.fix-reverted");
-        assertThat(pr.thread("leak").isResolved()).isFalse();
-        assertThat(pr.thread("Off by one").isResolved()).isTrue();
     }
 
     @Test

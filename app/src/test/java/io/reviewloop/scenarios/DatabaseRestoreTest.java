@@ -131,7 +131,8 @@ class DatabaseRestoreTest extends ScenarioTestBase {
                 .untilEvenIfEnded(
                         view -> view.state() == LoopState.CONVERGED && view.needsYou() == 0 && view.round() > 2);
         stopped.loop().act("stop");
-        stopping.copilot().submit(CopilotScript.findings(on("a.txt", 1, "Off by one.")));
+        stopping.copilot().submit(CopilotScript.findings(on("a.txt", 1, "Rename this.")));
+        stopping.worker().judges("Rename", "decline.style", "The name is clear.");
         rig.api()
                 .post("/api/v1/tokens/%d/revoke".formatted(token.at("/token/id").asLong()), "");
         List<TrackedLoop> finished = List.of(beforeReview, prepared, replaced, escalated, inFixer);
@@ -159,7 +160,7 @@ class DatabaseRestoreTest extends ScenarioTestBase {
         assertThat(stopped.loop().handsOff()).contains("restored from a backup");
         assertThat(stopping.worker().tasks("triage")).isEmpty();
         stopped.loop().resume().converges();
-        assertThat(onlyReplyTo(stopping, "Off by one")).startsWith("Fixed in");
+        assertThat(onlyReplyTo(stopping, "Rename")).contains("The name is clear.");
     }
 
     private void restore(String backup) throws Exception {

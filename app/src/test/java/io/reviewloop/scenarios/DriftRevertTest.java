@@ -27,13 +27,13 @@ import tools.jackson.databind.JsonNode;
 
 /** Tests early recaps, and the verdicts that revert rounds or offer them as a separate patch. */
 class DriftRevertTest extends ScenarioTestBase {
-    /** Round 1 fixes a defect. The next three rounds each add a file, which triggers an early recap. */
+    /** Round 1 fixes a defect. The next two rounds each add a long file, which triggers an early recap. */
     private FakePullRequest driftingPullRequest(String rules) {
         var pr = pullRequestWithRules(rules);
         pr.copilot().will(CopilotScript.findings(on("a.txt", 1, "Off by one.")));
-        for (String idea : List.of("framework", "registry", "factory")) {
+        for (String idea : List.of("framework", "registry")) {
             pr.copilot().will(CopilotScript.findings(on("b.txt", 1, "Add a " + idea)));
-            pr.worker().fixes(idea, "Added it.", task -> task.write(idea + ".txt", (idea + "\n").repeat(30)));
+            pr.worker().fixes(idea, "Added it.", task -> task.write(idea + ".txt", (idea + "\n").repeat(130)));
         }
         return pr;
     }
@@ -41,51 +41,51 @@ class DriftRevertTest extends ScenarioTestBase {
     @Test
     void revertAndShipRevertsTheDriftedRoundsRepliesToTheirThreadsAndEndsTheLoop() {
         var pr = driftingPullRequest("verify: test -f a.txt\n");
-        pr.worker().recaps("REVERT_AND_SHIP", "Machinery.", 2, 3, 4);
+        pr.worker().recaps("REVERT_AND_SHIP", "Machinery.", 2, 3);
         var loop = register(pr);
 
         LoopView end = loop.reaches(LoopState.SHIPPED);
 
         assertThat(end.proof())
                 .extracting(Proof::revertedRounds, Proof::headOid)
-                .containsExactly(List.of(2, 3, 4), new CommitId(pr.head()));
+                .containsExactly(List.of(2, 3), new CommitId(pr.head()));
         assertThat(end.reason())
-                .startsWith("3 need you")
-                .contains("of rounds 2, 3, 4 are reverted", "The result is unreviewed");
+                .startsWith("2 need you")
+                .contains("of rounds 2, 3 are reverted", "The result is unreviewed");
         assertThat(pr.files()).containsExactly(".github/reviewloop.yml", "a.txt", "b.txt", "c.txt");
         assertThat(pr.file("a.txt")).startsWith("line 1 (fixed)");
-        assertThat(commitSubjects(pr)).hasSize(6).last().asString().startsWith("Revert");
+        assertThat(commitSubjects(pr)).hasSize(5).last().asString().startsWith("Revert");
         assertThat(pr.thread("registry").ourReplies())
                 .hasSize(2)
                 .last()
                 .asString()
                 .contains("reverted its fix", pr.head());
-        assertThat(pr.threads()).extracting(FakeThread::isResolved).containsExactly(true, false, false, false);
-        assertThat(pr.copilot().requests()).isEqualTo(4);
+        assertThat(pr.threads()).extracting(FakeThread::isResolved).containsExactly(true, false, false);
+        assertThat(pr.copilot().requests()).isEqualTo(3);
         assertThat(notificationsUpTo(loop, "loop.shipped")).containsOnlyOnce("loop.shipped");
 
         assertThat(register(pr).converges().round())
                 .as("registering again goes on from there")
-                .isEqualTo(5);
+                .isEqualTo(4);
     }
 
     @Test
     void aHandOffOffersThePatchAndAPersonsRevertThatConflictsOrFailsPushesNothing(@TempDir Path folder)
             throws Exception {
-        var pr = driftingPullRequest("verify: test ! -f factory.txt -o -f framework.txt\n");
+        var pr = driftingPullRequest("verify: test ! -f entries.txt -o -f registry.txt\n");
         pr.worker().recaps("HAND_OFF", "This is a feature of its own.");
         var loop = register(pr);
 
         assertThat(loop.handsOff())
-                .contains("recap at round 4", "reviewloop patch %d --rounds 2,3,4".formatted(loop.id()));
+                .contains("recap at round 3", "reviewloop patch %d --rounds 2,3".formatted(loop.id()));
         var terminal = terminalIn(folder);
-        terminal.run("patch", loop.id(), "--rounds", "2,3,4", "--output", "apart.patch")
+        terminal.run("patch", loop.id(), "--rounds", "2,3", "--output", "apart.patch")
                 .exits(0);
         assertThat(terminal.run("recap", pr.url()).exits(0).out())
                 .contains(
-                        "Recap at round 4: hand-off, by the judge",
+                        "Recap at round 3: hand-off, by the judge",
                         "| This is a feature of its own.",
-                        "Sign of drift: Our commits touched 3 files");
+                        "Sign of drift: Our commits touched 2 files");
         assertThat(terminal.run("revert", loop.id(), "--commit", "0000000")
                         .exits(1)
                         .err())
@@ -96,25 +96,26 @@ class DriftRevertTest extends ScenarioTestBase {
                         "git init -q; git -c user.name=Dev -c user.email=dev@example.invalid -c commit.gpgsign=false am -q apart.patch")
                 .directory(folder.toFile());
         assertThat(am.start().waitFor()).isZero();
-        assertThat(folder.resolve("registry.txt")).hasContent("registry\n".repeat(30));
+        assertThat(folder.resolve("registry.txt")).hasContent("registry\n".repeat(130));
 
         DashboardClient dashboardClient = dashboardClient().signedIn();
         Document page = Jsoup.parse(dashboardClient.open("/loops/" + loop.id()).body());
-        assertThat(page.select("#recap-4").text())
-                .contains("Warning sign: Our commits touched 3 files outside the original diff", "See rounds 2, 3, 4.");
+        assertThat(page.select("#recap-3").text())
+                .contains("Warning sign: Our commits touched 2 files outside the original diff", "See rounds 2, 3.");
         assertThat(dashboardClient
                         .open(page.selectFirst("a[download]").attr("href"))
                         .body())
                 .contains("+registry");
-        assertThat(page.select("input[name=revertRounds]").eachAttr("value")).containsExactly("1", "2", "3", "4");
+        assertThat(page.select("input[name=revertRounds]").eachAttr("value")).containsExactly("1", "2", "3");
 
-        String head = pr.push(Map.of("registry.txt", "the author builds on it\n"));
+        String head =
+                pr.push(Map.of("framework.txt", "the author builds on it\n", "entries.txt", "needs the registry\n"));
         dashboardClient.open("/");
         dashboardClient.submit(
-                "/loops/%d/recap".formatted(loop.id()), "verdict=REVERT_AND_SHIP&revertRounds=3&revertRounds=4");
-        assertThat(loop.handsOff()).contains("of round 3, conflicts", "Nothing was pushed");
+                "/loops/%d/recap".formatted(loop.id()), "verdict=REVERT_AND_SHIP&revertRounds=2&revertRounds=3");
+        assertThat(loop.handsOff()).contains("of round 2, conflicts", "Nothing was pushed");
 
-        terminal.run("recap", loop.id(), "--verdict", "revert-and-ship", "--rounds", 2)
+        terminal.run("recap", loop.id(), "--verdict", "revert-and-ship", "--rounds", 3)
                 .exits(0);
         assertThat(loop.handsOff()).contains("With our commits reverted", "fails", "Nothing was pushed");
         assertThat(pr.head()).isEqualTo(head);

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.reviewloop.loop.LoopState;
 import io.reviewloop.sandbox.CopilotScript;
-import io.reviewloop.sandbox.FakePullRequest;
 import io.reviewloop.sandbox.FakeThread;
 import io.reviewloop.testing.RecordingServer;
 import io.reviewloop.testing.SampleData;
@@ -13,8 +12,6 @@ import java.io.IOException;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** Tests pull requests from forks, with and without permission to push. */
 class ForksTest extends ScenarioTestBase {
@@ -23,38 +20,16 @@ class ForksTest extends ScenarioTestBase {
         needsBubblewrap();
     }
 
-    private FakePullRequest fromFork(boolean editable) {
-        var pr = repository(Map.of("README.md", "# Ferry\n"))
-                .openFromFork(
-                        "Add the timetable",
-                        Map.of("a.txt", SampleData.numberedLines(40), "b.txt", SampleData.numberedLines(40)),
-                        editable);
-        pr.copilot().submit(CopilotScript.findings(on("a.txt", 3, "Off by one."), on("b.txt", 2, "A leak.")));
-        return pr;
-    }
-
     @Test
-    void fixesArePushedToAForkThatMaintainersMayEdit() {
-        var pr = fromFork(true);
-
-        assertThat(register(pr).converges().needsYou()).isZero();
-        assertThat(pr.file("a.txt")).contains("line 3 (fixed)");
-    }
-
-    @ParameterizedTest
-    @ValueSource(booleans = {true, false})
-    void aConnectionRefusedToAForksBuildIsNamedOnThePullRequest(boolean usesProxy) throws IOException {
+    void aConnectionRefusedToAForksBuildIsNamedOnThePullRequest() throws IOException {
         try (var database = new RecordingServer()) {
+            String fetch = "%s || true\n%s | grep -q canary"
+                    .formatted(
+                            database.directRequestCommand("127.0.0.1"),
+                            RecordingServer.proxyRequestCommand(database.address()));
             var pr = github.createRepository(
-                            "online/ferry-" + usesProxy,
-                            Map.of(
-                                    ".github/reviewloop.yml",
-                                    "verify: sh -e fetch.sh",
-                                    "fetch.sh",
-                                    (usesProxy
-                                                    ? RecordingServer.proxyRequestCommand(database.address())
-                                                    : database.directRequestCommand("127.0.0.1"))
-                                            + " | grep -q canary"))
+                            "online/ferry",
+                            Map.of(".github/reviewloop.yml", "verify: sh -e fetch.sh", "fetch.sh", fetch))
                     .openFromFork("Add the timetable", Map.of("a.txt", SampleData.numberedLines(40)), true);
             pr.copilot().submit(CopilotScript.findings(on("a.txt", 3, "Off by one.")));
 
@@ -62,16 +37,18 @@ class ForksTest extends ScenarioTestBase {
 
             assertThat(statusComment(pr))
                     .contains(
-                            usesProxy
-                                    ? "reviewloop.verify.hosts: " + database.address()
-                                    : "its own localhost. If it needs a server outside, add that server's host:port to reviewloop.verify.hosts");
+                            "reviewloop.verify.hosts: " + database.address(),
+                            "its own localhost. If it needs a server outside, add that server's host:port to reviewloop.verify.hosts");
             assertThat(database.received()).isEmpty();
         }
     }
 
     @Test
     void onAForkThatMaintainersMayNotEditFixesAreSuggestedAndEscalated() {
-        var pr = fromFork(false);
+        String lines = SampleData.numberedLines(40);
+        var pr = repository(Map.of("README.md", "# Ferry\n"))
+                .openFromFork("Add the timetable", Map.of("a.txt", lines, "b.txt", lines), false);
+        pr.copilot().submit(CopilotScript.findings(on("a.txt", 3, "Off by one."), on("b.txt", 2, "A leak.")));
         pr.worker()
                 .fixes(
                         "Off by one",

@@ -157,10 +157,11 @@ class HumanActivityTest extends ScenarioTestBase {
 
         pr.review(teammate(), "", on("a.txt", 3, "Why this?"));
         loop.untilEvenIfEnded(view -> view.state() == LoopState.CONVERGED && view.needsYou() == 1);
-        pr.copilot().submit(CopilotScript.findings(on("b.txt", 1, "A leak.")));
+        pr.worker().judges("Rename", "decline.style", "The name is clear.");
+        pr.copilot().submit(CopilotScript.findings(on("b.txt", 1, "Rename this.")));
 
         loop.convergesAgainAt(3);
-        assertThat(onlyReplyTo(pr, "leak")).startsWith("Fixed in");
+        assertThat(onlyReplyTo(pr, "Rename")).contains("The name is clear.");
         assertThat(onlyReplyTo(pr, "Why this")).contains("A person has spoken");
     }
 
