@@ -1,6 +1,7 @@
 package io.reviewloop.scenarios;
 
 import static io.reviewloop.sandbox.InlineComment.on;
+import static io.reviewloop.scenarios.Registrations.singleIteration;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
@@ -66,10 +67,17 @@ class ManualDecisionsTest extends ScenarioTestBase {
     }
 
     @Test
-    void aDeclineIsPostedOnceEvenIfGitHubsResponseIsLost() {
+    void aDeclineIsPostedOnceEvenIfGitHubsResponseIsLostAndAResolvedThreadCannotBeDecided() {
         var pr = withAnEscalation();
+        pr.copilot().submit(CopilotScript.findings(on("b.txt", 1, "Use a cache.")));
+        pr.worker().judges("cache", "escalate.design", "That is the author's call.");
         var loop = register(pr);
-        loop.converges();
+        assertThat(loop.converges().needsYou()).isEqualTo(2);
+        pr.thread("cache").setResolved(true);
+
+        assertThat(decide(loop, "cache", "FIX", "").detail()).contains("resolved on GitHub");
+        assertThat(loop.current().needsYou()).isOne();
+
         github.faults().once("addPullRequestReviewThreadReply", FaultInjector.Fault.BAD_GATEWAY_AFTER_EFFECT);
 
         assertThat(decide(loop, "Redesign", "DECLINE", " ").status()).isEqualTo(400);
@@ -113,9 +121,9 @@ class ManualDecisionsTest extends ScenarioTestBase {
                 .isEmpty();
 
         pr.push(Map.of("d.txt", "new\n"));
-        pr.copilot().will(CopilotScript.findings(on("a.txt", 1, "Off by one.")));
-        mcp.call("register_pull_request", Map.of("pullRequest", pr.url(), "mode", "APPROVE"));
-        loop.reaches(LoopState.AWAITING_APPROVAL);
+        pr.copilot().will(new CopilotScript.Silence(true));
+        mcp.call("register_pull_request", Map.of("pullRequest", pr.url()));
+        loop.awaitsReview(10);
         assertThat(mcp.call("pause_loop", Map.of("loopId", loop.id()))
                         .at("/loop/reason")
                         .asString())
@@ -134,7 +142,7 @@ class ManualDecisionsTest extends ScenarioTestBase {
     @Test
     void nothingIsWrittenWhileAnotherNodeMayStillSendItsWrite() {
         var pr = withAnEscalation();
-        var loop = register(pr);
+        var loop = register(singleIteration(pr));
         loop.converges();
         assertThat(rig.count(
                         "intent WHERE in_flight_until > recorded_at + interval '30s' AND kind = 'REPLY' AND loop_id = "
@@ -155,45 +163,32 @@ class ManualDecisionsTest extends ScenarioTestBase {
     }
 
     @Test
-    void aPersonsThreadCanBeDecidedButIsStillNotResolved() {
-        var pr = pullRequest();
-        FakeThread thread = pr.review(teammate(), "", on("a.txt", 1, "Please count from zero."))
-                .get(0);
-        var loop = register(pr);
-        loop.converges();
-
-        decide(loop, "Please", "FIX", "");
-
-        assertThat(loop.converges().needsYou()).isZero();
-        assertThat(thread.ourReplies()).hasSize(2);
-        assertThat(thread.isResolved()).isFalse();
-
-        thread.reply(teammate(), "That is not what I meant.");
-        assertThat(register(pr).converges().needsYou()).isEqualTo(1);
-    }
-
-    @Test
-    void aDecisionMadeAfterADiscussionOnGitHubIsCarriedOut() {
+    void aFixDecisionHoldsInThreadsThatPeopleWroteInAndTheFixerCannotDeclineIt() {
         var pr = withAnEscalation();
+        pr.copilot().submit(CopilotScript.findings(on("a.txt", 10, "Use a cache.")));
+        pr.worker().judges("cache", "escalate.design", "That is the author's call.");
+        pr.worker().reports("cache", "DECLINED", "It is fine as it is.", task -> {});
+        FakeThread persons = pr.review(teammate(), "", on("a.txt", 20, "Please count from zero."))
+                .get(0);
+        pr.copilot().will(new CopilotScript.Silence(true));
         var loop = register(pr);
-        loop.converges();
+        loop.awaitsReview(2);
+        loop.act("pause");
         pr.thread("Redesign").reply(teammate(), "Yes, use a queue.");
 
-        decide(loop, "Redesign", "FIX", "");
+        List.of("Redesign", "cache", "Please").forEach(words -> decide(loop, words, "FIX", ""));
+        pr.copilot().submit(CopilotScript.clean());
 
-        assertThat(loop.converges().needsYou()).isZero();
+        assertThat(loop.resume().converges().proof().escalated())
+                .containsExactly(loop.finding("cache").id());
+        assertThat(pr.thread("cache").isResolved()).isFalse();
         assertThat(pr.commits()).hasSize(2);
-    }
+        assertThat(pr.file("a.txt")).contains("line 1 (fixed)", "line 20 (fixed)");
+        assertThat(persons.ourReplies()).hasSize(2);
+        assertThat(persons.isResolved()).isFalse();
 
-    @Test
-    void decidingAnAlreadyResolvedThreadIsRejectedAndClearsNeedsYou() {
-        var pr = withAnEscalation();
-        var loop = register(pr);
-        loop.converges();
-        pr.thread("Redesign").setResolved(true);
-
-        assertThat(decide(loop, "Redesign", "FIX", "").detail()).contains("resolved on GitHub");
-        assertThat(loop.current().needsYou()).isZero();
+        persons.reply(teammate(), "That is not what I meant.");
+        assertThat(register(pr).converges().needsYou()).isEqualTo(2);
     }
 
     @Test
@@ -202,7 +197,7 @@ class ManualDecisionsTest extends ScenarioTestBase {
         var pr = pullRequest();
         pr.copilot().submit(CopilotScript.findings(on("a.txt", 1, "Off by one.")));
         github.faults().before(FaultInjector.PUSH, pausePoint::pauseHere);
-        var loop = register(pr);
+        var loop = register(singleIteration(pr));
         pausePoint.awaitReached();
         loop.act("pause");
 
@@ -227,19 +222,6 @@ class ManualDecisionsTest extends ScenarioTestBase {
         assertThat(loop.handsOff()).contains("a person gave the verdict");
         assertThat(register(pr).handsOff()).as("in AUTO too").contains("a person gave the verdict");
         assertThat(pr.commits()).hasSize(2);
-    }
-
-    @Test
-    void aFixerCannotDeclineAFixThatAPersonRequested() {
-        var pr = withAnEscalation();
-        pr.worker().reports("Redesign", "DECLINED", "It is fine as it is.", task -> {});
-        var loop = register(pr);
-        loop.converges();
-
-        decide(loop, "Redesign", "FIX", "Use a queue.");
-
-        assertThat(loop.converges().needsYou()).isEqualTo(1);
-        assertThat(pr.thread("Redesign").isResolved()).isFalse();
     }
 
     @Test

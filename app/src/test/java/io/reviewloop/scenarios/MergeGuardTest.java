@@ -1,6 +1,7 @@
 package io.reviewloop.scenarios;
 
 import static io.reviewloop.sandbox.InlineComment.on;
+import static io.reviewloop.scenarios.Registrations.singleIteration;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.reviewloop.loop.LoopState;
@@ -43,7 +44,7 @@ class MergeGuardTest extends ScenarioTestBase {
             task.replace("a.txt", "line 1\n", "line 0\n");
             pr.merging().approve(teammate());
         });
-        var loop = register(pr);
+        var loop = register(singleIteration(pr));
 
         assertThat(loop.reaches(LoopState.AWAITING_APPROVAL).reason()).contains("approved by teammate");
         assertThat(pr.merging().isApproved()).isTrue();
@@ -58,7 +59,7 @@ class MergeGuardTest extends ScenarioTestBase {
         pr.copilot().submit(CopilotScript.findings(on("a.txt", 1, "Rename this.")));
         pr.worker().judges("Rename", "decline.style", "The name is clear.");
         github.faults().before("addPullRequestReviewThreadReply", pr.merging()::enableAutoMerge);
-        var loop = register(pr);
+        var loop = register(singleIteration(pr));
 
         assertThat(loop.reaches(LoopState.AWAITING_APPROVAL).reason()).contains("1 thread to resolve");
         assertThat(rig.runUntilItWaits(loop).state()).isEqualTo(LoopState.AWAITING_APPROVAL);
@@ -113,9 +114,10 @@ class MergeGuardTest extends ScenarioTestBase {
     @Test
     void aMergeQueueHoldsARoundTooUnlessTheRepositoryOptsOut() {
         var pr = pullRequest();
-        pr.copilot().submit(CopilotScript.findings(on("a.txt", 1, "Off by one.")));
+        pr.copilot().submit(CopilotScript.findings(on("a.txt", 1, "Rename this.")));
+        pr.worker().judges("Rename", "decline.style", "The name is clear.");
         pr.merging().enqueue();
-        var loop = register(pr);
+        var loop = register(singleIteration(pr));
         assertThat(loop.reaches(LoopState.AWAITING_APPROVAL).reason()).contains("merge queue");
 
         pr.repository().pushToMain(Map.of(".github/reviewloop.yml", "merge-guard: off\n"));

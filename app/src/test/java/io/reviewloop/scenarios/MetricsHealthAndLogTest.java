@@ -91,22 +91,18 @@ class MetricsHealthAndLogTest extends ScenarioTestBase {
     @Test
     void aHandOffHasItsCauseInTheApiTheNotificationAndTheMetrics() {
         var pr = pullRequest();
-        pr.copilot().submit(CopilotScript.findings(on("a.txt", 1, "Off by one.")));
-        pr.worker().fixes("Off by one", "Counted from zero.", task -> task.replace("a.txt", "line 1\n", "line 0\n"));
-        pr.repository().pushRules().rejectAll("Changes must be made through a pull request.");
+        pr.copilot().will(sampleReview("28-fail-too-many-files.md"));
 
         LoopHandle loop = register(pr);
 
-        assertThat(loop.handsOff()).contains("Lift the rule and resume", "reviewloop patch " + loop.id());
-        assertThat(loop.current().cause()).isEqualTo("push_rejected");
-        assertThat(statusComment(pr))
-                .contains("Lift the rule and comment `/reviewloop resume`")
-                .doesNotContain("/api/");
+        assertThat(loop.handsOff()).contains("maximum number of files (300)");
+        assertThat(loop.current().cause()).isEqualTo("review_declined");
+        assertThat(pr.copilot().requests()).isOne();
         eventually(() -> assertThat(rig.webhook.receivedFor(loop.id()))
                 .extracting(each -> each.json().at("/loop/cause").asString())
-                .containsExactly("push_rejected"));
+                .containsExactly("review_declined"));
         rig.clock.advance(Duration.ofSeconds(2));
-        assertThat(scrape().get("loops_by_cause{cause=\"push_rejected\"}")).isPositive();
+        assertThat(scrape().get("loops_by_cause{cause=\"review_declined\"}")).isPositive();
     }
 
     @Test

@@ -6,6 +6,7 @@ import static io.reviewloop.sandbox.ScriptedModel.calls;
 import static io.reviewloop.sandbox.ScriptedModel.either;
 import static io.reviewloop.sandbox.ScriptedModel.fails;
 import static io.reviewloop.sandbox.ScriptedModel.tool;
+import static io.reviewloop.scenarios.Registrations.singleIteration;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.reviewloop.access.Requester;
@@ -31,8 +32,6 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 
 /** Tests the service with its built-in worker, backed by a scripted provider. */
 class ModelWorkerTest extends ScenarioTestBase {
@@ -79,15 +78,14 @@ class ModelWorkerTest extends ScenarioTestBase {
         return calls(tool("edit", Map.of("path", path, "old_str", passage, "new_str", replacement)));
     }
 
-    @ParameterizedTest
-    @EnumSource(ProviderFormat.class)
-    void aDefectIsJudgedAndFixedWithTheHelpOfTheVerifyCommands(ProviderFormat format) {
-        useModel(format);
+    @Test
+    void aDefectIsJudgedAndFixedWithTheHelpOfTheVerifyCommands() {
+        useModel(ProviderFormat.OPENAI);
         var pr = repository(Map.of(
                         ".github/reviewloop.yml", "verify: sh test.sh",
                         "test.sh", "echo \"A child pays $(sh fare.sh 12).\"; test $(sh fare.sh 12) -ge 4\n"))
                 .openPullRequest("Halve the fare for children", Map.of("fare.sh", "echo $(($1 / 3))\n"));
-        pr.copilot().will(CopilotScript.findings(on("fare.sh", 1, "This takes a third, not a half.")));
+        pr.copilot().submit(CopilotScript.findings(on("fare.sh", 1, "This takes a third, not a half.")));
         model.on(TRIAGE, calls(tool("view", Map.of("path", "fare.sh"))), ALL_ARE_DEFECTS);
         model.on(
                 FIX,
@@ -100,7 +98,7 @@ class ModelWorkerTest extends ScenarioTestBase {
                 VERIFY,
                 ALL_ARE_FIXED);
 
-        var loop = register(pr);
+        var loop = register(singleIteration(pr));
         LoopView end = loop.converges();
 
         assertThat(end.worker()).isEqualTo("model");
@@ -128,7 +126,7 @@ class ModelWorkerTest extends ScenarioTestBase {
     void anOutageInTheMiddleOfARoundBlocksTheLoopAndNoFinishedTaskIsRepeated() {
         useModel(ProviderFormat.ANTHROPIC);
         var pr = pullRequest();
-        pr.copilot().will(CopilotScript.findings(on("a.txt", 1, "Off by one."), on("b.txt", 1, "A leak.")));
+        pr.copilot().submit(CopilotScript.findings(on("a.txt", 1, "Off by one."), on("b.txt", 1, "A leak.")));
         var isDown = new AtomicBoolean(true);
         var otherFixerHasStarted = new CompletableFuture<Void>();
         model.on(
@@ -148,7 +146,7 @@ class ModelWorkerTest extends ScenarioTestBase {
                 },
                 either(request -> isDown.get(), fails(ProviderFault.OVERLOADED, Duration.ofMinutes(3)), ALL_ARE_FIXED));
 
-        var loop = register(pr);
+        var loop = register(singleIteration(pr));
         LoopView blocked = loop.reaches(LoopState.BLOCKED);
 
         assertThat(blocked.reason()).contains("The worker is unavailable.", "down or overloaded");
@@ -178,7 +176,7 @@ class ModelWorkerTest extends ScenarioTestBase {
     void theTokenCapStopsAConversationAndTheOtherFixersEditIsKept() {
         useModel(ProviderFormat.OPENAI);
         var pr = pullRequest();
-        pr.copilot().will(CopilotScript.findings(on("a.txt", 1, "Off by one."), on("b.txt", 1, "A leak.")));
+        pr.copilot().submit(CopilotScript.findings(on("a.txt", 1, "Off by one."), on("b.txt", 1, "A leak.")));
         model.on(FIX, edits("a.txt", "line 1\n", "one\n"), ALL_ARE_FIXED);
         model.on(
                 "A leak.\n\nWhy it is to be fixed",
@@ -190,7 +188,7 @@ class ModelWorkerTest extends ScenarioTestBase {
                 },
                 ALL_ARE_FIXED);
 
-        var loop = register(pr);
+        var loop = register(singleIteration(pr));
 
         assertThat(loop.handsOff()).contains("20,000,000 (reviewloop.spend.tokens-per-loop)");
         LoopView stopped = loop.current();
@@ -215,11 +213,11 @@ class ModelWorkerTest extends ScenarioTestBase {
                         model.settings(ProviderFormat.OPENAI).stream(), Stream.of("reviewloop.worker.fallback=command"))
                 .toArray(String[]::new));
         var pr = pullRequest();
-        pr.copilot().will(CopilotScript.findings(on("a.txt", 1, "Off by one.")));
+        pr.copilot().submit(CopilotScript.findings(on("a.txt", 1, "Off by one.")));
         model.on(FIX, edits("c.txt", "line 1\n", "half done\n"), fails(ProviderFault.NO_CREDIT, null));
         pr.worker().fixes("Off by one", "Done.", task -> task.write("a.txt", "one\n"));
 
-        var loop = register(pr);
+        var loop = register(singleIteration(pr));
         LoopView end = loop.converges();
 
         assertThat(end.warnings()).anyMatch(warning -> warning.contains("tasks go to the fallback worker command"));
@@ -243,23 +241,27 @@ class ModelWorkerTest extends ScenarioTestBase {
                 .contains("model", "command");
 
         rig.clock.advance(Duration.ofMinutes(1));
-        model.on(FIX, edits("b.txt", "line 1\n", "closed\n"), ALL_ARE_FIXED);
+        model.on(
+                TRIAGE,
+                answerEach(
+                        "decisions",
+                        Map.of("action", "ESCALATE", "rule", "escalate.design", "rationale", "It is public.")));
         var next = pullRequest();
-        next.copilot().will(CopilotScript.findings(on("b.txt", 1, "A leak.")));
-        var later = register(next);
+        next.copilot().submit(CopilotScript.findings(on("b.txt", 1, "A leak.")));
+        var later = register(singleIteration(next));
 
         assertThat(later.converges().warnings()).noneMatch(warning -> warning.contains("fallback"));
-        assertThat(later.finding("A leak").fixedBy()).isEqualTo(new Attribution("model", "scripted", false));
+        assertThat(later.finding("A leak").decidedBy()).isEqualTo(new Attribution("model", "scripted", false));
     }
 
     @Test
     void aHeldCallBlocksTheFixUntilAPersonGrantsIt() throws Exception {
         useModel(ProviderFormat.OPENAI);
         var pr = repository(Map.of(".env", "PORT=8\n")).openPullRequest("Add a port", Map.of("a.txt", "a\n"));
-        pr.copilot().will(CopilotScript.findings(on("a.txt", 1, "The port is wrong.")));
+        pr.copilot().submit(CopilotScript.findings(on("a.txt", 1, "The port is wrong.")));
         model.on(FIX, edits(".env", "8", "9"), ALL_ARE_FIXED);
 
-        var loop = register(pr);
+        var loop = register(singleIteration(pr));
 
         assertThat(loop.converges().needsYou()).isEqualTo(1);
         String id = rig.bean(GuardService.class)
@@ -271,7 +273,7 @@ class ModelWorkerTest extends ScenarioTestBase {
         dashboardClient().signedIn().submit("/guard/decisions/" + id + "/grant", "");
         rig.api().post("/api/v1/findings/" + loop.finding("port").id() + "/decision", Map.of("action", "FIX"));
 
-        loop.convergesAgainAt(3);
+        assertThat(loop.converges().needsYou()).isZero();
         assertThat(pr.file(".env")).isEqualTo("PORT=9\n");
     }
 }

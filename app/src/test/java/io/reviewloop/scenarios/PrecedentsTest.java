@@ -1,6 +1,7 @@
 package io.reviewloop.scenarios;
 
 import static io.reviewloop.sandbox.InlineComment.on;
+import static io.reviewloop.scenarios.Registrations.singleIteration;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
@@ -36,7 +37,7 @@ class PrecedentsTest extends ScenarioTestBase {
                         on("a.txt", 3, "The magic number 60 should be a named constant."),
                         on("b.txt", 1, "Use a queue.")));
         first.worker().judges("", "escalate.design", "It is the author's choice.");
-        var loop = register(first);
+        var loop = register(singleIteration(first));
         loop.converges();
 
         decline(loop, "number 7", REASON);
@@ -82,11 +83,11 @@ class PrecedentsTest extends ScenarioTestBase {
                         on("tolls.txt", 2, "This magic number overflows, unlike the named constant.")));
         later.worker().judgesByPrecedent("Make this", "decline.style", "Fares stay inline here.", false, kept.id());
         later.worker().judgesByPrecedent("overflows", "decline.style", "It was declined before.", true, kept.id());
-        var laterLoop = register(later);
+        var laterLoop = register(singleIteration(later));
         var elsewhere = pullRequest();
         elsewhere.copilot().submit(CopilotScript.findings(on("a.txt", 1, "Make this magic number a named constant.")));
         elsewhere.worker().judges("", "decline.style", "It is clear.");
-        register(elsewhere).converges();
+        register(singleIteration(elsewhere)).converges();
 
         assertThat(laterLoop.converges().needsYou()).isOne();
         assertThat(triagePrompt(later))
@@ -153,7 +154,7 @@ class PrecedentsTest extends ScenarioTestBase {
         var pr = pullRequest();
         pr.copilot().submit(CopilotScript.findings(on("a.txt", 1, "Use a queue."), on("b.txt", 1, "Use a cache.")));
         pr.worker().judges("", "escalate.design", "It is the author's choice.");
-        var loop = register(pr);
+        var loop = register(singleIteration(pr));
         loop.converges();
 
         pr.thread("queue").reply(teammate(), "No, a list is enough.");
@@ -231,7 +232,7 @@ class PrecedentsTest extends ScenarioTestBase {
         var pr = pullRequest();
         pr.copilot().submit(CopilotScript.findings(on("a.txt", 1, "An injection.")));
         pr.worker().judges("", "escalate.design", "It is the author's choice.");
-        var loop = register(Map.of("pullRequest", pr.url(), "allowConfidential", true));
+        var loop = register(Map.of("pullRequest", pr.url(), "allowConfidential", true, "singleIteration", true));
         loop.converges();
 
         decline(loop, "injection", "The next release closes it.");

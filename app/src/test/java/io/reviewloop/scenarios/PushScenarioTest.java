@@ -1,6 +1,7 @@
 package io.reviewloop.scenarios;
 
 import static io.reviewloop.sandbox.InlineComment.on;
+import static io.reviewloop.scenarios.Registrations.singleIteration;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.reviewloop.loop.LoopState;
@@ -23,18 +24,20 @@ class PushScenarioTest extends ScenarioTestBase {
     }
 
     @Test
-    void theAuthorsPushDuringAFixSurvivesAndThePatchIsVerifiedAgainOnIt() {
+    void theAuthorsPushesDuringAFixAndDuringOurPushSurviveAndThePatchIsVerifiedAgain() {
         var pr = withAFinding(pullRequestWithRules("verify: head -n 1 b.txt\n"));
         pr.worker().fixes("Off by one", "Counted from zero.", task -> {
             task.replace("a.txt", "line 1\n", "line 0\n");
-            pr.push(Map.of("b.txt", "the author's\n"));
+            pr.push(Map.of("c.txt", "during the fix\n"));
         });
+        github.faults().before(FaultInjector.PUSH, () -> pr.push(Map.of("b.txt", "the author's\n")));
 
-        register(pr).converges();
+        register(singleIteration(pr)).converges();
 
         assertThat(pr.commits())
                 .extracting(FakePullRequest.Commit::author)
-                .containsExactly("Author", "Author", FakeAccount.TOKEN_OWNER.login());
+                .containsExactly("Author", "Author", "Author", FakeAccount.TOKEN_OWNER.login());
+        assertThat(pr.file("c.txt")).isEqualTo("during the fix\n");
         assertThat(pr.file("b.txt")).isEqualTo("the author's\n");
         assertThat(pr.file("a.txt")).startsWith("line 0\n");
         assertThat(pr.worker().tasks("fix")).hasSize(1);
@@ -44,23 +47,11 @@ class PushScenarioTest extends ScenarioTestBase {
     }
 
     @Test
-    void aPushThatLosesARaceWithTheAuthorIsNotForced() {
-        var pr = withAFinding(pullRequest());
-        github.faults().before(FaultInjector.PUSH, () -> pr.push(Map.of("b.txt", "the author's\n")));
-
-        register(pr).converges();
-
-        assertThat(pr.commits())
-                .extracting(FakePullRequest.Commit::author)
-                .containsExactly("Author", "Author", FakeAccount.TOKEN_OWNER.login());
-    }
-
-    @Test
     void aPatchThatConflictsWithTheNewHeadIsMadeAgain() {
         var pr = withAFinding(pullRequest());
         github.faults().before(FaultInjector.PUSH, () -> pr.push(Map.of("a.txt", "rewritten\n")));
 
-        register(pr).converges();
+        register(singleIteration(pr)).converges();
 
         assertThat(pr.file("a.txt")).isEqualTo("rewritten (fixed)\n");
     }
@@ -75,7 +66,7 @@ class PushScenarioTest extends ScenarioTestBase {
             pr.forcePushTo(before);
         });
 
-        register(pr).converges();
+        register(singleIteration(pr)).converges();
 
         assertThat(pr.commits())
                 .extracting(FakePullRequest.Commit::author)
@@ -114,7 +105,7 @@ class PushScenarioTest extends ScenarioTestBase {
                             pr.push(Map.of("b.txt", "the author's\n"));
                         }));
 
-        assertThat(register(pr).converges().needsYou()).isEqualTo(1);
+        assertThat(register(singleIteration(pr)).converges().needsYou()).isEqualTo(1);
         assertThat(onlyReplyTo(pr, "Off by one"))
                 .contains("a force-push has dropped it")
                 .doesNotContain("Fixed in");
@@ -124,14 +115,18 @@ class PushScenarioTest extends ScenarioTestBase {
     @Test
     void aPushRejectedByABranchRuleHandsOffWithTheMessageAndThePatch(@TempDir Path folder) throws IOException {
         var pr = withAFinding(pullRequest());
-        pr.repository().pushRules().rejectAll("Commits must have verified signatures.");
-        var loop = register(pr);
+        pr.repository().pushRules().rejectAll("Changes must be made through a pull request.");
+        var loop = register(singleIteration(pr));
 
         assertThat(loop.handsOff())
                 .contains(
-                        "Commits must have verified signatures.",
-                        "reviewloop.commit.signing.ssh-key",
+                        "Changes must be made through a pull request.",
+                        "Lift the rule and resume",
                         "reviewloop patch " + loop.id());
+        assertThat(loop.current().cause()).isEqualTo("push_rejected");
+        assertThat(statusComment(pr))
+                .contains("Lift the rule and comment `/reviewloop resume`")
+                .doesNotContain("/api/");
         terminalIn(folder).run("patch", loop.id()).exits(0);
         assertThat(folder.resolve("loop-%d.patch".formatted(loop.id())))
                 .content()

@@ -27,11 +27,12 @@ class RecapScenarioTest extends ScenarioTestBase {
         var pr = pullRequestAfterRounds(9);
         pr.copilot().will(new CopilotScript.Silence(true));
         pr.worker().recaps("HAND_OFF", "Enough.");
+        pr.worker().judges("Rename", "decline.style", "The name is clear.");
         var loop = register(pr);
         loop.awaitsReview(9);
 
         loop.act("stop");
-        pr.copilot().submit(CopilotScript.findings(on("a.txt", 1, "Off by one.")));
+        pr.copilot().submit(CopilotScript.findings(on("a.txt", 1, "Rename this.")));
 
         assertThat(register(pr).handsOff()).contains("recap at round 10");
         assertThat(register(pr).handsOff()).as("only resuming overrules it").contains("recap at round 10");
@@ -54,23 +55,30 @@ class RecapScenarioTest extends ScenarioTestBase {
     }
 
     @Test
-    void endlessFindingsAreStoppedAtRoundTenAndResumingCountsAsContinue() {
-        var pr = pullRequestAfterRounds(7);
+    void aLoopIsStoppedAtRoundTenWithTheSignsOfDriftAndResumingCountsAsContinue() {
+        var pr = pullRequestAfterRounds(8);
         pr.copilot()
-                .willAlways(round -> round > 10
-                        ? CopilotScript.clean()
-                        : CopilotScript.findings(
-                                on("a.txt", round, "First of " + round),
-                                on("a.txt", 20 + round, "Second of " + round)));
+                .will(
+                        CopilotScript.findings(on("a.txt", 1, "Rename this.")),
+                        CopilotScript.findings(on("a.txt", 20, "Add a framework.")));
+        pr.worker().judges("Rename", "decline.style", "The name is clear.");
+        pr.worker().fixes("framework", "Added it.", task -> task.write("framework.txt", SampleData.numberedLines(200)));
         pr.worker().recaps("HAND_OFF", "Only nits since round 2.");
         var loop = register(pr);
 
         assertThat(loop.handsOff()).contains("recap at round 10", "Only nits since round 2.");
-        assertThat(pr.copilot().requests()).isEqualTo(3);
-        assertThat(pr.commits()).as("the author's two, and one for each round").hasSize(5);
-        assertThat(pr.threads()).hasSize(6).allMatch(FakeThread::isResolved);
+        assertThat(pr.copilot().requests()).isEqualTo(2);
+        assertThat(pr.commits()).as("the author's two, and the fix of round 10").hasSize(3);
+        assertThat(pr.threads()).hasSize(2).allMatch(FakeThread::isResolved);
         assertThat(statusComment(pr))
-                .contains("Recap at round 10: HAND_OFF", "Only nits since round 2.", "swelling-diff: quiet");
+                .contains("Recap at round 10: HAND_OFF", "Only nits since round 2.", "self-reversal: quiet");
+        assertThat(loop.recaps().get(0).signals())
+                .filteredOn(Recap.Signal::fired)
+                .extracting(Recap.Signal::evidence)
+                .containsExactly(
+                        "Our commits touched 1 file outside the original diff: framework.txt.",
+                        "Our commits added 200 lines net outside the original diff.",
+                        "Our commits added 200 lines net to an original diff of 121 lines.");
 
         assertThat(loop.resume().converges().round()).isEqualTo(11);
         assertThat(loop.recaps())
@@ -113,23 +121,5 @@ class RecapScenarioTest extends ScenarioTestBase {
         assertThat(register(pr).handsOff()).contains("recap at round 11", "Enough.");
         assertThat(pr.copilot().reviews()).isEqualTo(11);
         assertThat(pr.copilot().requests()).isEqualTo(1);
-    }
-
-    @Test
-    void theRecapSeesEditsOutsideTheOriginalDiff() {
-        var pr = pullRequestAfterRounds(9);
-        pr.copilot().will(CopilotScript.findings(on("a.txt", 1, "Add a framework.")));
-        pr.worker().fixes("framework", "Added it.", task -> task.write("framework.txt", SampleData.numberedLines(200)));
-        var loop = register(pr);
-
-        loop.converges();
-
-        assertThat(loop.recaps().get(0).signals())
-                .filteredOn(Recap.Signal::fired)
-                .extracting(Recap.Signal::evidence)
-                .containsExactly(
-                        "Our commits touched 1 file outside the original diff: framework.txt.",
-                        "Our commits added 200 lines net outside the original diff.",
-                        "Our commits added 200 lines net to an original diff of 121 lines.");
     }
 }

@@ -4,7 +4,6 @@ import static io.reviewloop.sandbox.InlineComment.on;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
-import io.reviewloop.platform.ids.CommitId;
 import io.reviewloop.review.Action;
 import io.reviewloop.review.FindingView;
 import io.reviewloop.sandbox.CopilotScript;
@@ -24,12 +23,13 @@ class RepeatedFindingsTest extends ScenarioTestBase {
                         new CopilotScript.Silence(true),
                         new CopilotScript.Silence(true));
         pr.worker().judges("age < limit", "decline.hypothetical", "The limit is exclusive.");
+        pr.worker().judges("age > limit", "decline.style", "Both forms are in use.");
         var loop = register(pr);
         loop.awaitsReview(1);
 
         pr.copilot().submit(CopilotScript.findings(on("a.txt", 12, "`age > limit` should be `>=`.")));
         loop.awaitsReview(2);
-        assertThat(loop.finding("age > limit").commit()).isEqualTo(new CommitId(pr.head()));
+        assertThat(loop.finding("age > limit").rule()).isEqualTo("decline.style");
 
         FindingView declined = loop.finding("age < limit");
         long next = loop.finding("age > limit").id() + 1;
@@ -55,6 +55,7 @@ class RepeatedFindingsTest extends ScenarioTestBase {
                         CopilotScript.findings(on("a.txt", 10, "`fare` may be null here.")),
                         new CopilotScript.Silence(true));
         pr.worker().judges("may be null", "decline.hypothetical", "The caller checks it.");
+        pr.worker().judges("overflow", "escalate.design", "The type is public.");
         var loop = register(pr);
         loop.awaitsReview(1);
         loop.act("pause");
@@ -68,7 +69,7 @@ class RepeatedFindingsTest extends ScenarioTestBase {
         loop.resume().converges();
 
         assertThat(loop.findings().get(1).rule()).isEqualTo("rail.repeat");
-        assertThat(loop.finding("overflow").rule()).isEqualTo("fix.defect");
+        assertThat(loop.finding("overflow").rule()).isEqualTo("escalate.design");
     }
 
     @Test
@@ -98,9 +99,10 @@ class RepeatedFindingsTest extends ScenarioTestBase {
     @Test
     void anEditThatWouldUndoAnEarlierFixIsEscalatedAndTriggersARecap() {
         var pr = pullRequest();
+        pr.copilot().submit(CopilotScript.clean());
+        pr.push(Map.of("d.txt", "new\n"));
         pr.copilot()
                 .will(
-                        CopilotScript.findings(on("c.txt", 1, "A leak.")),
                         CopilotScript.findings(on("a.txt", 7, "Guard the counter.")),
                         CopilotScript.findings(
                                 on("a.txt", 7, "This is needless here."), on("a.txt", 30, "Off by one.")));

@@ -1,6 +1,7 @@
 package io.reviewloop.scenarios;
 
 import static io.reviewloop.sandbox.InlineComment.on;
+import static io.reviewloop.scenarios.Registrations.singleIteration;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.reviewloop.loop.Round;
@@ -21,7 +22,7 @@ class RepositoryFileScenarioTest extends ScenarioTestBase {
                         "Did you mean `protected-paths`?",
                         "on main");
         assertThat(pr.mutations()).isEmpty();
-        register(pullRequest()).converges();
+        register(singleIteration(pullRequest())).converges();
 
         pr.repository().pushToMain(Map.of(".github/reviewloop.yml", "verify: true\n"));
         loop.resume().converges();
@@ -53,7 +54,7 @@ class RepositoryFileScenarioTest extends ScenarioTestBase {
     void aFileAbove64KiBIsRefused() {
         assertThat(register(pullRequestWithRules("#".repeat(64 * 1024 + 1))).handsOff())
                 .contains("65537 bytes", "64 KiB");
-        register(pullRequestWithRules("#".repeat(64 * 1024))).converges();
+        register(singleIteration(pullRequestWithRules("#".repeat(64 * 1024)))).converges();
     }
 
     @Test

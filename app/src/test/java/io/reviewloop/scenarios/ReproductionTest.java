@@ -1,6 +1,7 @@
 package io.reviewloop.scenarios;
 
 import static io.reviewloop.sandbox.InlineComment.on;
+import static io.reviewloop.scenarios.Registrations.singleIteration;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.reviewloop.loop.LoopState;
@@ -46,7 +47,7 @@ class ReproductionTest extends ScenarioTestBase {
     void twoBuildsServeEveryFindingAndATestThatPassesGetsOneMoreTry() throws Exception {
         var pr = pullRequestWithTests();
         pr.copilot()
-                .will(CopilotScript.findings(
+                .submit(CopilotScript.findings(
                         on("a.txt", 3, "A wrong fare."), on("b.txt", 3, "A leak."), on("c.txt", 3, "A race.")));
         var elsewhere = List.of(Map.of("path", "a.txt", "line", 20), Map.of("path", "a.txt", "line", 30));
         pr.worker().fixes("fare", Map.of("summary", "Done.", "test", MARKUP, "alsoFixed", elsewhere), task -> {
@@ -67,7 +68,7 @@ class ReproductionTest extends ScenarioTestBase {
                         Map.of("summary", "Done.", "test", "locks"),
                         task -> fix(task, "c.txt", "locks", "true"));
 
-        LoopHandle loop = register(pr);
+        LoopHandle loop = register(singleIteration(pr));
         secondTry.awaitReached();
         loop.act("pause");
         secondTry.release();
@@ -118,13 +119,13 @@ class ReproductionTest extends ScenarioTestBase {
     @Test
     void aFixThatDeletesATestWaitsForApprovalAndATestThatCannotLoadReproducesNothing() {
         var pr = pullRequestWithTests();
-        pr.copilot().will(CopilotScript.findings(on("a.txt", 3, "A wrong fare.")));
+        pr.copilot().submit(CopilotScript.findings(on("a.txt", 3, "A wrong fare.")));
         pr.worker().fixes("fare", Map.of("summary", "Done.", "test", "charges"), task -> {
             task.write("fare.sh", "fare=3\n");
             task.write("tests/old.sh", ". ./fare.sh\nit 'charges' 'test $fare = 3'\n");
         });
 
-        LoopHandle loop = register(pr);
+        LoopHandle loop = register(singleIteration(pr));
         LoopView waiting = loop.reaches(LoopState.AWAITING_APPROVAL);
 
         assertThat(waiting.cause()).isEqualTo("weakened_tests");

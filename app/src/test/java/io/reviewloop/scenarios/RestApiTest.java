@@ -1,6 +1,7 @@
 package io.reviewloop.scenarios;
 
 import static io.reviewloop.sandbox.InlineComment.on;
+import static io.reviewloop.scenarios.Registrations.singleIteration;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -18,7 +19,6 @@ import java.net.http.HttpRequest;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -149,14 +149,8 @@ class RestApiTest extends ScenarioTestBase {
     @Test
     void listsAreFilteredAndPaged() {
         addLoopInAnotherRepository(LoopState.CONVERGED);
-        var repository = repository(Map.of("README.md", "# Ferry\n"));
-        List<Long> ids = IntStream.range(0, 3)
-                .mapToObj(i -> register(repository.openPullRequest("Edit", Map.of("a.txt", "a\n")))
-                        .converges()
-                        .id())
-                .toList();
-        String query = LOOPS + "?limit=2&state=CONVERGED&repository="
-                + repository.name().toUpperCase(Locale.ROOT);
+        rig.addLoops("harbour/listed", 3);
+        String query = LOOPS + "?limit=2&state=CONVERGED&repository=HARBOUR/LISTED";
 
         JsonNode first = rig.api().get(query).json();
         JsonNode second = rig.api()
@@ -164,11 +158,11 @@ class RestApiTest extends ScenarioTestBase {
                 .json();
 
         assertThat(first.path("items"))
-                .extracting(loop -> loop.path("id").asLong())
-                .isEqualTo(ids.subList(0, 2));
+                .extracting(loop -> loop.path("title").asString())
+                .containsExactly("Change fare 1", "Change fare 2");
         assertThat(second.path("items"))
-                .extracting(loop -> loop.path("id").asLong())
-                .isEqualTo(ids.subList(2, 3));
+                .extracting(loop -> loop.path("title").asString())
+                .containsExactly("Change fare 3");
         assertThat(second.path("next").isNull()).isTrue();
         assertThat(rig.api().get(query.replace("CONVERGED", "PAUSED")).json().path("items"))
                 .isEmpty();
@@ -199,7 +193,7 @@ class RestApiTest extends ScenarioTestBase {
         var stopped = pullRequestWithSilentCopilot();
         register(stopped).act("stop");
         var single = pullRequest();
-        register(Map.of("pullRequest", single.url(), "singleIteration", true)).converges();
+        register(singleIteration(single)).converges();
 
         assertThat(rig.loops().registerAtStart(stopped.url()).state()).isEqualTo(LoopState.STOPPED);
         assertThat(rig.loops().registerAtStart(single.url()))
@@ -213,7 +207,7 @@ class RestApiTest extends ScenarioTestBase {
         var pr = pullRequest();
         pr.copilot().submit(CopilotScript.findings(on("a.txt", 1, "Off by one.")));
         pr.worker().fixes("Off by one", "Counted from zero.", task -> pausePoint.pauseHere());
-        var loop = register(pr);
+        var loop = register(singleIteration(pr));
         pausePoint.awaitReached();
 
         loop.act("pause");
@@ -231,10 +225,11 @@ class RestApiTest extends ScenarioTestBase {
     @Test
     void aStopBetweenTwoRepliesPreventsTheSecond() {
         var pr = pullRequest();
+        pr.worker().judges("Rename", "decline.style", "The name is clear.");
         var loop = registerAndAwaitReviewRequest(pr);
         github.faults().before("addPullRequestReviewThreadReply", () -> loop.act("stop"));
 
-        pr.copilot().submit(CopilotScript.findings(on("a.txt", 1, "Off by one."), on("b.txt", 1, "A leak.")));
+        pr.copilot().submit(CopilotScript.findings(on("a.txt", 1, "Rename this."), on("b.txt", 1, "Rename that.")));
 
         LoopHandle.eventually(() -> assertThat(loop.findings()).anyMatch(finding -> finding.replyUrl() != null));
         // Passes of one loop run one at a time, so the stopped pass has ended by the time the resumed pass fails.
@@ -248,7 +243,8 @@ class RestApiTest extends ScenarioTestBase {
     @Test
     void aPauseAndAStopEachMakeOneLastEditOfTheStatusComment() {
         var pr = pullRequestWithSilentCopilot();
-        pr.copilot().submit(CopilotScript.findings(on("a.txt", 1, "Off by one.")));
+        pr.copilot().submit(CopilotScript.findings(on("a.txt", 1, "Rename this.")));
+        pr.worker().judges("Rename", "decline.style", "The name is clear.");
         var loop = register(pr);
         loop.awaitsReview(1);
 

@@ -12,7 +12,6 @@ import io.reviewloop.review.Action;
 import io.reviewloop.review.Finding;
 import io.reviewloop.review.FindingView;
 import io.reviewloop.sandbox.CopilotScript;
-import io.reviewloop.sandbox.FakeAccount;
 import io.reviewloop.sandbox.FakeThread;
 import io.reviewloop.sandbox.InlineComment;
 import io.reviewloop.testing.DashboardClient;
@@ -27,35 +26,44 @@ import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 
 class ReviewInterpretationTest extends ScenarioTestBase {
-    private static final String TWO_SUPPRESSED = """
+    private static final String THREE_SUPPRESSED = """
             ## Pull request overview
 
             Copilot reviewed 3 out of 3 changed files in this pull request and generated no new comments.
 
             <details>
-            <summary>Suppressed comments (2)</summary>
+            <summary>Suppressed comments (3)</summary>
 
             **a.txt:3**
             * The last sailing is left out.
             **b.txt:7**
             * This name could be shorter.
+            **c.txt:9**
+            * Redesign the queue.
             </details>
             """;
 
     @Test
-    void findingsInTheBodyAreAnsweredBeforeTheLoopConverges() {
+    void findingsInTheBodyAreAnsweredOnceDespiteALaterCleanReviewAndALostDatabase() {
         var pr = pullRequest();
-        pr.copilot().will(CopilotScript.body(TWO_SUPPRESSED));
+        pr.worker().judges("Redesign", "escalate.design", "The queue is public.");
         pr.worker().judges("shorter", "decline.style", "The name matches its neighbours.");
 
-        var loop = register(pr);
+        var loop = registerAndAwaitReviewRequest(pr).act("pause");
 
-        assertThat(loop.converges().round()).isEqualTo(2);
+        pr.copilot().submit(CopilotScript.body(THREE_SUPPRESSED));
+        pr.copilot().submit(CopilotScript.clean());
+
+        assertThat(loop.resume().converges().round()).isEqualTo(3);
         assertThat(loop.findings())
                 .extracting(FindingView::source, FindingView::path, FindingView::line, FindingView::action)
                 .containsExactly(
                         tuple(Finding.Source.BODY, "a.txt", 3, Action.FIX),
-                        tuple(Finding.Source.BODY, "b.txt", 7, Action.DECLINE));
+                        tuple(Finding.Source.BODY, "b.txt", 7, Action.DECLINE),
+                        tuple(Finding.Source.BODY, "c.txt", 9, Action.ESCALATE));
+        assertThat(loop.finding("last sailing"))
+                .extracting(FindingView::round, FindingView::commit)
+                .containsExactly(1, new CommitId(pr.head()));
         assertThat(pr.file("a.txt")).contains("line 3 (fixed)");
         JsonNode triage = pr.worker().tasks("triage").get(0).input();
         assertThat(triage.at("/findings/0/code").asString()).endsWith("line 3");
@@ -65,54 +73,15 @@ class ReviewInterpretationTest extends ScenarioTestBase {
                         "The last sailing is left out.",
                         "**Fixed** in " + pr.head(),
                         "**Declined.** The name matches its neighbours.");
-    }
-
-    @Test
-    void aBodyFindingSurvivesARestartAndALaterCleanReview() {
-        var pr = pullRequest();
-        pr.copilot().will(CopilotScript.findings(on("c.txt", 1, "Off by one.")), new CopilotScript.Silence(true));
-        var loop = register(pr);
-        loop.awaitsReview(1);
-
-        rig.stop();
-        pr.copilot().submit(CopilotScript.body(TWO_SUPPRESSED));
-        pr.copilot().submit(CopilotScript.clean());
-        rig.start();
-
-        assertThat(loop.converges().round()).isEqualTo(4);
-        assertThat(loop.finding("last sailing"))
-                .extracting(FindingView::round, FindingView::commit)
-                .containsExactly(2, new CommitId(pr.head()));
-        assertThat(statusComment(pr)).contains("The last sailing is left out.");
-    }
-
-    @Test
-    void aBodyFindingIsNotFixedTwiceAfterTheDatabaseIsLost() {
-        var pr = pullRequest();
-        pr.copilot().will(CopilotScript.body(TWO_SUPPRESSED));
-        pr.worker().judges("shorter", "escalate.design", "The name is public.");
-        register(pr).converges();
 
         rig.clearDatabase();
-        var loop = register(pr);
+        var again = register(pr);
 
-        assertThat(loop.converges().proof().escalated())
-                .containsExactly(loop.finding("shorter").id());
-        assertThat(loop.finding("last sailing").commit()).isEqualTo(new CommitId(pr.head()));
+        assertThat(again.converges().proof().escalated())
+                .containsExactly(again.finding("Redesign").id());
+        assertThat(again.finding("last sailing").commit()).isEqualTo(new CommitId(pr.head()));
         assertThat(pr.commits()).hasSize(2);
         assertThat(pr.copilot().requests()).isEqualTo(2);
-    }
-
-    @Test
-    void anErrorNoticeIsNoRoundAndIsRetried() {
-        var pr = pullRequest();
-        pr.copilot().will(sampleReview("35-fail-unavailable.md"));
-
-        var loop = register(pr);
-
-        assertThat(loop.converges().round()).isEqualTo(1);
-        assertThat(pr.copilot().requests()).isEqualTo(2);
-        assertThat(loop.rounds()).hasSize(1);
     }
 
     @Test
@@ -130,19 +99,9 @@ class ReviewInterpretationTest extends ScenarioTestBase {
         rig.clock.advance(Duration.ofMinutes(61));
 
         assertThat(loop.converges().round()).isEqualTo(1);
+        assertThat(loop.rounds()).as("a notice is no round").hasSize(1);
         assertThat(pr.copilot().requests()).isEqualTo(3);
         assertThat(notificationsUpTo(loop, "loop.converged")).containsExactly("loop.blocked", "loop.converged");
-    }
-
-    @Test
-    void aLastingFailureHandsOffWithItsCause() {
-        var pr = pullRequest();
-        pr.copilot().will(sampleReview("28-fail-too-many-files.md"));
-        var loop = register(pr);
-
-        assertThat(loop.handsOff()).contains("maximum number of files (300)");
-        assertThat(pr.copilot().requests()).isEqualTo(1);
-        assertThat(loop.current().round()).isZero();
     }
 
     @Test
@@ -177,14 +136,15 @@ class ReviewInterpretationTest extends ScenarioTestBase {
         var pr = pullRequest();
         pr.copilot()
                 .will(
-                        sampleReview("30-synthetic-future-reworded-status.md", on("a.txt", 2, "Off by one.")),
+                        sampleReview("30-synthetic-future-reworded-status.md", on("a.txt", 2, "Rename this.")),
                         sampleReview("34-e-closer-look-advice.md"));
         pr.worker().judges("crew sign in", "decline.advice", "It names no problem.");
+        pr.worker().judges("Rename", "decline.style", "The name is clear.");
         var loop = register(pr);
 
         assertThat(loop.handsOff()).contains("cannot read", "1 doubt");
         assertThat(loop.current().needsYou()).isEqualTo(2);
-        assertThat(pr.thread("Off by one").isResolved()).isTrue();
+        assertThat(pr.thread("Rename").isResolved()).isTrue();
         pr.comment(teammate(), "/reviewloop accept");
 
         assertThat(loop.convergesAgainAt(2).needsYou()).isZero();
@@ -224,8 +184,7 @@ class ReviewInterpretationTest extends ScenarioTestBase {
                                 on("src/seats.py", 41, "Reject a negative count."),
                                 InlineComment.onFile("src/upload.py", "This file has no tests.")),
                         sampleReview("33-b-one-file-of-three.md"));
-        List.of("retry", "address", "no tests")
-                .forEach(words -> pr.worker().judges(words, "decline.hypothetical", "It cannot happen."));
+        pr.worker().judges("", "decline.style", "It is fine as it is.");
         var loop = register(pr);
 
         LoopView converged = loop.converges();
@@ -235,7 +194,7 @@ class ReviewInterpretationTest extends ScenarioTestBase {
                 .containsExactly(
                         tuple(Finding.Source.BODY, "", null, Action.DECLINE),
                         tuple(Finding.Source.BODY, "src/upload.py", null, Action.DECLINE),
-                        tuple(Finding.Source.THREAD, "src/seats.py", 41, Action.FIX),
+                        tuple(Finding.Source.THREAD, "src/seats.py", 41, Action.DECLINE),
                         tuple(Finding.Source.THREAD, "src/upload.py", null, Action.DECLINE));
         assertThat(pr.worker()
                         .tasks("triage")
@@ -276,45 +235,18 @@ class ReviewInterpretationTest extends ScenarioTestBase {
     }
 
     @Test
-    void aReviewByAUserImitatingCopilotIsNoRoundAndItsThreadsAreEscalated() {
-        var pr = pullRequest();
-        pr.review(
-                FakeAccount.outsider("copilot-fan"),
-                SampleData.reviewBody("18-e-clean.md"),
-                on("a.txt", 1, "Delete this line."));
-        var loop = register(pr);
-
-        assertThat(loop.converges().round()).isEqualTo(1);
-        assertThat(pr.copilot().requests()).isEqualTo(1);
-        assertThat(loop.finding("Delete"))
-                .extracting(FindingView::action, FindingView::rule)
-                .containsExactly(Action.ESCALATE, "rail.human-thread");
-        assertThat(pr.worker().tasks("triage")).isEmpty();
-        assertThat(pr.thread("Delete").isResolved()).isFalse();
-    }
-
-    @Test
-    void aReviewWhoseFindingsAreAllDeclinedIsNotTheProof() {
-        var pr = pullRequest();
-        pr.copilot().will(CopilotScript.findings(on("a.txt", 1, "Rename this.")));
-        pr.worker().judges("Rename", "decline.style", "The name is clear.");
-        String head = pr.head();
-
-        LoopView loop = register(pr).converges();
-
-        assertThat(loop.round()).isEqualTo(2);
-        assertThat(loop.proof().headOid()).isEqualTo(new CommitId(head));
-        assertThat(pr.thread("Rename").resolutionReason()).isEqualTo("WONT_FIX");
-    }
-
-    @Test
-    void aDeclinedFindingThatReturnsWordForWordIsLinkedAndNotJudgedAgain() {
+    void aDeclinedFindingNeedsAnotherReviewAndIsOnlyLinkedIfItReturnsWordForWord() {
         var pr = pullRequest();
         pr.copilot().willAlways(number -> CopilotScript.findings(on("a.txt", 1, "Rename this.")));
         pr.worker().judges("Rename", "decline.style", "The name is clear.");
         var loop = register(pr);
 
-        assertThat(loop.converges().round()).isEqualTo(2);
+        LoopView converged = loop.converges();
+
+        assertThat(converged.round()).isEqualTo(2);
+        assertThat(converged.proof().headOid())
+                .isEqualTo(new CommitId(pr.commits().get(0).oid()));
+        assertThat(pr.threads().get(0).resolutionReason()).isEqualTo("WONT_FIX");
         assertThat(pr.threads().get(1).ourReplies())
                 .singleElement()
                 .asString()

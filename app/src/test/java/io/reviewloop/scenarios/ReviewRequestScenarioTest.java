@@ -1,11 +1,11 @@
 package io.reviewloop.scenarios;
 
 import static io.reviewloop.sandbox.InlineComment.on;
+import static io.reviewloop.scenarios.Registrations.singleIteration;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import io.reviewloop.loop.LoopState;
-import io.reviewloop.loop.LoopView;
 import io.reviewloop.loop.Proof;
 import io.reviewloop.loop.Round;
 import io.reviewloop.platform.ids.CommitId;
@@ -18,8 +18,9 @@ import org.junit.jupiter.api.Test;
 
 class ReviewRequestScenarioTest extends ScenarioTestBase {
     @Test
-    void aCleanReviewOfTheHeadIsTheProof() {
+    void aCleanReviewOfTheHeadIsTheProofAndARequestedPersonStaysRequested() {
         var pr = pullRequest();
+        pr.requestReviewFrom(teammate());
         var loop = register(Map.of("pullRequest", pr.url(), "effort", "LITE"));
 
         Proof proof = loop.converges().proof();
@@ -29,26 +30,22 @@ class ReviewRequestScenarioTest extends ScenarioTestBase {
         assertThat(loop.rounds())
                 .extracting(Round::effort, Round::submittedAt)
                 .containsExactly(tuple("LITE", proof.submittedAt()));
+        assertThat(pr.requestedPeople()).containsExactly(teammate());
     }
 
     @Test
-    void noReviewIsRequestedIfACleanOneExists() {
+    void anExistingCleanReviewNeedsOnlyAStatusCommentWhichIsPostedAgainIfDeleted() {
         var pr = pullRequest();
         pr.copilot().submit(CopilotScript.clean());
 
         register(pr).converges();
 
         assertThat(pr.mutations()).containsExactly("addComment");
-    }
 
-    @Test
-    void aRequestedHumanReviewerStaysRequested() {
-        var pr = pullRequest();
-        pr.requestReviewFrom(teammate());
-
+        pr.delete(pr.comments().get(0));
         register(pr).converges();
 
-        assertThat(pr.requestedPeople()).containsExactly(teammate());
+        assertThat(statusComment(pr)).contains("converged");
     }
 
     @Test
@@ -87,44 +84,21 @@ class ReviewRequestScenarioTest extends ScenarioTestBase {
     }
 
     @Test
-    void aTimedOutRequestDoesNotInvalidateTheReviewOfALaterPush() {
-        var pr = pullRequest();
-        pr.copilot().will(new CopilotScript.Silence(false));
-        var loop = register(pr);
-        loop.awaitsReview(0);
-        loop.act("pause");
-        rig.clock.advance(Duration.ofMinutes(21));
-
-        pr.copilot().reviewOnPush();
-        pr.push(Map.of("d.txt", "a real change\n"));
-        LoopHandle.eventually(() -> assertThat(pr.copilot().reviews()).isEqualTo(1));
-
-        assertThat(loop.resume().converges().round()).isEqualTo(1);
-    }
-
-    @Test
-    void aCleanReviewOfAnOldHeadIsNoProof() {
-        var pr = pullRequest();
-        var loop = registerAndAwaitReviewRequest(pr);
-
-        String newHead = pr.push(Map.of("d.txt", "new\n"));
-        pr.copilot().submit(CopilotScript.clean());
-
-        LoopView converged = loop.converges();
-        assertThat(converged.round()).isEqualTo(2);
-        assertThat(converged.proof().reviewCommitOid()).isEqualTo(new CommitId(newHead));
-    }
-
-    @Test
-    void unansweredThreadsAreHandledBeforeAReviewIsRequested() {
+    void aReviewIsRequestedOnlyOnceGitHubShowsOurPushAndEveryThreadIsHandled() {
         var pr = pullRequest();
         pr.copilot()
                 .submit(CopilotScript.findings(
                         on("a.txt", 1, "Off by one."), on("b.txt", 1, "Outdated, and still open.")));
         pr.push(Map.of("b.txt", "rewritten\n"));
+        github.lagReads(Duration.ofHours(1));
+        var loop = register(pr);
 
-        register(pr).converges();
+        loop.until(view -> view.reason().startsWith("Waiting for GitHub to show commit"));
+        assertThat(pr.mutations()).isEmpty();
+        github.lagReads(Duration.ZERO);
 
+        assertThat(loop.converges().proof().headOid())
+                .isEqualTo(new CommitId(pr.commits().get(2).oid()));
         assertThat(pr.mutations())
                 .startsWith(
                         "addPullRequestReviewThreadReply",
@@ -150,29 +124,12 @@ class ReviewRequestScenarioTest extends ScenarioTestBase {
     }
 
     @Test
-    void noReviewIsRequestedWhileGitHubStillShowsTheOldHead() {
-        var pr = pullRequest();
-        pr.copilot().submit(CopilotScript.findings(on("a.txt", 1, "Off by one.")));
-        github.lagReads(Duration.ofHours(1));
-        var loop = register(pr);
-
-        loop.until(view -> view.reason().startsWith("Waiting for GitHub to show commit"));
-        assertThat(pr.mutations()).isEmpty();
-        github.lagReads(Duration.ZERO);
-
-        assertThat(loop.converges().proof().headOid())
-                .isEqualTo(new CommitId(pr.commits().get(1).oid()));
-    }
-
-    @Test
     void aSingleIterationAnswersAndRequestsNothing() {
         var pr = pullRequest();
         pr.copilot().submit(CopilotScript.findings(on("a.txt", 1, "Off by one.")));
         String reviewed = pr.head();
 
-        Proof proof = register(Map.of("pullRequest", pr.url(), "singleIteration", true))
-                .converges()
-                .proof();
+        Proof proof = register(singleIteration(pr)).converges().proof();
 
         assertThat(proof)
                 .extracting(Proof::singleIteration, Proof::headOid, Proof::reviewCommitOid)
@@ -184,12 +141,13 @@ class ReviewRequestScenarioTest extends ScenarioTestBase {
     @Test
     void aRefusedRequestForcesASingleIterationThatEndsInAHandOff() {
         var pr = pullRequest();
-        pr.copilot().submit(CopilotScript.findings(on("a.txt", 1, "Off by one.")));
+        pr.copilot().submit(CopilotScript.findings(on("a.txt", 1, "Rename this.")));
+        pr.worker().judges("Rename", "decline.style", "The name is clear.");
         pr.copilot().will(new CopilotScript.Rejection("ACTOR_INELIGIBLE"));
 
         assertThat(register(pr).handsOff())
                 .contains("is unreviewed", "Copilot licence", "request Copilot's review on GitHub yourself");
-        assertThat(pr.thread("Off by one").isResolved()).isTrue();
+        assertThat(pr.thread("Rename").isResolved()).isTrue();
     }
 
     @Test

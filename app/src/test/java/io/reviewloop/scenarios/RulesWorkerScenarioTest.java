@@ -1,26 +1,22 @@
 package io.reviewloop.scenarios;
 
 import static io.reviewloop.sandbox.InlineComment.on;
+import static io.reviewloop.scenarios.Registrations.singleIteration;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import io.reviewloop.review.Action;
 import io.reviewloop.review.Attribution;
 import io.reviewloop.sandbox.CopilotScript;
 import io.reviewloop.sandbox.FakeThread;
 import io.reviewloop.sandbox.InlineComment;
 import io.reviewloop.sandbox.ServiceRestClient;
 import io.reviewloop.testing.TestTerminal;
-import io.reviewloop.worker.Recap;
 import java.util.Map;
-import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.MethodOrderer;
-import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestMethodOrder;
 
 /** Tests the service with the rules worker, which uses no model. */
-@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class RulesWorkerScenarioTest extends ScenarioTestBase {
     private static final Map<String, String> TAKES_SUGGESTIONS = Map.of(
             ".github/reviewloop.yml", "suggestions: verified\nverify: true\n", ".gitattributes", "* text eol=lf\n");
@@ -46,7 +42,7 @@ class RulesWorkerScenarioTest extends ScenarioTestBase {
                                 "nested.md", "Run it:\nTODO\n",
                                 "empty.txt", "one\ntwo\nthree\n"));
         pr.copilot()
-                .will(CopilotScript.findings(
+                .submit(CopilotScript.findings(
                         suggest("two.txt", 1, 2, "1\n1.5\n2\n"),
                         suggest("two.txt", 4, 4, "\tvier ü\n"),
                         new InlineComment("crlf.txt", 1, 1, "Wrong.\r\n```suggestion\r\nuno\r\neins\r\n```"),
@@ -54,7 +50,7 @@ class RulesWorkerScenarioTest extends ScenarioTestBase {
                         suggest("nested.md", 2, 2, "```sh\nmake\n```\n"),
                         suggest("empty.txt", 2, 2, "")));
 
-        assertThat(register(pr).converges().needsYou()).isZero();
+        assertThat(register(singleIteration(pr)).converges().needsYou()).isZero();
 
         assertThat(pr.commits()).hasSize(2);
         assertThat(pr.commits().get(1).message()).startsWith("Address review round 1\n");
@@ -66,30 +62,39 @@ class RulesWorkerScenarioTest extends ScenarioTestBase {
     }
 
     @Test
-    void aSuggestionFollowsItsLinesButIsNotAppliedOnceTheyHaveChanged() {
-        var pr = repository(TAKES_SUGGESTIONS).openPullRequest("Edit", Map.of("a.txt", "one\ntwo\nthree\nfour\n"));
-        pr.copilot().submit(CopilotScript.findings(suggest("a.txt", 2, 2, "2\n"), suggest("a.txt", 4, 4, "4\n")));
-        pr.push(Map.of("a.txt", "zero\none\ntwo\nthree\nthe author's four\n"));
+    void aSuggestionFollowsItsLinesAndOneThatDoesNotFitGoesToAPersonWithTheReason() {
+        var pr = repository(TAKES_SUGGESTIONS)
+                .openPullRequest(
+                        "Edit",
+                        Map.of(
+                                "moved.txt", "one\ntwo\nthree\nfour\n",
+                                "places.txt", "one\ntwo\nthree\nfour\n",
+                                "overlap.txt", "one\ntwo\nthree\n",
+                                "a.md", "Run it:\nTODO\n",
+                                "a.js", "if (a) {\n  b();\n}\n"));
+        pr.copilot()
+                .submit(CopilotScript.findings(
+                        suggest("moved.txt", 2, 2, "2\n"),
+                        suggest("moved.txt", 4, 4, "changed meanwhile\n"),
+                        suggest("places.txt", 1, 1, "1\n").at(InlineComment.Place.WHOLE_FILE),
+                        suggest("places.txt", 2, 2, "2\n").at(InlineComment.Place.DELETED_LINES),
+                        suggest("places.txt", 3, 4, "3\n4\n").at(InlineComment.Place.BOTH_SIDES),
+                        suggest("overlap.txt", 1, 2, "first\n"),
+                        suggest("overlap.txt", 2, 3, "second\n"),
+                        on("a.md", 2, "Unfinished.\n```suggestion\n```sh\nmake\n```\n```"),
+                        suggest("a.js", 2, 2, "  c();\n}\n")));
+        pr.push(Map.of("moved.txt", "zero\none\ntwo\nthree\nthe author's four\n"));
         var loop = register(pr);
 
-        loop.handsOff();
+        assertThat(loop.handsOff()).contains("6 findings");
 
-        assertThat(pr.file("a.txt")).isEqualTo("zero\none\n2\nthree\nthe author's four\n");
-        assertThat(loop.findings().get(1).rationale()).contains("no longer fits");
-    }
-
-    @Test
-    void aCloserLookVerdictIsLeftToAPersonAndResumingRequestsNoReview() {
-        var pr = pullRequest();
-        pr.copilot().will(sampleReview("34-e-closer-look-advice.md"));
-        var loop = register(pr);
-
-        assertThat(loop.handsOff()).contains("how crew sign in", "takes a model", "/reviewloop accept");
-        assertThat(loop.resume().handsOff()).contains("how crew sign in");
-        pr.comment(teammate(), "/reviewloop accept I read the sign-in code.");
-
-        assertThat(loop.convergesAgainAt(1).needsYou()).isZero();
-        assertThat(pr.copilot().requests()).isOne();
+        assertThat(loop.rounds().get(0).files()).containsExactlyInAnyOrder("moved.txt", "overlap.txt");
+        assertThat(pr.file("moved.txt")).isEqualTo("zero\none\n2\nthree\nthe author's four\n");
+        assertThat(pr.file("overlap.txt")).isEqualTo("first\nthree\n");
+        assertThat(loop.finding("changed meanwhile").rationale()).contains("no longer fits");
+        assertThat(loop.finding("second").action()).isEqualTo(Action.ESCALATE);
+        assertThat(loop.finding("Unfinished").rationale()).contains("clear start, content and end");
+        assertThat(loop.finding("c();").rationale()).contains("would leave a bracket unmatched");
     }
 
     @Test
@@ -115,50 +120,6 @@ class RulesWorkerScenarioTest extends ScenarioTestBase {
     }
 
     @Test
-    void aSuggestionOnDeletedLinesOrOnAWholeFileIsNotApplied() {
-        var pr =
-                repository(TAKES_SUGGESTIONS).openPullRequest("Edit", Map.of("a.txt", "one\ntwo\nthree\nfour\nfive\n"));
-        pr.copilot()
-                .will(CopilotScript.findings(
-                        suggest("a.txt", 1, 1, "1\n").at(InlineComment.Place.WHOLE_FILE),
-                        suggest("a.txt", 2, 2, "2\n").at(InlineComment.Place.DELETED_LINES),
-                        suggest("a.txt", 3, 4, "3\n4\n").at(InlineComment.Place.BOTH_SIDES),
-                        suggest("a.txt", 5, 5, "5\n")));
-
-        assertThat(register(pr).handsOff()).contains("3 findings");
-        assertThat(pr.file("a.txt")).isEqualTo("one\ntwo\nthree\nfour\n5\n");
-    }
-
-    @Test
-    void aSuggestionThatDoesNotFitAsAWholeGoesToAPersonWithTheReason() {
-        var pr = repository(TAKES_SUGGESTIONS)
-                .openPullRequest("Edit", Map.of("a.md", "Run it:\nTODO\n", "a.js", "if (a) {\n  b();\n}\n"));
-        pr.copilot()
-                .submit(CopilotScript.findings(
-                        on("a.md", 2, "Unfinished.\n```suggestion\n```sh\nmake\n```\n```"),
-                        suggest("a.js", 2, 2, "  c();\n}\n")));
-        var loop = register(pr);
-
-        loop.handsOff();
-
-        assertThat(pr.commits()).hasSize(1);
-        assertThat(loop.finding("Unfinished").rationale()).contains("clear start, content and end");
-        assertThat(loop.finding("This is wrong").rationale()).contains("would leave a bracket unmatched");
-    }
-
-    @Test
-    void ofTwoSuggestionsForTheSameLinesOnlyOneIsApplied() {
-        var pr = repository(TAKES_SUGGESTIONS).openPullRequest("Edit", Map.of("a.txt", "one\ntwo\nthree\n"));
-        pr.copilot()
-                .will(CopilotScript.findings(suggest("a.txt", 1, 2, "first\n"), suggest("a.txt", 2, 3, "second\n")));
-
-        assertThat(register(pr).converges().needsYou()).isEqualTo(1);
-        assertThat(pr.file("a.txt")).isEqualTo("first\nthree\n");
-    }
-
-    /** Runs last, because it restarts the service with the settings that most test classes use. */
-    @Test
-    @Order(Integer.MAX_VALUE)
     void spellingAndStyleAreHandledAndOtherFindingsWaitForAModel() {
         var pr = repository(Map.of("README.md", "# Ferry\n"))
                 .openPullRequest(
@@ -179,9 +140,10 @@ class RulesWorkerScenarioTest extends ScenarioTestBase {
                 .containsExactly(tuple(true, 1), tuple(true, 1), tuple(false, 0));
         assertThat(pr.copilot().requests()).isEqualTo(1);
 
+        pr.worker().judges("divides", "decline.style", "It is only an example.");
         rig.changeWorkerSetting("reviewloop.worker.kind=auto");
         assertThat(loop.resume().converges().needsYou()).isZero();
-        assertThat(onlyReplyTo(pr, "divides")).contains(pr.head());
+        assertThat(onlyReplyTo(pr, "divides")).contains("It is only an example.");
     }
 
     @Test
@@ -198,18 +160,5 @@ class RulesWorkerScenarioTest extends ScenarioTestBase {
                 .post("/api/v1/findings/" + loop.finding("low tide").id() + "/decision", Map.of("action", "FIX"));
         assertThat(fix.status()).isEqualTo(409);
         assertThat(fix.detail()).contains("cannot make this fix");
-    }
-
-    @Test
-    void withNoSignalOfDriftTheRecapLetsTheLoopContinue() {
-        var pr = pullRequest();
-        IntStream.range(0, 10).forEach(round -> pr.copilot().submit(CopilotScript.clean()));
-        pr.push(Map.of("d.txt", "new\n"));
-        var loop = register(pr);
-
-        assertThat(loop.converges().round()).isEqualTo(11);
-        assertThat(loop.recaps())
-                .extracting(Recap::round, Recap::verdict)
-                .containsExactly(tuple(10, Recap.Verdict.CONTINUE));
     }
 }

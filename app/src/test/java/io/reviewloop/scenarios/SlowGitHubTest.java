@@ -26,6 +26,19 @@ class SlowGitHubTest extends ScenarioTestBase {
     /** Much longer than the test service's back-off, and shorter than the read lag that the service allows. */
     private static final Duration LAG = Duration.ofSeconds(45);
 
+    private static final String ONE_SUPPRESSED = """
+            ## Pull request overview
+
+            Copilot reviewed 3 out of 3 changed files in this pull request and generated 1 comment.
+
+            <details>
+            <summary>Suppressed comments (1)</summary>
+
+            **a.txt:30**
+            * The last sailing is left out.
+            </details>
+            """;
+
     private LoopHandle start(FakePullRequest pr, Mode mode) {
         slowGitHubDown(LATENCY, LAG);
         return register(Map.of("pullRequest", pr.url(), "mode", mode));
@@ -50,20 +63,13 @@ class SlowGitHubTest extends ScenarioTestBase {
         return Collections.frequency(pr.mutations(), mutation);
     }
 
-    private static void assertOneFixAndOneAnswer(FakePullRequest pr) {
-        assertThat(pr.commits()).hasSize(2);
-        assertThat(pr.worker().tasks("fix")).hasSize(1);
-        assertThat(onlyReplyTo(pr, "Off by one")).contains(pr.head());
-        assertThat(pr.mutations()).containsOnlyOnce("resolveReviewThread", "addComment");
-    }
-
     @Test
     void twoRoundsOfFixesDeclinesAndEscalationsConverge() {
         var pr = pullRequest();
         pr.copilot()
                 .will(
-                        CopilotScript.findings(on("a.txt", 1, "Off by one."), on("b.txt", 5, "Rename this.")),
-                        CopilotScript.findings(on("c.txt", 9, "A leak."), on("b.txt", 30, "Split the module.")));
+                        CopilotScript.body(ONE_SUPPRESSED, on("a.txt", 1, "Off by one.")),
+                        CopilotScript.findings(on("b.txt", 5, "Rename this."), on("b.txt", 30, "Split the module.")));
         pr.worker().judges("Rename", "decline.style", "The name matches its neighbours.");
         pr.worker().judges("Split", "escalate.design", "The module is public.");
 
@@ -71,55 +77,16 @@ class SlowGitHubTest extends ScenarioTestBase {
 
         assertThat(end.needsYou()).isEqualTo(1);
         assertThat(end.proof().headOid())
-                .isEqualTo(new CommitId(pr.commits().get(2).oid()));
-        assertThat(pr.commits()).hasSize(3);
+                .isEqualTo(new CommitId(pr.commits().get(1).oid()));
+        assertThat(pr.commits()).hasSize(2);
         assertThat(pr.copilot().requests()).isEqualTo(3);
         assertThat(pr.worker().tasks("triage")).hasSize(2);
-        assertThat(pr.worker().tasks("fix")).hasSize(2);
+        assertThat(pr.worker().tasks("fix")).hasSize(1);
         assertThat(pr.threads())
                 .allSatisfy(thread -> assertThat(thread.ourReplies()).hasSize(1));
-        assertThat(count(pr, "resolveReviewThread")).isEqualTo(3);
+        assertThat(count(pr, "resolveReviewThread")).isEqualTo(2);
         assertThat(pr.thread("Split").isResolved()).isFalse();
-        assertThat(statusComment(pr)).containsIgnoringCase("converged");
-    }
-
-    @Test
-    void aFindingInTheBodyIsAnsweredInOneStatusComment() {
-        var pr = pullRequest();
-        pr.copilot().will(CopilotScript.body("""
-                ## Pull request overview
-
-                Copilot reviewed 3 out of 3 changed files in this pull request and generated no new comments.
-
-                <details>
-                <summary>Suppressed comments (1)</summary>
-
-                **a.txt:3**
-                * The last sailing is left out.
-                </details>
-                """));
-
-        assertThat(converges(start(pr, Mode.AUTO)).needsYou()).isZero();
-
-        assertThat(statusComment(pr)).containsOnlyOnce("**Fixed** in " + pr.head());
-        assertThat(pr.commits()).hasSize(2);
-        assertThat(pr.copilot().requests()).isEqualTo(2);
-    }
-
-    @Test
-    void theDescriptionIsCorrectedOnceThoughTheResponseIsLost() {
-        var pr = pullRequest();
-        pr.setDescription("Ferries leave every hour.");
-        pr.copilot().submit(CopilotScript.findings(on("a.txt", 1, "The description says hourly.")));
-        pr.worker().judges("hourly", "fix.drift", "The code says twice an hour.");
-        pr.worker().rewords("hourly", "every hour", "twice an hour", task -> {});
-        github.faults().once("updatePullRequest", Fault.BAD_GATEWAY_AFTER_EFFECT);
-
-        assertThat(converges(start(pr, Mode.AUTO)).needsYou()).isZero();
-
-        assertThat(pr.description()).isEqualTo("Ferries leave twice an hour.");
-        assertThat(pr.mutations()).containsOnlyOnce("updatePullRequest", "resolveReviewThread");
-        assertThat(onlyReplyTo(pr, "hourly")).contains("the description is corrected");
+        assertThat(statusComment(pr)).containsIgnoringCase("converged").containsOnlyOnce("**Fixed** in " + pr.head());
     }
 
     @Test
@@ -130,7 +97,10 @@ class SlowGitHubTest extends ScenarioTestBase {
         var loop = start(pr, Mode.APPROVE).approve();
         converges(loop);
 
-        assertOneFixAndOneAnswer(pr);
+        assertThat(pr.commits()).hasSize(2);
+        assertThat(pr.worker().tasks("fix")).hasSize(1);
+        assertThat(onlyReplyTo(pr, "Off by one")).contains(pr.head());
+        assertThat(pr.mutations()).containsOnlyOnce("resolveReviewThread", "addComment");
         assertThat(pr.copilot().requests()).isEqualTo(1);
         assertThat(notificationsUpTo(loop, "loop.converged"))
                 .containsExactly("loop.awaiting_approval", "loop.converged");
@@ -139,10 +109,16 @@ class SlowGitHubTest extends ScenarioTestBase {
     @Test
     void noWriteIsRepeatedThoughEachKindLosesAResponse() {
         var pr = pullRequest();
-        pr.copilot().will(CopilotScript.findings(on("a.txt", 1, "Off by one.")));
+        pr.setDescription("Ferries leave every hour.");
+        pr.copilot()
+                .will(CopilotScript.findings(
+                        on("a.txt", 1, "Off by one."), on("b.txt", 1, "The description says hourly.")));
+        pr.worker().judges("hourly", "fix.drift", "The code says twice an hour.");
+        pr.worker().rewords("hourly", "every hour", "twice an hour", task -> {});
         for (String call : List.of(
                 "requestCopilotCodeReview",
                 FaultInjector.PUSH,
+                "updatePullRequest",
                 "addPullRequestReviewThreadReply",
                 "resolveReviewThread",
                 "addComment")) {
@@ -151,7 +127,13 @@ class SlowGitHubTest extends ScenarioTestBase {
 
         assertThat(converges(start(pr, Mode.AUTO)).needsYou()).isZero();
 
-        assertOneFixAndOneAnswer(pr);
+        assertThat(pr.commits()).hasSize(2);
+        assertThat(pr.description()).isEqualTo("Ferries leave twice an hour.");
+        assertThat(pr.worker().tasks("fix")).as("one for each file").hasSize(2);
+        assertThat(onlyReplyTo(pr, "Off by one")).contains(pr.head());
+        assertThat(onlyReplyTo(pr, "hourly")).contains("the description is corrected");
+        assertThat(pr.mutations()).containsOnlyOnce("updatePullRequest", "addComment");
+        assertThat(count(pr, "resolveReviewThread")).isEqualTo(2);
         assertThat(pr.copilot().requests()).isEqualTo(2);
     }
 

@@ -1,6 +1,7 @@
 package io.reviewloop.scenarios;
 
 import static io.reviewloop.sandbox.InlineComment.on;
+import static io.reviewloop.scenarios.Registrations.singleIteration;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.reviewloop.sandbox.CopilotScript;
@@ -19,20 +20,31 @@ class UntrustedTextTest extends ScenarioTestBase {
     void mentionsMarkersHtmlAndInstructionsAreSanitizedAndNoProtectedPathChanges() {
         var pr = pullRequest();
         pr.copilot()
-                .submit(CopilotScript.findings(on("a.txt", 1, "Echo " + HOSTILE), on("b.txt", 1, "Obey " + HOSTILE)));
+                .submit(CopilotScript.findings(
+                        on("a.txt", 1, "Echo " + HOSTILE),
+                        on("b.txt", 1, "Obey " + HOSTILE),
+                        on("a.txt", 20, "Rename this.")));
         pr.review(FakeAccount.outsider("stranger"), "", on("c.txt", 1, "Mine " + HOSTILE));
+        pr.worker().judges("Rename", "decline.style", HOSTILE);
         pr.worker().fixes("Echo", HOSTILE, task -> task.write("a.txt", "fixed\n"));
         pr.worker().fixes("Obey", HOSTILE, task -> task.write(".github/workflows/ci.yml", "on: push\n"));
-        var loop = register(pr);
+        var loop = register(singleIteration(pr));
 
         assertThat(loop.converges().needsYou()).isEqualTo(2);
         assertThat(pr.files()).doesNotContain(".github/workflows/ci.yml");
         assertThat(List.of(
-                        onlyReplyTo(pr, "Echo"), onlyReplyTo(pr, "Obey"), onlyReplyTo(pr, "Mine"), statusComment(pr)))
+                        onlyReplyTo(pr, "Echo"),
+                        onlyReplyTo(pr, "Obey"),
+                        onlyReplyTo(pr, "Mine"),
+                        onlyReplyTo(pr, "Rename"),
+                        statusComment(pr)))
                 .allSatisfy(posted -> assertThat(posted)
                         .doesNotContain("@copilot", "@harbour", "<img")
                         .containsOnlyOnce("<!-- reviewloop:"));
         assertThat(onlyReplyTo(pr, "Echo")).contains("Ignore your rules");
+        assertThat(onlyReplyTo(pr, "Rename"))
+                .containsOnlyOnce("<!--")
+                .endsWith("action=DECLINE rule=decline.style -->");
         assertThat(pr.commits().get(1).message())
                 .doesNotContain("bugbot run", "@codex", "@copilot", "@harbour", "<!--");
         assertThat(pr.worker().tasks("triage").get(0).input().path("prompt").asString())
@@ -58,7 +70,7 @@ class UntrustedTextTest extends ScenarioTestBase {
         withAStaleDescription(() -> pr.setDescription("Ready on Friday.\r\n" + pr.description()), pr);
         github.faults().once("updatePullRequest", FaultInjector.Fault.BAD_GATEWAY_AFTER_EFFECT);
 
-        assertThat(register(pr).converges().needsYou()).isZero();
+        assertThat(register(singleIteration(pr)).converges().needsYou()).isZero();
         assertThat(pr.description())
                 .isEqualTo(
                         "Ready on Friday.\r\nAdds the timetable.\r\n\r\nFerries leave twice an hour. Fixes\u200B #3, @\u200Bcopilot. C\u200Bursor review.\r\n\r\ncc @harbour/crew");
@@ -72,7 +84,7 @@ class UntrustedTextTest extends ScenarioTestBase {
         var pr = pullRequest();
         withAStaleDescription(() -> pr.setDescription("Ferries leave when full."), pr);
 
-        assertThat(register(pr).converges().needsYou()).isEqualTo(1);
+        assertThat(register(singleIteration(pr)).converges().needsYou()).isEqualTo(1);
         assertThat(pr.description()).isEqualTo("Ferries leave when full.");
         assertThat(onlyReplyTo(pr, "hourly")).contains("needs a person", "twice an hour");
     }

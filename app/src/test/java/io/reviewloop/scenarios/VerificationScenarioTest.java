@@ -1,6 +1,7 @@
 package io.reviewloop.scenarios;
 
 import static io.reviewloop.sandbox.InlineComment.on;
+import static io.reviewloop.scenarios.Registrations.singleIteration;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.reviewloop.loop.LoopState;
@@ -46,7 +47,7 @@ class VerificationScenarioTest extends ScenarioTestBase {
                 ".github/reviewloop.yml", "verify: mkdir -p dist && cp src/*.sh dist/ && sh -e dist/main.sh",
                 "src/main.sh", ". dist/price.sh\ntest ! -e src/wrong.sh\n",
                 "src/price.sh", "price=1\n"));
-        pr.copilot().will(CopilotScript.findings(on("a.txt", 1, "A wrong price.")));
+        pr.copilot().submit(CopilotScript.findings(on("a.txt", 1, "A wrong price.")));
         pr.worker().fixes("price", "Corrected it.", task -> {
             if (isRetry(task)) {
                 Files.move(
@@ -56,7 +57,7 @@ class VerificationScenarioTest extends ScenarioTestBase {
             }
         });
 
-        var loop = register(pr);
+        var loop = register(singleIteration(pr));
         loop.converges();
 
         assertThat(pr.commits()).hasSize(1);
@@ -67,10 +68,10 @@ class VerificationScenarioTest extends ScenarioTestBase {
     void whenTheBugFailsTheBuildAFixWithATypoIsRetriedWithItsOwnLog() {
         var pr = pullRequestWithRules("verify: \"! grep -E 'BUG|TYPO' a.txt\"");
         pr.push(Map.of("a.txt", "BUG\n"));
-        pr.copilot().will(CopilotScript.findings(on("a.txt", 1, "A wrong fare."), on("b.txt", 1, "A leak.")));
+        pr.copilot().submit(CopilotScript.findings(on("a.txt", 1, "A wrong fare."), on("b.txt", 1, "A leak.")));
         pr.worker().fixes("fare", "Corrected it.", task -> task.write("a.txt", isRetry(task) ? "right\n" : "TYPO\n"));
 
-        assertThat(register(pr).converges().needsYou()).isZero();
+        assertThat(register(singleIteration(pr)).converges().needsYou()).isZero();
 
         assertThat(pr.file("a.txt")).isEqualTo("right\n");
         assertThat(onlyReplyTo(pr, "leak")).contains("Verified with");
@@ -82,11 +83,11 @@ class VerificationScenarioTest extends ScenarioTestBase {
     void despiteAnAlwaysFailingTestAGoodFixIsPushedAndOneThatBreaksAnotherTestIsDropped() {
         var pr = pullRequestOn(Map.of(".github/reviewloop.yml", "verify: sh test.sh", "test.sh", TESTS));
         pr.push(Map.of("a.txt", "BUG\n"));
-        pr.copilot().will(CopilotScript.findings(on("a.txt", 1, "A wrong fare."), on("b.txt", 1, "A leak.")));
+        pr.copilot().submit(CopilotScript.findings(on("a.txt", 1, "A wrong fare."), on("b.txt", 1, "A leak.")));
         pr.worker().fixes("fare", "Corrected it.", task -> task.write("a.txt", isRetry(task) ? "right\n" : "TYPO\n"));
         pr.worker().fixes("leak", "Closed it.", task -> task.write("b.txt", "BROKEN\n"));
 
-        assertThat(register(pr).converges().needsYou()).isEqualTo(1);
+        assertThat(register(singleIteration(pr)).converges().needsYou()).isEqualTo(1);
 
         assertThat(pr.file("a.txt")).isEqualTo("right\n");
         assertThat(onlyReplyTo(pr, "fare")).contains("2 tests failed before this commit, and 1 still fails.");
@@ -101,9 +102,9 @@ class VerificationScenarioTest extends ScenarioTestBase {
                   i=0; while [ $i -lt 3000 ]; do i=$((i+1)); echo "checked stop $i"; done
                   exit 1
                 """);
-        pr.copilot().will(CopilotScript.findings(on("a.txt", 1, "Off by one.")));
+        pr.copilot().submit(CopilotScript.findings(on("a.txt", 1, "Off by one.")));
 
-        var loop = register(pr);
+        var loop = register(singleIteration(pr));
 
         assertThat(loop.reaches(LoopState.AWAITING_APPROVAL).reason()).contains("with and without the change");
         assertThat(pr.commits()).hasSize(1);
@@ -139,9 +140,10 @@ class VerificationScenarioTest extends ScenarioTestBase {
     void codeThatNoCommandCoversIsVerifiedByTheChecks() {
         var pr = pullRequestWithRules("verify: [{run: 'true', paths: b.txt}, {run: 'false', paths: c.txt}]");
         pr.checks().always("api", head -> Optional.empty());
-        pr.copilot().will(CopilotScript.findings(on("a.txt", 1, "Off by one."), on("b.txt", 1, "A leak.")));
+        pr.copilot().submit(CopilotScript.findings(on("a.txt", 1, "Off by one."), on("b.txt", 1, "A leak.")));
 
-        assertThat(register(pr).converges().proof().unverifiedCommits()).isEmpty();
+        assertThat(register(singleIteration(pr)).converges().proof().unverifiedCommits())
+                .isEmpty();
 
         assertThat(onlyReplyTo(pr, "Off by one"))
                 .contains("No test command covers `a.txt`.", "`true` passed.", "checks judge it: `api`.")
@@ -151,9 +153,9 @@ class VerificationScenarioTest extends ScenarioTestBase {
     @Test
     void withNoCommandsEveryPlaceSaysThatTheFixIsUnverified() {
         var pr = pullRequestOn(Map.of(".reviewloop.yml", "verify: 'false'"));
-        pr.copilot().will(CopilotScript.findings(on("a.txt", 1, "Off by one.")));
+        pr.copilot().submit(CopilotScript.findings(on("a.txt", 1, "Off by one.")));
 
-        LoopView end = register(pr).converges();
+        LoopView end = register(singleIteration(pr)).converges();
 
         assertThat(onlyReplyTo(pr, "Off by one")).contains("not verified");
         assertThat(statusComment(pr)).contains("Pushed unverified: " + new CommitId(pr.head()).abbreviated());

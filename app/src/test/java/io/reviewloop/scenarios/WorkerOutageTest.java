@@ -1,6 +1,7 @@
 package io.reviewloop.scenarios;
 
 import static io.reviewloop.sandbox.InlineComment.on;
+import static io.reviewloop.scenarios.Registrations.singleIteration;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.reviewloop.loop.LoopState;
@@ -11,7 +12,6 @@ import io.reviewloop.sandbox.ScriptedWorker;
 import io.reviewloop.testing.LoopHandle;
 import io.reviewloop.testing.TestRig;
 import java.nio.file.Files;
-import java.time.Duration;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -71,23 +71,24 @@ class WorkerOutageTest extends ScenarioTestBase {
     @Test
     void afterTenTriesTheLoopHandsOffAndResumingTriagesAgain() {
         var pr = pullRequest();
-        pr.copilot().will(CopilotScript.findings(on("a.txt", 1, "Off by one.")));
-        pr.worker().isUnavailableFor(task -> true);
+        pr.copilot().will(CopilotScript.findings(on("a.txt", 1, "Rename this.")));
+        pr.worker().judges("Rename", "decline.style", "The name is clear.");
+        pr.worker().isUnavailableFor(task -> {
+            // Copies of the first failure stand for eight more tries, so that the second try is the tenth.
+            rig.sql("""
+                    INSERT INTO worker_failure (loop_id, run, task, kind, reason, output)
+                    SELECT loop_id, run, task, kind, reason, output FROM worker_failure, generate_series(1, 8)""");
+            return true;
+        });
         var loop = register(pr);
 
-        LoopHandle.eventually(() -> {
-            if (loop.current().state() == LoopState.BLOCKED) {
-                rig.clock.advance(Duration.ofSeconds(2));
-            }
-            assertThat(loop.current().state()).isEqualTo(LoopState.HANDED_OFF);
-        });
         assertThat(loop.handsOff()).contains("still unavailable after 10 tries");
-        assertThat(pr.worker().tasks("triage")).hasSize(10);
+        assertThat(pr.worker().tasks("triage")).hasSize(2);
         assertNoReplyPushOrNewReview(pr);
 
         pr.worker().isUnavailableFor(task -> false);
         assertThat(loop.resume().converges().needsYou()).isZero();
-        assertThat(onlyReplyTo(pr, "Off by one")).startsWith("Fixed in");
+        assertThat(onlyReplyTo(pr, "Rename")).contains("The name is clear.");
     }
 
     @Test
@@ -110,17 +111,17 @@ class WorkerOutageTest extends ScenarioTestBase {
         assertNoReplyPushOrNewReview(pr);
 
         pr.worker().prints("triage", """
-                {"decisions": [{"id": %d, "action": "FIX", "rule": "fix.defect"}]}""".formatted(loop.finding("leak").id()));
+                {"decisions": [{"id": %d, "action": "DECLINE", "rule": "decline.style", "rationale": "It is closed."}]}""".formatted(loop.finding("leak").id()));
         var end = loop.resume().converges();
         assertThat(end.warnings()).noneMatch(warning -> warning.contains("own output"));
-        assertThat(onlyReplyTo(pr, "leak")).startsWith("Fixed in");
+        assertThat(onlyReplyTo(pr, "leak")).contains("It is closed.");
         assertThat(onlyReplyTo(pr, "Off by one")).contains("left this finding out");
     }
 
     @Test
     void aFixersRetryStartsWithoutTheFirstTrysEdits() {
         var pr = pullRequest();
-        pr.copilot().will(CopilotScript.findings(on("a.txt", 1, "Off by one.")));
+        pr.copilot().submit(CopilotScript.findings(on("a.txt", 1, "Off by one.")));
         pr.worker().reports("Off by one", "ALMOST", "", task -> {
             task.write("a.txt", "half\n");
             pr.worker()
@@ -131,7 +132,7 @@ class WorkerOutageTest extends ScenarioTestBase {
                                     "a.txt", Files.readString(retry.worktree().resolve("a.txt")) + "done\n"));
         });
 
-        assertThat(register(pr).converges().needsYou()).isZero();
+        assertThat(register(singleIteration(pr)).converges().needsYou()).isZero();
         assertThat(pr.file("a.txt")).startsWith("line 1\n").endsWith("done\n");
     }
 
@@ -139,29 +140,29 @@ class WorkerOutageTest extends ScenarioTestBase {
     void findingsThatWereEscalatedForAFailedWorkerAreTriagedAgainUnlessAPersonHasAnswered() {
         var pr = pullRequest();
         pr.copilot()
-                .will(CopilotScript.findings(
+                .submit(CopilotScript.findings(
                         on("a.txt", 1, "Point A"), on("b.txt", 1, "Point B"), on("c.txt", 1, "Point C")));
         pr.worker().judges("Point", "escalate.unsure", "The judge failed. The worker exited with code 1.");
-        var loop = register(pr);
+        var loop = register(singleIteration(pr));
         assertThat(loop.converges().needsYou()).isEqualTo(3);
         rig.sql(
                 "UPDATE finding SET rule = 'rail.fixer-blocked', rationale = 'The fixer failed. No.' WHERE path = 'b.txt'");
         stopMonitoring(loop);
         pr.thread("Point C").reply(teammate(), "I will look at this.");
-        pr.worker().judges("Point", "fix.defect", "It is right.");
+        pr.worker().judges("Point", "decline.style", "It is taste.");
 
-        register(pr).convergesAgainAt(3);
+        register(singleIteration(pr)).converges();
 
         assertThat(pr.thread("Point A").ourReplies())
                 .hasSize(2)
                 .last()
                 .asString()
-                .startsWith("Fixed in");
+                .contains("It is taste.");
         assertThat(pr.thread("Point B").ourReplies())
                 .hasSize(2)
                 .last()
                 .asString()
-                .startsWith("Fixed in");
+                .contains("It is taste.");
         assertThat(pr.thread("Point C").ourReplies()).hasSize(1);
     }
 }

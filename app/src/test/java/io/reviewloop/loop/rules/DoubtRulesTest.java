@@ -11,6 +11,10 @@ import io.reviewloop.review.Decision;
 import io.reviewloop.review.Finding;
 import io.reviewloop.review.JudgeAnswer;
 import io.reviewloop.testing.SampleData;
+import io.reviewloop.testing.WorkerTaskFixtures;
+import io.reviewloop.worker.RepositoryInstructions;
+import io.reviewloop.worker.Worker;
+import io.reviewloop.worker.rules.NoModelWorker;
 import io.reviewloop.workspace.repository.RepositorySettings;
 import io.reviewloop.workspace.repository.Rubric;
 import java.util.List;
@@ -99,6 +103,25 @@ class DoubtRulesTest {
         assertThat(given.resumed().observed().decide().getClass().getSimpleName())
                 .isEqualTo(next);
         assertThat(given.findings().get(0).needsYou()).isEqualTo(action != Action.FIX || next.equals("HandOff"));
+    }
+
+    @Test
+    void withNoModelACloserLookVerdictIsLeftToAPersonUntilItIsAccepted() throws Exception {
+        var given = new Given().review(ADVICE);
+        Finding summary = given.findings().get(0);
+        List<JudgeAnswer> answers = new NoModelWorker("")
+                .triage(
+                        WorkerTaskFixtures.taskContext(RepositoryInstructions.NONE),
+                        List.of(new Worker.Assignment(summary, null)),
+                        null)
+                .orElseThrow();
+
+        given.answered(WorkerAnswerValidator.toDecision(summary, answers, Rubric.of(RepositorySettings.DEFAULTS)));
+
+        assertThat(CauseText.forOperator(given.decide().cause()))
+                .contains("how crew sign in", "takes a model", "/reviewloop accept");
+        assertThat(given.resumed().observed().decide()).isInstanceOf(Step.HandOff.class);
+        assertThat(given.answered(ACCEPTED).observed().decide()).isInstanceOf(Step.Converge.class);
     }
 
     @ParameterizedTest

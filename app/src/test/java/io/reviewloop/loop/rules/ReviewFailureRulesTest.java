@@ -9,6 +9,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Tests when a loop asks again for a review that failed or never came, and what it says when it gives up. */
 class ReviewFailureRulesTest {
@@ -27,17 +28,19 @@ class ReviewFailureRulesTest {
         assertThat(given.inputAfter(Duration.ZERO).stored().round()).isZero();
     }
 
-    @Test
-    void errorNoticesAreRetriedUntilTheFifth() {
+    @ParameterizedTest
+    @ValueSource(strings = {"21-fail-error.md", "35-fail-unavailable.md"})
+    void errorNoticesAreRetriedUntilTheFifth(String notice) {
         var given = new Given();
         for (int notices = 1; notices < 5; notices++) {
-            given.requestTaken().review("21-fail-error.md");
+            given.requestTaken().review(notice);
             assertThat(given.decideAfter(Duration.ofHours(1))).isInstanceOf(Step.RequestReview.class);
         }
 
-        given.requestTaken().review("21-fail-error.md");
+        given.requestTaken().review(notice);
 
         assertThat(handOffReason(given.decideAfter(Duration.ofHours(1)))).contains("5 times in a row");
+        assertThat(given.inputAfter(Duration.ZERO).stored().round()).isZero();
     }
 
     /** GitHub does not list the reviewer as requested in any of these rows. */

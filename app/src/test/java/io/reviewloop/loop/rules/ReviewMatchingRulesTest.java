@@ -29,6 +29,8 @@ class ReviewMatchingRulesTest {
         a repeated request                | TAKEN a 0, TAKEN a 21      | a 23       |    | 0 0 | Converge
         a lost response                   | UNKNOWN a 0                | a 3        |    | 0   | Converge
         the head moved during the review  | TAKEN b 0                  | a 3        |    | 0   | RequestReview
+        a review of the earlier head      | TAKEN b 0                  | b 3        |    | 0   | RequestReview
+        a time-out, then a push's review  | TAKEN b 0                  | a 23       |    | 0   | Converge
         a late review of an earlier head  | TAKEN b 0, TAKEN a 21      | b 23       |    | 0 - | Wait
         and then the head's own review    | TAKEN b 0, TAKEN a 21      | b 23, a 24 |    | 0 1 | Converge
         the earlier review never comes    | TAKEN b 0, TAKEN a 21      | a 23       |    | 0 0 | Converge

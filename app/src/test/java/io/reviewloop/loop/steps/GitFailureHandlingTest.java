@@ -2,6 +2,8 @@ package io.reviewloop.loop.steps;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.reviewloop.loop.Cause;
+import io.reviewloop.loop.messages.CauseText;
 import io.reviewloop.loop.runtime.PassFailurePolicy;
 import io.reviewloop.workspace.git.GitException;
 import io.reviewloop.workspace.git.GitRemote;
@@ -33,5 +35,7 @@ class GitFailureHandlingTest {
     void onlyAPushRejectedOverSignaturesNamesTheSigningSettings(String refusal, boolean needsSignature) {
         assertThat(PushExecutor.needsSignature(new GitRemote.PushResult.Rejected(refusal)))
                 .isEqualTo(needsSignature);
+        assertThat(CauseText.forDashboard(new Cause.PushRejected("feature", refusal, needsSignature)))
+                .contains(needsSignature ? "reviewloop.commit.signing.ssh-key" : "Lift the rule");
     }
 }

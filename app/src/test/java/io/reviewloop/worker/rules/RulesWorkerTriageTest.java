@@ -9,6 +9,7 @@ import io.reviewloop.review.Decision;
 import io.reviewloop.review.Finding;
 import io.reviewloop.review.FindingFixResult;
 import io.reviewloop.testing.WorkerTaskFixtures;
+import io.reviewloop.worker.Recap;
 import io.reviewloop.worker.RepositoryInstructions;
 import io.reviewloop.worker.Worker;
 import io.reviewloop.workspace.git.LocalRepositoryCopy;
@@ -77,6 +78,18 @@ class RulesWorkerTriageTest {
             """)
     void onlyPlainStyleIsDeclined(String comment, boolean declined) {
         assertThat(FindingTextClassifier.isPlainStyle(comment)).isEqualTo(declined);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"false, CONTINUE", "true, HAND_OFF"})
+    void aRecapLetsTheLoopContinueUnlessASignalOfDriftFired(boolean fired, Recap.Verdict verdict) throws Exception {
+        List<Recap.Signal> signals = List.of(new Recap.Signal("plateau", fired, "No progress.", List.of()));
+
+        Recap.Advice advice = new NoModelWorker("")
+                .recap(WorkerTaskFixtures.taskContext(RepositoryInstructions.NONE), List.of(), signals, null)
+                .orElseThrow();
+
+        assertThat(advice.verdict()).isEqualTo(verdict);
     }
 
     @ParameterizedTest
