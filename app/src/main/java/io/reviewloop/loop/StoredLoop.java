@@ -100,8 +100,11 @@ public record StoredLoop(
 
     /** Whether a reviewer raised the finding, and not a person, a check or ReviewLoop. */
     public boolean isFromReviewer(Finding finding) {
+        Finding.Remark remark = finding.remark();
+        // A thread that was stored before its bot was listed has the bot's login as its author, and not its name.
         return reviews.stream()
-                .anyMatch(review -> review.reviewer().equals(finding.remark().author()));
+                .anyMatch(review -> review.reviewer().equals(remark.author())
+                        || (remark.hasThread() && review.id().equals(remark.reviewId())));
     }
 
     public List<Finding> findings(Predicate<Finding> test) {

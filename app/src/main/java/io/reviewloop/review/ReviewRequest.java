@@ -27,7 +27,7 @@ public record ReviewRequest(
         /** The request was recorded before it was sent, and no response came. */
         UNKNOWN,
         TAKEN,
-        /** A ruleset or a person had already requested the review. */
+        /** A ruleset, a person or an earlier {@code reviewloop run} had already requested the review. */
         BY_OTHERS,
         /** GitHub responded without an error, but did not register the request. */
         IGNORED,

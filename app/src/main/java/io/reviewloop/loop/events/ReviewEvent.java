@@ -6,6 +6,7 @@ import io.reviewloop.review.BuiltInRule;
 import io.reviewloop.review.Decision;
 import io.reviewloop.review.Finding;
 import io.reviewloop.review.ReviewRequest;
+import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -88,6 +89,17 @@ public sealed interface ReviewEvent extends LoopEvent {
             long id = update.nextId(LoopUpdate.Table.REVIEW_REQUEST);
             update.requests.put(
                     id, new ReviewRequest(id, update.run, reviewer, headOid, outcome, null, update.now, false, null));
+        }
+    }
+
+    /** GitHub shows a request comment that this database did not post, so its time-out is already running. */
+    record RequestFound(String reviewer, CommitId headOid, Instant postedAt) implements ReviewEvent {
+        @Override
+        public void applyTo(LoopUpdate update) {
+            long id = update.nextId(LoopUpdate.Table.REVIEW_REQUEST);
+            var outcome = ReviewRequest.Outcome.BY_OTHERS;
+            update.requests.put(
+                    id, new ReviewRequest(id, update.run, reviewer, headOid, outcome, null, postedAt, false, null));
         }
     }
 

@@ -93,13 +93,16 @@ final class BotObserver {
         List<Review> ofHead = reviews().stream()
                 .filter(review -> input.head().equals(review.commitOid()))
                 .toList();
-        boolean isStored = BotRules.reviewOfHead(input, bot.name()).isPresent()
-                || ofHead.stream().anyMatch(review -> !known.contains(review.id()));
+        boolean hasNewReview = ofHead.stream().anyMatch(review -> !known.contains(review.id()));
+        boolean isStored =
+                hasNewReview || BotRules.reviewOfHead(input, bot.name()).isPresent();
+        boolean lacksFindings =
+                (!isStored && ofHead.isEmpty()) || (!hasNewReview && new BotRules(input, bot).hasUnseenFindings());
         return switch (state.kind()) {
             case CLEAN -> isStored ? Optional.empty() : Optional.of(ReviewReport.Parsed.EMPTY);
             // A finding that still does not show becomes a doubt, unless the bot may mean one of its open threads.
             case FINDINGS ->
-                isStored || !ofHead.isEmpty() || !hasWaitedForFindings(bot)
+                !lacksFindings || !hasWaitedForFindings(bot)
                         ? Optional.empty()
                         : Optional.of(new ReviewReport.Parsed(true, null, "", 1, 0, List.of(), List.of(), null));
             case LIMITED -> Optional.of(new ReviewReport.Failure(ReviewReport.Cause.QUOTA, ""));
@@ -116,7 +119,12 @@ final class BotObserver {
     }
 
     private void store(Review review) {
-        List<ReviewRequest> answered = ReviewMatchingRules.answeredBy(input, review, open);
+        // A bot also reviews unasked, so its late review of an earlier head is no answer to a request for this one.
+        List<ReviewRequest> candidates = open.stream()
+                .filter(request ->
+                        input.head().equals(review.commitOid()) || !input.head().equals(request.headOid()))
+                .toList();
+        List<ReviewRequest> answered = ReviewMatchingRules.answeredBy(input, review, candidates);
         boolean stale = open.stream().anyMatch(request -> ReviewMatchingRules.isStale(input, request));
         open.removeAll(answered);
         var seen = new StoredReview(
@@ -163,7 +171,7 @@ final class BotObserver {
                     unconfirmed.get().id(), bot.name(), new ReviewRequest.Result(Outcome.TAKEN, null)));
         } else if (!wasAnswered
                 && open.stream().noneMatch(request -> request.headOid().equals(input.head()))) {
-            events.add(new ReviewEvent.Requested(bot.name(), input.head(), Outcome.TAKEN));
+            events.add(new ReviewEvent.RequestFound(bot.name(), input.head(), posted));
         }
     }
 }

@@ -30,12 +30,16 @@ record BotRules(RuleInput input, ReviewBot bot) {
 
     /** The latest stored review or result of the head, unless it saw another base. */
     static Optional<StoredReview> reviewOfHead(RuleInput input, String reviewer) {
-        return Lists.last(input.stored().reviews().stream()
+        return Lists.last(resultsForHead(input, reviewer)
+                .filter(review -> !BaseChangeRules.baseChangedAfter(input, review))
+                .toList());
+    }
+
+    private static Stream<StoredReview> resultsForHead(RuleInput input, String reviewer) {
+        return input.stored().reviews().stream()
                 .filter(review -> review.reviewer().equals(reviewer)
                         && review.round() != null
-                        && review.isReviewOf(input.head())
-                        && !BaseChangeRules.baseChangedAfter(input, review))
-                .toList());
+                        && review.isReviewOf(input.head()));
     }
 
     static List<BotPosts.Request> requestComments(RuleInput input, ReviewBot bot) {
@@ -65,7 +69,8 @@ record BotRules(RuleInput input, ReviewBot bot) {
     boolean hasReadHead() {
         return reviewOfHead(input, bot.name())
                 .filter(review -> switch (state().kind()) {
-                    case CLEAN, FINDINGS -> true;
+                    case CLEAN -> true;
+                    case FINDINGS -> !hasUnseenFindings();
                     case UNKNOWN ->
                         input.stored()
                                 .findingFor(ReviewBodyObserver.doubtKey(review))
@@ -77,11 +82,19 @@ record BotRules(RuleInput input, ReviewBot bot) {
 
     /** Whether the bot reports findings on the head, and GitHub shows no review that holds them. */
     boolean hasUnseenFindings() {
-        return state() instanceof ReviewerState.Findings
-                && input.stored().reviews().stream()
-                        .noneMatch(review -> review.reviewer().equals(bot.name())
-                                && review.round() != null
-                                && review.isReviewOf(input.head()));
+        return state() instanceof ReviewerState.Findings findings
+                && resultsForHead(input, bot.name()).noneMatch(review -> mayHold(review, findings));
+    }
+
+    /** A bot can review one head twice, and an earlier review that raised nothing does not hold the later findings. */
+    private boolean mayHold(StoredReview review, ReviewerState.Findings findings) {
+        return !review.submittedAt().isBefore(findings.source().at())
+                || review.alreadyResolvedThreads() > 0
+                || input.hasFinding(
+                        finding -> review.id().equals(finding.remark().reviewId()))
+                || input.snapshot().threads().stream()
+                        .anyMatch(thread ->
+                                review.id().equals(thread.firstComment().reviewId()));
     }
 
     /** Our latest request for the head, if the bot has not answered it. */
@@ -116,9 +129,18 @@ record BotRules(RuleInput input, ReviewBot bot) {
 
     /** An optional bot has one time-out, from our first request or else from its first sign of work. */
     private boolean isWorthWaitingFor(ReviewerNeed need) {
-        Instant start = requestsInRun().stream()
+        // Each `reviewloop run` has a new database, so only the comments show what earlier runs have asked.
+        Optional<Instant> askedEarlier = requestComments(input, bot).stream()
                 .findFirst()
-                .map(ReviewRequest::at)
+                .map(BotPosts.Request::at)
+                .filter(at -> showsUnconfirmedRequest(input, bot));
+        if (askedEarlier.isPresent()
+                && need instanceof ReviewerNeed.Request
+                && state() instanceof ReviewerState.Skipped) {
+            return false;
+        }
+        Instant start = askedEarlier
+                .or(() -> requestsInRun().stream().findFirst().map(ReviewRequest::at))
                 .or(() -> notice().map(StoredReview::seenAt))
                 .orElseGet(() -> state() instanceof ReviewerState.Running ? runningSince() : input.now());
         Instant deadline = start.plus(input.limits().reviewTimeout());
@@ -150,12 +172,23 @@ record BotRules(RuleInput input, ReviewBot bot) {
             return afterTimeout();
         }
         Optional<StoredReview> notice = notice();
-        if (notice.isPresent()) {
-            // Resuming asks for another try, so a notice of an earlier run stops nothing.
-            return notice.get().run() == input.run() ? afterNotice(notice.get()) : request();
-        }
+        // Resuming asks for another try, so a notice of an earlier run stops nothing, unless it says how long to wait.
+        ReviewerNeed need = notice.filter(seen -> seen.run() == input.run()
+                        || (state() instanceof ReviewerState.Limited limited && limited.until() != null))
+                .map(this::afterNotice)
+                .orElseGet(this::request);
         Instant startsBy = input.tracking().headSince().plus(input.limits().startTimeout());
-        return bot.startsByItself() && last.isEmpty() && input.now().isBefore(startsBy) ? await(startsBy) : request();
+        boolean mayStillStart = bot.startsByItself()
+                && last.isEmpty()
+                && input.now().isBefore(startsBy)
+                && notice.filter(this::showsThatItWillNotStart).isEmpty();
+        return mayStillStart && need instanceof ReviewerNeed.Request ? await(startsBy) : need;
+    }
+
+    /** An error or a used-up quota from before the push says nothing about this head, but a pause lasts. */
+    private boolean showsThatItWillNotStart(StoredReview notice) {
+        return state() instanceof ReviewerState.Skipped
+                || !notice.submittedAt().isBefore(input.tracking().headSince());
     }
 
     private Instant runningSince() {

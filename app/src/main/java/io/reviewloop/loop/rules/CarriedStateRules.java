@@ -2,8 +2,10 @@ package io.reviewloop.loop.rules;
 
 import static java.util.Objects.requireNonNull;
 
+import io.reviewloop.github.BotPosts;
 import io.reviewloop.github.Checks;
 import io.reviewloop.github.ReviewComment;
+import io.reviewloop.github.ReviewThread;
 import io.reviewloop.github.SlashCommand;
 import io.reviewloop.github.Snapshot;
 import io.reviewloop.loop.CarriedState;
@@ -32,6 +34,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -64,7 +67,19 @@ public final class CarriedStateRules {
         double dollars = rounds.stream()
                 .mapToDouble(review -> snapshot.reviewer().priceOf(review.effort()))
                 .sum();
-        return CarriedState.initial(snapshot.head(), new Used(rounds.size(), 0, dollars, 0, 0), now);
+        int requests = Math.max(rounds.size(), countHeadsWithBots(snapshot));
+        return CarriedState.initial(snapshot.head(), new Used(requests, 0, dollars, 0, 0), now);
+    }
+
+    /** The repository's file is not read yet, so only our own comments show which bots were reviewers. */
+    private static int countHeadsWithBots(Snapshot snapshot) {
+        Map<NodeId, List<ReviewThread>> threads = snapshot.threadsByReview();
+        Stream<CommitId> answered = snapshot.botPosts().reviews().stream()
+                .filter(review -> threads.getOrDefault(review.id(), List.of()).stream()
+                        .anyMatch(thread -> thread.ourReply().isPresent()))
+                .flatMap(review -> Stream.ofNullable(review.commit()));
+        Stream<CommitId> asked = snapshot.botPosts().requests().stream().map(BotPosts.Request::head);
+        return (int) Stream.concat(answered, asked).distinct().count();
     }
 
     /**

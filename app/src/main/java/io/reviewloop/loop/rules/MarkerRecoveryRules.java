@@ -1,9 +1,13 @@
 package io.reviewloop.loop.rules;
 
 import io.reviewloop.github.CommentMarkers;
+import io.reviewloop.loop.CountedHeads;
+import io.reviewloop.loop.PullRequestTracking;
 import io.reviewloop.loop.events.FindingEvent;
 import io.reviewloop.loop.events.LoopEvent;
 import io.reviewloop.loop.events.ReviewEvent;
+import io.reviewloop.loop.events.RunEvent;
+import io.reviewloop.platform.Lists;
 import io.reviewloop.review.Action;
 import io.reviewloop.review.Decision;
 import io.reviewloop.review.Finding;
@@ -81,7 +85,7 @@ final class MarkerRecoveryRules {
     }
 
     /** An inactive loop stores only the rounds that we have answered, which its status comment would lose. */
-    static List<LoopEvent> answeredRounds(List<LoopEvent> all) {
+    static List<LoopEvent> answeredRounds(RuleInput input, List<LoopEvent> all) {
         int lastAnswered = all.stream()
                 .mapToInt(event -> event instanceof ReviewEvent.NewFinding found && found.answer() != null
                         ? found.remark().round()
@@ -93,7 +97,7 @@ final class MarkerRecoveryRules {
                         && Objects.equals(seen.review().round(), lastAnswered))
                 .max()
                 .orElse(-1);
-        return IntStream.range(0, all.size())
+        List<LoopEvent> events = IntStream.range(0, all.size())
                 .filter(index -> all.get(index) instanceof ReviewEvent.NewFinding found
                         ? found.answer() != null
                                 || (lastReview >= 0 && found.remark().round() <= lastAnswered)
@@ -102,6 +106,23 @@ final class MarkerRecoveryRules {
                                         ? index <= lastReview
                                         : lastReview >= 0 && seen.review().round() <= lastAnswered))
                 .mapToObj(all::get)
+                .toList();
+        return lastReview < 0 ? events : Lists.concat(countHeads(input, all, lastAnswered), events);
+    }
+
+    /** Where heads are counted, a stored round needs its head, or a later head would get the same number. */
+    private static List<LoopEvent> countHeads(RuleInput input, List<LoopEvent> all, int rounds) {
+        PullRequestTracking before = input.loop().tracking();
+        CountedHeads known = before == null ? null : before.rounds();
+        if (before == null || known == null || known.count() >= rounds) {
+            return List.of();
+        }
+        return all.stream()
+                .flatMap(event -> event instanceof RunEvent.TrackingChanged changed
+                        ? Stream.ofNullable(changed.tracking().rounds())
+                        : Stream.empty())
+                .map(now -> new CountedHeads(List.copyOf(now.heads().subList(0, rounds)), known.beforeRun()))
+                .<LoopEvent>map(heads -> new RunEvent.TrackingChanged(before.with(before.reviewers(), heads)))
                 .toList();
     }
 }

@@ -47,7 +47,7 @@ public final class SnapshotObserver {
         }
         // Limits count from the run that first sees new work, so an inactive loop leaves that to its next run.
         return Stream.concat(
-                        MarkerRecoveryRules.answeredRounds(all).stream(),
+                        MarkerRecoveryRules.answeredRounds(input, all).stream(),
                         all.stream()
                                 .filter(event -> event instanceof FindingEvent.ThreadStateChanged
                                         || event instanceof FindingEvent.Resolved

@@ -553,6 +553,15 @@ public final class Given {
         return this;
     }
 
+    /** Adds our decline to each thread, as another database would have left it. */
+    Given threadsDeclinedOnGitHub() {
+        String marker = new CommentMarkers.Reply(Action.DECLINE, "decline.style", null, false, 0).inThread();
+        var reply = new ReviewComment("reply", ReviewComment.AuthorKind.REVIEWLOOP, "us", true, marker, "", null);
+        threads.replaceAll((id, old) ->
+                new ReviewThread(id, true, false, old.path(), old.line(), null, List.of(old.firstComment(), reply)));
+        return this;
+    }
+
     /** Adds a request that both the database and GitHub show. */
     Given asked(ReviewBot bot, Instant at) {
         return requestOf(bot, ReviewRequest.Outcome.TAKEN, at).requestComment(bot, at);

@@ -18,6 +18,7 @@ import io.reviewloop.loop.Proof;
 import io.reviewloop.loop.ReviewerStatus;
 import io.reviewloop.loop.Round;
 import io.reviewloop.loop.Step;
+import io.reviewloop.loop.events.LoopUpdate;
 import io.reviewloop.loop.messages.CauseText;
 import io.reviewloop.platform.ids.CommitId;
 import io.reviewloop.review.Action;
@@ -279,6 +280,101 @@ class SeveralReviewersTest {
         Given given = new Given().roundsOfOlderHeads(3).listed(HERON, REQUIRED).botSays(HERON, "clean " + HEAD, NOON);
 
         assertThat(given.observed().inputAfter(Duration.ZERO).round()).isEqualTo(3);
+    }
+
+    @Test
+    void findingsThatAreAnnouncedAfterACleanResultForTheSameHeadAreAwaited() {
+        Given given = only(HERON).botSays(HERON, "clean " + HEAD, NOON).observed();
+
+        assertThat(next(given.botSays(HERON, "findings " + HEAD, at(1)), 1)).startsWith("Waiting for Heron");
+        assertThat(next(given, 3)).startsWith("Heron's review counts 1 finding that ReviewLoop cannot see.");
+    }
+
+    @Test
+    void aSummaryThatIsEditedAfterItsReviewAnnouncesNothingNew() {
+        Given given = only(WREN)
+                .botReview(WREN, "Findings\nA nit.", HEAD, false)
+                .observed()
+                .answered(DECLINED);
+
+        assertThat(next(given.botSays(WREN, "findings " + HEAD, at(1)), 1)).startsWith("Every required reviewer");
+    }
+
+    @Test
+    void aLateReviewOfAnEarlierHeadCausesNoSecondRequest() {
+        Given given = only(WREN).asked(WREN, NOON).botReview(WREN, "Findings", OLD, false);
+
+        assertThat(next(given, 1)).startsWith("Waiting for Wren");
+    }
+
+    @Test
+    void aStatedQuotaAlsoHoldsInTheNextRun() {
+        Given given = only(HERON).botSays(HERON, "limited " + at(42), NOON).observed();
+
+        assertThat(next(given.resumed(), 10)).startsWith("Heron's quota is used up");
+    }
+
+    @Test
+    void aQuotaThatEndedBeforeThePushLetsTheBotStartByItself() {
+        Given given = only(HERON).botSays(HERON, "limited " + at(-60), at(-90)).observed();
+
+        assertThat(next(given, 1)).startsWith("Waiting for Heron");
+        assertThat(next(given, 5)).startsWith("Asking Heron");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "OPTIONAL, '',      -19, Waiting for Wren",
+        "OPTIONAL, '',      -20, Every required reviewer",
+        "OPTIONAL, skipped, -2,  Every required reviewer",
+        "OPTIONAL, failed,  -30, Every required reviewer",
+        "REQUIRED, '',      -20, Asking Wren"
+    })
+    void aNewDatabaseContinuesFromAnEarlierRunsRequest(ReviewerRole role, String answer, int asked, String sentence) {
+        Given given =
+                afterCleanCopilot(WREN, role).requestComment(WREN, at(asked)).botSays(WREN, answer, at(asked + 1));
+
+        assertThat(next(given, 0)).startsWith(sentence);
+    }
+
+    @Test
+    void anEarlierRunsRequestIsNotCarriedAsASecondRound() {
+        RuleInput input = only(WREN).requestComment(WREN, NOON).observed().inputAfter(Duration.ZERO);
+        var earlier = CarriedStateRules.estimate(input.snapshot(), NOON);
+
+        assertThat(CarriedStateRules.current(
+                                input.loop().status(), input.snapshot(), input.stored(), earlier, input.limits(), NOON)
+                        .used()
+                        .rounds())
+                .isEqualTo(1);
+    }
+
+    @Test
+    void aPausedLoopCountsTheHeadsThatWereAnsweredUnderAnotherDatabase() {
+        RuleInput input = only(WREN)
+                .observed()
+                .statusAfter(new Step.Pause())
+                .botReview(WREN, "Findings", OLD, true)
+                .threadsDeclinedOnGitHub()
+                .botReview(WREN, "Findings", HEAD, true)
+                .inputAfter(Duration.ZERO);
+        var events = SnapshotObserver.observe(input.snapshot(), input.stored(), input.policy(), NOON);
+
+        assertThat(LoopUpdate.apply(input.stored(), events, NOON, table -> 1)
+                        .stored()
+                        .rounds())
+                .extracting(Round::round, Round::reviewCommitOid)
+                .containsExactly(tuple(1, OLD));
+        assertThat(CarriedStateRules.estimate(input.snapshot(), NOON).used().rounds())
+                .isEqualTo(1);
+    }
+
+    @Test
+    void aThreadFromBeforeItsBotWasListedIsThatReviewersFinding() {
+        Given given = new Given().botReview(WREN, "Findings", HEAD, true).observed();
+        RuleInput input = given.listed(WREN, REQUIRED).observed().inputAfter(Duration.ZERO);
+
+        assertThat(input.stored().findings()).singleElement().matches(input.stored()::isFromReviewer);
     }
 
     @Test

@@ -133,6 +133,7 @@ class LoopDatabaseTest {
                 new NodeId("review"), "Copilot", 1, 1, "url", HEAD, HEAD, 2, 3, "BALANCED", NOW, NOW, false);
         record(new ReviewEvent.NewReview(review, List.of(sent), null));
         record(new ReviewEvent.Requested("Copilot", HEAD, ReviewRequest.Outcome.BY_OTHERS));
+        record(new ReviewEvent.RequestFound("Codex", HEAD, Instant.parse("2026-12-01T11:00:00Z")));
         record(new ReviewEvent.BaseChanged());
         record(new ReviewEvent.CheckBroken(
                 remark(Finding.Source.CHECK, "check"),
