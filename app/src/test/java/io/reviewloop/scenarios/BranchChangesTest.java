@@ -1,6 +1,7 @@
 package io.reviewloop.scenarios;
 
 import static io.reviewloop.sandbox.InlineComment.on;
+import static io.reviewloop.scenarios.Registrations.singleIteration;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.reviewloop.loop.LoopState;
@@ -41,6 +42,22 @@ class BranchChangesTest extends ScenarioTestBase {
         assertThat(pr.threads()).noneMatch(FakeThread::isResolved);
         assertThat(pr.thread("leak").ourReplies()).hasSize(2).last().asString().contains("a force-push has dropped it");
         assertThat(pr.head()).as("never made again unasked").isEqualTo(original);
+    }
+
+    @Test
+    void aFixThatIsKnownOnlyFromItsMarkerIsStillCheckedForReverts() {
+        var pr = pullRequest();
+        pr.copilot().submit(CopilotScript.findings(on("a.txt", 1, "Off by one."), on("b.txt", 1, "A leak.")));
+        register(singleIteration(pr)).converges();
+        rig.clearDatabase();
+        pr.push(Map.of("b.txt", SampleData.numberedLines(40)));
+
+        var loop = register(pr);
+
+        assertThat(loop.converges().needsYou()).isEqualTo(1);
+        assertThat(loop.finding("leak").rule()).isEqualTo("rail.fix-reverted");
+        assertThat(pr.thread("leak").isResolved()).isFalse();
+        assertThat(pr.thread("Off by one").isResolved()).isTrue();
     }
 
     @Test

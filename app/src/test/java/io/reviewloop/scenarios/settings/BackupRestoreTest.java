@@ -1,4 +1,4 @@
-package io.reviewloop.scenarios;
+package io.reviewloop.scenarios.settings;
 
 import static io.reviewloop.sandbox.InlineComment.on;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -11,9 +11,9 @@ import io.reviewloop.sandbox.CopilotScript;
 import io.reviewloop.sandbox.FakePullRequest;
 import io.reviewloop.sandbox.FakeThread;
 import io.reviewloop.sandbox.ServiceRestClient;
+import io.reviewloop.scenarios.ScenarioTestBase;
 import io.reviewloop.testing.IsolatedSchema;
 import io.reviewloop.testing.LoopHandle;
-import io.reviewloop.testing.SampleData;
 import java.io.BufferedReader;
 import java.io.StringReader;
 import java.io.StringWriter;
@@ -25,8 +25,11 @@ import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 
-/** Tests a database that is behind GitHub, because it was restored from a backup or was lost. */
-class DatabaseRestoreTest extends ScenarioTestBase {
+/**
+ * Tests a database that is behind GitHub, because it was restored from a backup. The test starts on the shared service,
+ * so it saves a restart by running first in this package.
+ */
+class BackupRestoreTest extends ScenarioTestBase {
     private record TrackedLoop(FakePullRequest pr, LoopHandle loop) {
         /** Returns everything that was written to GitHub or paid for, except edits of the status comment. */
         List<Object> effects() {
@@ -170,21 +173,5 @@ class DatabaseRestoreTest extends ScenarioTestBase {
         rig.stop();
         rig.clock.advance(Duration.ofMinutes(5));
         rig.runWith(database.settings());
-    }
-
-    @Test
-    void aFixThatIsKnownOnlyFromItsMarkerIsStillCheckedForReverts() {
-        var pr = pullRequest();
-        pr.copilot().will(CopilotScript.findings(on("a.txt", 1, "Off by one."), on("b.txt", 1, "A leak.")));
-        register(pr).converges();
-        rig.clearDatabase();
-        pr.push(Map.of("b.txt", SampleData.numberedLines(40)));
-
-        var loop = register(pr);
-
-        assertThat(loop.converges().needsYou()).isEqualTo(1);
-        assertThat(loop.finding("leak").rule()).isEqualTo("rail.fix-reverted");
-        assertThat(pr.thread("leak").isResolved()).isFalse();
-        assertThat(pr.thread("Off by one").isResolved()).isTrue();
     }
 }
