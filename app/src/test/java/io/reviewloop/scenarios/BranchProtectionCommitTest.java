@@ -1,6 +1,7 @@
 package io.reviewloop.scenarios;
 
 import static io.reviewloop.sandbox.InlineComment.on;
+import static io.reviewloop.scenarios.Registrations.singleIteration;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.reviewloop.github.PullRequestRef;
@@ -44,7 +45,7 @@ class BranchProtectionCommitTest extends ScenarioTestBase {
     void afterARejectedPushTheCommitIsCreatedAgainFromTheSameFix() {
         var pr = repository.openPullRequest("Add the timetable", Map.of("timetable.md", "line 1\n"));
         pr.copilot().submit(CopilotScript.findings(on("timetable.md", 1, "Off by one.")));
-        LoopHandle loop = register(pr);
+        LoopHandle loop = register(singleIteration(pr));
         assertThat(loop.handsOff()).contains("Subjects must be conventional.");
 
         repository.addHistory("feat: add fares", "fix: round up", "docs: list ports", "chore: tidy");

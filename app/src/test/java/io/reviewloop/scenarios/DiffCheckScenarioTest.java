@@ -1,6 +1,7 @@
 package io.reviewloop.scenarios;
 
 import static io.reviewloop.sandbox.InlineComment.on;
+import static io.reviewloop.scenarios.Registrations.singleIteration;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.reviewloop.loop.LoopState;
@@ -24,7 +25,7 @@ class DiffCheckScenarioTest extends ScenarioTestBase {
         var pr = pullRequestWithRules("verify: test ! -L out\nprotected-paths: db/migration/\n");
         pr.push(Map.of("d.txt", "line 1\n", "e.txt", "line 1\n"));
         pr.copilot()
-                .will(CopilotScript.findings(
+                .submit(CopilotScript.findings(
                         on("a.txt", 1, "Change the pipeline."),
                         on("b.txt", 1, "Share the file."),
                         on("c.txt", 1, "Sign the call."),
@@ -45,7 +46,7 @@ class DiffCheckScenarioTest extends ScenarioTestBase {
                         "Sign",
                         "Signed it with " + Sandbox.TOKEN,
                         task -> task.write("c.txt", "token = " + Sandbox.TOKEN));
-        var loop = register(pr);
+        var loop = register(singleIteration(pr));
 
         assertThat(loop.converges().needsYou()).isEqualTo(4);
 
@@ -68,7 +69,8 @@ class DiffCheckScenarioTest extends ScenarioTestBase {
     @Test
     void ofTwoSymlinksThatEscapeOnlyTogetherTheSecondIsEscalated() {
         var pr = pullRequest();
-        pr.copilot().will(CopilotScript.findings(on("a.txt", 1, "Link the top."), on("b.txt", 1, "Link its parent.")));
+        pr.copilot()
+                .submit(CopilotScript.findings(on("a.txt", 1, "Link the top."), on("b.txt", 1, "Link its parent.")));
         pr.worker()
                 .fixes(
                         "top",
@@ -79,7 +81,7 @@ class DiffCheckScenarioTest extends ScenarioTestBase {
                         "parent",
                         "Linked it.",
                         task -> Files.createSymbolicLink(task.worktree().resolve("parent"), Path.of("top/..")));
-        var loop = register(pr);
+        var loop = register(singleIteration(pr));
 
         loop.converges();
 
@@ -98,7 +100,7 @@ class DiffCheckScenarioTest extends ScenarioTestBase {
                 ".github/workflows/ci.yml",
                 "on: pull_request\njobs:\n  <b>build:\n    steps:\n      - run: sh ./mvnw -q verify\n"));
         pr.push(Map.of(".github/workflows/ci.yml", "on: pull_request\njobs: {build: {steps: [run: ./mvnw test]}}\n"));
-        pr.copilot().will(CopilotScript.findings(on("a.txt", 1, "Off by one.")));
+        pr.copilot().submit(CopilotScript.findings(on("a.txt", 1, "Off by one.")));
         var loop = register(pr);
 
         loop.reaches(LoopState.AWAITING_APPROVAL);
@@ -133,7 +135,7 @@ class DiffCheckScenarioTest extends ScenarioTestBase {
         pr.worker().rewords("leak", "", "It leaks.", task -> {});
         pr.worker().judges("Rename", "decline.style", "Checked with " + Sandbox.TOKEN);
 
-        assertThat(register(pr).converges().needsYou()).isEqualTo(1);
+        assertThat(register(singleIteration(pr)).converges().needsYou()).isEqualTo(1);
 
         assertThat(List.of(
                         onlyReplyTo(pr, "Off by one"),

@@ -1,6 +1,7 @@
 package io.reviewloop.scenarios;
 
 import static io.reviewloop.sandbox.InlineComment.on;
+import static io.reviewloop.scenarios.Registrations.singleIteration;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
@@ -24,13 +25,13 @@ class ExportTest extends ScenarioTestBase {
         rig.sql("UPDATE finding SET action = 'FIX', rule = 'fix.defect'");
         var pr = pullRequest();
         pr.copilot()
-                .will(CopilotScript.findings(
+                .submit(CopilotScript.findings(
                         on("a.txt", 1, "Off by one."),
                         on("a.txt", 9, "Split the module."),
                         on("b.txt", 1, "Who knows.")));
         pr.worker().judges("Split", "escalate.design", "That is the author's call.");
         pr.worker().judges("Who knows", "escalate.unsure", "It is unclear.");
-        var loop = register(pr);
+        var loop = register(singleIteration(pr));
         String repository = loop.converges().repository();
         var terminal = new TestTerminal(folder, rig.dataFolder());
         terminal.environment.putAll(

@@ -1,6 +1,7 @@
 package io.reviewloop.scenarios;
 
 import static io.reviewloop.sandbox.InlineComment.on;
+import static io.reviewloop.scenarios.Registrations.singleIteration;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.reviewloop.loop.Round;
@@ -73,7 +74,7 @@ class FixRoundScenarioTest extends ScenarioTestBase {
         var pr = pullRequestWithRules(VERIFY);
         pr.push(Map.of(".github/reviewloop.yml", "verify: true\n"));
         pr.copilot()
-                .will(CopilotScript.findings(
+                .submit(CopilotScript.findings(
                         on("a.txt", 1, "Off by one."), on("a.txt", 20, "A race."), on("b.txt", 30, "A leak.")));
         pr.worker().fixes("race", "Added a lock.", task -> task.replace("a.txt", "line 20", "BROKEN"));
         pr.worker()
@@ -81,7 +82,7 @@ class FixRoundScenarioTest extends ScenarioTestBase {
                         "leak",
                         "Closed it.",
                         task -> task.replace("b.txt", "line 30", task.input().has("failure") ? "closed" : "BROKEN"));
-        var loop = register(pr);
+        var loop = register(singleIteration(pr));
 
         assertThat(loop.converges().needsYou()).isEqualTo(1);
 
@@ -103,12 +104,12 @@ class FixRoundScenarioTest extends ScenarioTestBase {
     @Test
     void overlappingFixesAreRedoneSequentially() {
         var pr = pullRequest();
-        pr.copilot().will(CopilotScript.findings(on("a.txt", 1, "Off by one."), on("b.txt", 1, "A leak.")));
+        pr.copilot().submit(CopilotScript.findings(on("a.txt", 1, "Off by one."), on("b.txt", 1, "A leak.")));
         pr.worker()
                 .fixes("Off by one", "Counted from zero.", task -> task.replace("c.txt", "line 40", "line 40 first"));
         pr.worker().fixes("leak", "Closed it.", task -> task.replace("c.txt", "line 40", "line 40 second"));
 
-        assertThat(register(pr).converges().needsYou()).isZero();
+        assertThat(register(singleIteration(pr)).converges().needsYou()).isZero();
         assertThat(pr.file("c.txt")).endsWith("line 40 second first\n");
     }
 
@@ -116,13 +117,13 @@ class FixRoundScenarioTest extends ScenarioTestBase {
     void nothingIsPushedForAFixerThatDeclinesGivesUpOrClaimsAFixWithNoDiff() {
         var pr = pullRequest();
         pr.copilot()
-                .will(CopilotScript.findings(
+                .submit(CopilotScript.findings(
                         on("a.txt", 1, "A leak."), on("b.txt", 1, "A race."), on("c.txt", 1, "Off by one.")));
         pr.worker().reports("leak", "DECLINED", "The caller closes it.", task -> task.write("a.txt", "a stray edit\n"));
         pr.worker().reports("race", "BLOCKED", "The lock is in another repository.", task -> {});
         pr.worker().fixes("Off by one", "All done.", task -> {});
 
-        assertThat(register(pr).converges().needsYou()).isEqualTo(2);
+        assertThat(register(singleIteration(pr)).converges().needsYou()).isEqualTo(2);
 
         assertThat(onlyReplyTo(pr, "leak")).startsWith("Leaving this as it is. The caller closes it.");
         assertThat(onlyReplyTo(pr, "race")).contains("needs a person", "another repository");

@@ -1,6 +1,7 @@
 package io.reviewloop.scenarios;
 
 import static io.reviewloop.sandbox.InlineComment.on;
+import static io.reviewloop.scenarios.Registrations.singleIteration;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.reviewloop.loop.LoopState;
@@ -25,13 +26,13 @@ class FixerResultReuseTest extends ScenarioTestBase {
         var pr = pullRequest();
         var pausePoint = new PausePoint();
         pr.copilot()
-                .will(CopilotScript.findings(
+                .submit(CopilotScript.findings(
                         on("a.txt", 1, "Off by one."), on("b.txt", 1, "A leak."), on("c.txt", 1, "A race.")));
         pr.worker().fixes("race", "Added a lock.", task -> {
             pausePoint.pauseHere();
             task.write("c.txt", "locked\n");
         });
-        var loop = register(pr);
+        var loop = register(singleIteration(pr));
         pausePoint.awaitReached();
         LoopHandle.eventually(() -> assertThat(rig.count("fixer_result")).isEqualTo(2));
 
@@ -48,7 +49,7 @@ class FixerResultReuseTest extends ScenarioTestBase {
     void aDecisionOnAnOldFindingRunsNoFixerOfTheRoundAgain() {
         var pr = pullRequest();
         var pausePoint = new PausePoint();
-        pr.copilot().will(CopilotScript.findings(on("c.txt", 30, "Is this wanted?"), on("c.txt", 1, "A typo.")));
+        pr.copilot().submit(CopilotScript.findings(on("c.txt", 30, "Is this wanted?"), on("c.txt", 1, "A typo.")));
         pr.copilot().will(CopilotScript.findings(on("a.txt", 1, "Off by one."), on("b.txt", 1, "A leak.")));
         pr.worker().judges("wanted", "escalate.unsure", "Only the author knows.");
         pr.worker().fixes("leak", "Closed it.", task -> {

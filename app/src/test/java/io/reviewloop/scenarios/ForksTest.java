@@ -1,6 +1,7 @@
 package io.reviewloop.scenarios;
 
 import static io.reviewloop.sandbox.InlineComment.on;
+import static io.reviewloop.scenarios.Registrations.singleIteration;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.reviewloop.loop.LoopState;
@@ -77,7 +78,7 @@ class ForksTest extends ScenarioTestBase {
             task.write("test.txt", "@Test\n");
         });
 
-        register(pr).converges();
+        register(singleIteration(pr)).converges();
 
         assertThat(onlyReplyTo(pr, "Off by one")).contains("+line three\n", "@@ test.txt", "+@Test\n");
     }

@@ -1,6 +1,7 @@
 package io.reviewloop.scenarios;
 
 import static io.reviewloop.sandbox.InlineComment.on;
+import static io.reviewloop.scenarios.Registrations.singleIteration;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -195,7 +196,7 @@ class GitHubFaultsTest extends ScenarioTestBase {
         var pr = pullRequest();
         pr.copilot().submit(CopilotScript.findings(on("a.txt", 1, "Off by one.")));
         github.faults().always(FaultInjector.FETCH, Fault.UNAUTHORIZED);
-        var loop = register(pr);
+        var loop = register(singleIteration(pr));
         assertBlockedByTheToken(loop, "could not fetch");
 
         github.faults().clear();

@@ -79,7 +79,7 @@ class HumanActivityTest extends ScenarioTestBase {
     }
 
     @Test
-    void aWriterCanDecideEscalationsWithSlashCommandsAndAStrangerCannot() {
+    void aWritersSlashCommandIsCarriedOutOrRefusedOnceAndAStrangersIsIgnored() {
         var pr = withEscalations("Split the class.", "Use a queue.", "Drop the cache.");
         var loop = register(pr);
         loop.converges();
@@ -102,6 +102,20 @@ class HumanActivityTest extends ScenarioTestBase {
         assertThat(pr.thumbsUp()).isEqualTo(2);
         assertThat(pr.comments()).hasSize(2);
         assertThat(pr.worker().tasks("fix")).hasSize(1);
+
+        github.faults().once("addComment", FaultInjector.Fault.BAD_GATEWAY_AFTER_EFFECT);
+        pr.thread("cache").reply(teammate(), "/reviewloop decline");
+        pr.comment(teammate(), "/reviewloop merge");
+
+        LoopHandle.eventually(() -> assertThat(pr.comments())
+                .map(FakeIssueComment::body)
+                .filteredOn(body -> body.contains("was not carried out"))
+                .satisfiesExactlyInAnyOrder(
+                        body -> assertThat(body).contains("needs a reason"),
+                        body -> assertThat(body).contains("not a command")));
+        assertThat(loop.current())
+                .extracting(LoopView::state, LoopView::needsYou)
+                .containsExactly(LoopState.CONVERGED, 1);
     }
 
     @Test
@@ -126,27 +140,6 @@ class HumanActivityTest extends ScenarioTestBase {
 
         pr.copilot().submit(CopilotScript.clean());
         loop.resume().converges();
-    }
-
-    @Test
-    void aCommandThatCannotBeCarriedOutIsAnsweredOnceWithTheRemedy() {
-        var pr = withEscalations("Split the class.");
-        var loop = register(pr);
-        loop.converges();
-
-        github.faults().once("addComment", FaultInjector.Fault.BAD_GATEWAY_AFTER_EFFECT);
-        pr.thread("Split").reply(teammate(), "/reviewloop decline");
-        pr.comment(teammate(), "/reviewloop merge");
-
-        LoopHandle.eventually(() -> assertThat(pr.comments())
-                .map(FakeIssueComment::body)
-                .filteredOn(body -> body.contains("was not carried out"))
-                .satisfiesExactlyInAnyOrder(
-                        body -> assertThat(body).contains("needs a reason"),
-                        body -> assertThat(body).contains("not a command")));
-        assertThat(loop.current())
-                .extracting(LoopView::state, LoopView::needsYou)
-                .containsExactly(LoopState.CONVERGED, 1);
     }
 
     @Test

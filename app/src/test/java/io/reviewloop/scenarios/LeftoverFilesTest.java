@@ -1,6 +1,7 @@
 package io.reviewloop.scenarios;
 
 import static io.reviewloop.sandbox.InlineComment.on;
+import static io.reviewloop.scenarios.Registrations.singleIteration;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.reviewloop.sandbox.CopilotScript;
@@ -26,7 +27,7 @@ class LeftoverFilesTest extends ScenarioTestBase {
             task.worktree().resolve("fare").toFile().setExecutable(true);
         });
         pr.worker().fixes("leak", "Closed it.", task -> task.write("b.txt.orig", "line 1\n"));
-        var loop = register(pr);
+        var loop = register(singleIteration(pr));
 
         assertThat(loop.converges().needsYou()).isEqualTo(1);
 

@@ -1,6 +1,7 @@
 package io.reviewloop.scenarios;
 
 import static io.reviewloop.sandbox.InlineComment.on;
+import static io.reviewloop.scenarios.Registrations.singleIteration;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -158,21 +159,18 @@ class LocalFailuresTest extends ScenarioTestBase {
                 return false;
             });
         }
-        List<LoopHandle> loops = stuck.stream().map(this::registerForOneRound).toList();
+        List<LoopHandle> loops =
+                stuck.stream().map(pr -> register(singleIteration(pr))).toList();
         LoopHandle.eventually(() -> assertThat(hanging).hasValue(3));
         var other = pullRequest();
         other.copilot().submit(CopilotScript.findings(on("a.txt", 1, "Rename that.")));
         other.worker().judges("Rename", "decline.style", "The name is clear.");
 
-        assertThat(registerForOneRound(other).converges().needsYou()).isZero();
+        assertThat(register(singleIteration(other)).converges().needsYou()).isZero();
 
         assertThat(hanging).hasValue(3);
         pausePoint.release();
         loops.forEach(LoopHandle::converges);
-    }
-
-    private LoopHandle registerForOneRound(FakePullRequest pr) {
-        return register(Map.of("pullRequest", pr.url(), "singleIteration", true));
     }
 
     @Test
@@ -218,7 +216,8 @@ class LocalFailuresTest extends ScenarioTestBase {
         var recent = pullRequestWithRules("verify: echo built\n");
         Stream.of(old, recent)
                 .forEach(pr -> pr.copilot().submit(CopilotScript.findings(on("a.txt", 1, "Off by one."))));
-        List<LoopHandle> loops = Stream.of(old, recent).map(this::register).toList();
+        List<LoopHandle> loops =
+                Stream.of(old, recent).map(pr -> register(singleIteration(pr))).toList();
         loops.forEach(loop -> notificationsUpTo(loop, "loop.converged"));
         long oldId = loops.get(0).id();
         stopMonitoring(loops.get(0));
