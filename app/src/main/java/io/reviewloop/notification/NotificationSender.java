@@ -1,5 +1,6 @@
 package io.reviewloop.notification;
 
+import java.util.function.Supplier;
 import io.reviewloop.loop.LoopPolicy;
 import java.time.Clock;
 import java.time.Duration;
@@ -12,7 +13,7 @@ import org.springframework.stereotype.Component;
 
 /** Delivers notifications from the outbox to a channel, at least once and with retries. */
 @Component
-record NotificationSender(OutboxStore outbox, LoopPolicy.Limits limits, Clock clock) {
+record NotificationSender(OutboxStore outbox, Supplier<LoopPolicy.Limits> limits, Clock clock) {
     private static final Logger log = LoggerFactory.getLogger(NotificationSender.class);
     /** With the default backoff, these attempts take about a day. */
     private static final int MAX_ATTEMPTS = 144;
@@ -45,7 +46,7 @@ record NotificationSender(OutboxStore outbox, LoopPolicy.Limits limits, Clock cl
                 .map(wait -> Collections.min(List.of(wait, MAX_RETRY_AFTER)))
                 .ifPresent(wait -> outbox.pauseChannel(name, now.plus(wait)));
         boolean willRetry = failure.isTemporary() && delivery.attempts() < MAX_ATTEMPTS;
-        Instant retryAt = willRetry ? now.plus(limits.backoff().after(delivery.attempts())) : null;
+        Instant retryAt = willRetry ? now.plus(limits.get().backoff().after(delivery.attempts())) : null;
         outbox.markFailed(delivery, String.valueOf(failure.getMessage()), retryAt);
         String next = willRetry ? "It will be sent again." : "Giving up.";
         log.warn(

@@ -1,5 +1,8 @@
 package io.reviewloop.startup;
 
+import org.springframework.util.function.SingletonSupplier;
+import org.springframework.core.ParameterizedTypeReference;
+import java.util.function.Supplier;
 import io.reviewloop.access.SignInSettings;
 import io.reviewloop.enrolment.WatchRuleList;
 import io.reviewloop.github.client.GitHubSettings;
@@ -33,10 +36,12 @@ class SettingsRegistrar implements BeanRegistrar {
         register(beans, NotifySettings.class, Settings::notifications);
         register(beans, LoopSettings.Poll.class, Settings::poll);
         register(beans, LoopSettings.Keep.class, Settings::keep);
-        register(beans, LoopPolicy.Limits.class, Settings::limits);
         register(beans, CommitStatusSetting.class, Settings::status);
         register(beans, WatchRuleList.class, settings -> new WatchRuleList(settings.watchRules()));
         register(beans, PublicUrl.class, settings -> new PublicUrl(settings.linkBase()));
+        // The limits are behind a supplier, so that tests can change them without a restart.
+        beans.registerBean("limits", new ParameterizedTypeReference<Supplier<LoopPolicy.Limits>>() {}, bean -> bean.supplier(
+                context -> SingletonSupplier.of(context.bean(Settings.class).limits())));
     }
 
     private static <T> void register(BeanRegistry beans, Class<T> type, Function<Settings, T> part) {

@@ -41,7 +41,7 @@ class AgentCliWorkerTest extends ScenarioTestBase {
         try (var model = new ScriptedModel()) {
             List<String> settings = new ArrayList<>(cli.settingsFor(model, ScriptedModel.KEY, noLogin));
             settings.add("reviewloop.worker.confined=true");
-            rig.changeWorkerSetting(settings.toArray(String[]::new));
+            rig.changeSettings(settings.toArray(String[]::new));
             var pr = repository(Map.of(
                             ".github/reviewloop.yml", "verify: sh test.sh",
                             "test.sh", "test -f CLAUDE.md && test $(sh fare.sh 12) -ge 4\n"))

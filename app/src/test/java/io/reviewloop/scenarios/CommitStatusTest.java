@@ -21,7 +21,7 @@ import org.junit.jupiter.api.Test;
 class CommitStatusTest extends ScenarioTestBase {
     @BeforeEach
     void enable() {
-        rig.enableCommitStatus();
+        rig.changeSettings("reviewloop.status.enabled=true");
     }
 
     private static List<String> states(FakePullRequest pr, String commit) {

@@ -42,7 +42,7 @@ class DeclinedDefectsTest extends ScenarioTestBase {
 
     @Test
     void aDeclineStandsOnlyWithTrueEvidenceAndASecondOpinionThatAgrees() throws Exception {
-        rig.changeWorkerSetting("reviewloop.worker.second-opinion=true");
+        rig.changeSettings("reviewloop.worker.second-opinion=true");
         var pr = pullRequest();
         pr.copilot()
                 .will(
@@ -126,7 +126,7 @@ class DeclinedDefectsTest extends ScenarioTestBase {
     @Test
     void aSecondModelIsAskedWithinTheCapsAndARepeatIsJudgedAgainOnceItsEvidenceIsGone() throws Exception {
         try (var model = new ScriptedModel()) {
-            rig.changeWorkerSetting(Stream.concat(
+            rig.changeSettings(Stream.concat(
                             model.settings(ProviderFormat.OPENAI).stream(),
                             Stream.of("reviewloop.worker.model.second-opinion.name=sceptic"))
                     .toArray(String[]::new));

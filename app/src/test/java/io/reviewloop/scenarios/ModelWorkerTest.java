@@ -57,7 +57,7 @@ class ModelWorkerTest extends ScenarioTestBase {
     }
 
     private void useModel(ProviderFormat format) {
-        rig.changeWorkerSetting(
+        rig.changeSettings(
                 Stream.concat(model.settings(format).stream(), Stream.of("reviewloop.worker.model.triage.name=judge"))
                         .toArray(String[]::new));
     }
@@ -209,7 +209,7 @@ class ModelWorkerTest extends ScenarioTestBase {
 
     @Test
     void aFallbackFinishesTheRoundWithoutThePartialEditsAndTheModelIsUsedAgainLater() throws Exception {
-        rig.changeWorkerSetting(Stream.concat(
+        rig.changeSettings(Stream.concat(
                         model.settings(ProviderFormat.OPENAI).stream(), Stream.of("reviewloop.worker.fallback=command"))
                 .toArray(String[]::new));
         var pr = pullRequest();

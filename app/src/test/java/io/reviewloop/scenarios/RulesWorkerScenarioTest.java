@@ -23,7 +23,7 @@ class RulesWorkerScenarioTest extends ScenarioTestBase {
 
     @BeforeEach
     void useTheRulesWorker() {
-        rig.changeWorkerSetting("reviewloop.worker.kind=rules");
+        rig.changeSettings("reviewloop.worker.kind=rules");
     }
 
     private static InlineComment suggest(String path, int first, int last, String lines) {
@@ -141,7 +141,7 @@ class RulesWorkerScenarioTest extends ScenarioTestBase {
         assertThat(pr.copilot().requests()).isEqualTo(1);
 
         pr.worker().judges("divides", "decline.style", "It is only an example.");
-        rig.changeWorkerSetting("reviewloop.worker.kind=auto");
+        rig.changeSettings("reviewloop.worker.kind=auto");
         assertThat(loop.resume().converges().needsYou()).isZero();
         assertThat(onlyReplyTo(pr, "divides")).contains("It is only an example.");
     }

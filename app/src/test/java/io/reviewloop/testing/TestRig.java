@@ -1,5 +1,6 @@
 package io.reviewloop.testing;
 
+import io.reviewloop.loop.LoopPolicy;
 import io.reviewloop.ReviewLoop;
 import io.reviewloop.loop.LoopView;
 import io.reviewloop.loop.runtime.ClosedPullRequestJob;
@@ -51,11 +52,10 @@ public final class TestRig {
     private final Path folder = Files.createTempDirectory("reviewloop test");
     private final TestDatabase database = TestDatabase.start(folder.resolve("database"));
     private final PassMonitor passes = new PassMonitor();
-    private final CommitStatusSwitch commitStatus = new CommitStatusSwitch();
     private final List<String> defaults = new ArrayList<>();
     private List<String> overrides;
     private ConfigurableApplicationContext service;
-    private WorkerSwitch worker;
+    private SettingsSwitch settingsSwitch;
     private TestPoller poller;
 
     private TestRig() throws IOException {
@@ -122,21 +122,16 @@ public final class TestRig {
             stop();
             start();
         }
-        worker.reset();
-        commitStatus.on = false;
-    }
-
-    /** Acts as {@code reviewloop.status.enabled=true} does, until the next {@link #runWith}. */
-    public void enableCommitStatus() {
-        commitStatus.on = true;
+        settingsSwitch.reset();
     }
 
     /**
-     * Changes a setting of the worker without a restart, until the next {@link #runWith}. The external worker and the
-     * coding agent need a restart, because other beans depend on them.
+     * Changes settings without a restart, until the next call or {@link #runWith}. This covers the worker, the commit
+     * status and everything in {@link LoopPolicy.Limits}. The external worker, the coding agent and the number of work
+     * slots need a restart, because other beans depend on them.
      */
-    public void changeWorkerSetting(String... settings) {
-        worker.change(service, settings);
+    public void changeSettings(String... settings) {
+        settingsSwitch.change(service, List.of(settings));
     }
 
     /** Stops a service that the next class would restart anyway, so that its timers cost nothing meanwhile. */
@@ -166,9 +161,8 @@ public final class TestRig {
             application.addInitializers((GenericApplicationContext context) -> context.registerBean(
                     "bareMachine", HostMachine.class, () -> machineWithoutTools, bean -> bean.setPrimary(true)));
         }
-        worker = new WorkerSwitch();
-        application.addInitializers(context -> context.getBeanFactory().addBeanPostProcessor(worker));
-        application.addInitializers(context -> context.getBeanFactory().addBeanPostProcessor(commitStatus));
+        settingsSwitch = new SettingsSwitch();
+        application.addInitializers(context -> context.getBeanFactory().addBeanPostProcessor(settingsSwitch));
         service = application.run(settings.values().toArray(String[]::new));
         passes.listenTo(bean(Scheduler.class));
         poller = new TestPoller(service);

@@ -1,5 +1,6 @@
 package io.reviewloop.loop.precedent;
 
+import java.util.function.Supplier;
 import io.reviewloop.github.PullRequest;
 import io.reviewloop.github.ReviewComment;
 import io.reviewloop.github.Snapshot;
@@ -33,7 +34,7 @@ public record PrecedentRecorder(
         PrecedentStore precedents,
         LoopDatabase database,
         GitHubClientRegistry githubs,
-        LoopPolicy.Limits limits,
+        Supplier<LoopPolicy.Limits> limits,
         Clock clock) {
     private static final int MAX_REASON_LENGTH = 1500;
 
@@ -42,7 +43,7 @@ public record PrecedentRecorder(
         boolean toFix = decision.action() == Action.FIX;
         // A decision also voids an earlier precedent that says the opposite, even if it sets none itself.
         precedents.removeOtherKinds(finding.id(), toFix ? Kind.REOPENED : Kind.DECLINED);
-        if (actor.agent() || !PrecedentRules.setsPrecedents(loop, snapshot, limits.privacy())) {
+        if (actor.agent() || !PrecedentRules.setsPrecedents(loop, snapshot, limits.get().privacy())) {
             return;
         }
         if (!toFix) {
@@ -66,7 +67,7 @@ public record PrecedentRecorder(
     /** Only writers can push to the repository's own branches, but a fork belongs to the pull request's author. */
     public void recordPushedRevert(Loop claimed, Snapshot snapshot, Finding finding, GitLog.AuthoredCommit commit) {
         PullRequest pullRequest = snapshot.pullRequest();
-        if (PrecedentRules.setsPrecedents(claimed, snapshot, limits.privacy())
+        if (PrecedentRules.setsPrecedents(claimed, snapshot, limits.get().privacy())
                 && !commit.isByBot()
                 && (!pullRequest.fork() || authorCanWrite(pullRequest))) {
             database.runFenced(claimed, () -> add(finding, Kind.REVERTED, commit.author(), commit.message()));
@@ -76,7 +77,7 @@ public record PrecedentRecorder(
     /** {@code stored} is the loop before the observations are applied. */
     public void recordThreadActions(StoredLoop stored, Snapshot snapshot, List<LoopEvent> observations) {
         Loop claimed = stored.loop();
-        if (!PrecedentRules.setsPrecedents(claimed, snapshot, limits.privacy())) {
+        if (!PrecedentRules.setsPrecedents(claimed, snapshot, limits.get().privacy())) {
             return;
         }
         for (PrecedentRules.ThreadAction action : PrecedentRules.threadActions(stored, snapshot, observations)) {

@@ -1,5 +1,6 @@
 package io.reviewloop.loop.runtime;
 
+import java.util.function.Supplier;
 import io.reviewloop.github.client.GitHubException;
 import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.Loop;
@@ -32,7 +33,7 @@ record PassFailureHandler(
         CommitStatusPublisher commitStatus,
         GitMirrorManager mirrors,
 
-        LoopPolicy.Limits limits,
+        Supplier<LoopPolicy.Limits> limits,
         Clock clock) {
     private static final Logger log = LoggerFactory.getLogger(PassFailureHandler.class);
 
@@ -53,7 +54,7 @@ record PassFailureHandler(
         boolean late = failure instanceof GitHubException api && api.kind() == GitHubException.Kind.PACED;
         int failures = loop.failures() + (late ? 0 : 1);
         Step.EndOfPass next =
-                stepAfter(failure, loop, PassFailurePolicy.after(failures, limits.backoff(), clock.instant()));
+                stepAfter(failure, loop, PassFailurePolicy.after(failures, limits.get().backoff(), clock.instant()));
         LoopState state = loop.status().state();
         boolean cannotFollow = state == LoopState.CONVERGED && loop.options().follow() && next instanceof Step.HandOff;
         if (!state.isRunning() && !cannotFollow) {

@@ -1,5 +1,6 @@
 package io.reviewloop.loop.runtime;
 
+import java.util.function.Supplier;
 import io.reviewloop.github.client.GitHubClientRegistry;
 import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.HandOffException;
@@ -33,7 +34,7 @@ record PassRunner(
         PassScheduler passScheduler,
         FailedTriageResetter triageResetter,
         LoopDatabase database,
-        LoopPolicy.Limits limits,
+        Supplier<LoopPolicy.Limits> limits,
         Clock clock) {
     /** If a pass dies without recording anything, the next one is due after this time. */
     static final Duration LEASE = Duration.ofMinutes(1);
@@ -56,7 +57,7 @@ record PassRunner(
             // A claimed pass still counts as unfinished, so that a database which fails on every result cannot cause
             // endless paid model runs.
             passScheduler.wakeAt(
-                    loopId, clock.instant().plus(limits.backoff().after(loop == null ? 1 : loop.unfinishedPasses())));
+                    loopId, clock.instant().plus(limits.get().backoff().after(loop == null ? 1 : loop.unfinishedPasses())));
         }
     }
 

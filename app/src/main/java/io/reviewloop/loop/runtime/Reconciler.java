@@ -2,6 +2,7 @@ package io.reviewloop.loop.runtime;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.function.Supplier;
 import io.reviewloop.github.BotSignals;
 import io.reviewloop.github.PullRequest;
 import io.reviewloop.github.Snapshot;
@@ -61,7 +62,7 @@ record Reconciler(
         PrecedentRecorder precedents,
         LeaseGate leases,
         WorkSlotLimiter slots,
-        LoopPolicy.Limits limits,
+        Supplier<LoopPolicy.Limits> limits,
         Clock clock) {
     /** Far more steps than any pull request needs. Only a step that makes no progress reaches this limit. */
     private static final int MAX_STEPS = 1000;
@@ -99,8 +100,8 @@ record Reconciler(
             }
             var policy = base == null
                     ? new LoopPolicy(
-                            limits, RepositorySettings.DEFAULTS, LoopPolicy.Builds.LOCAL, commitStatus.isEnabled())
-                    : new LoopPolicy(limits, base.rules(), base.builds(), commitStatus.isEnabled());
+                            limits.get(), RepositorySettings.DEFAULTS, LoopPolicy.Builds.LOCAL, commitStatus.isEnabled())
+                    : new LoopPolicy(limits.get(), base.rules(), base.builds(), commitStatus.isEnabled());
             Instant now = clock.instant();
             StoredLoop known = database.reload(loop);
             snapshot = forReviewers(
@@ -111,7 +112,7 @@ record Reconciler(
             if (known.loop().status().state().isRunning() && pauses.isPaused() && pauseWithAll(known.loop())) {
                 return Optional.empty();
             }
-            var unseen = database.intents().findUnseenSince(loop.id(), ReadLagRules.lagHorizon(taken, limits));
+            var unseen = database.intents().findUnseenSince(loop.id(), ReadLagRules.lagHorizon(taken, limits.get()));
             ReadLagRules.Result lag = ReadLagRules.check(unseen, snapshot, known, policy, now);
             if (!lag.seen().isEmpty()) {
                 database.intents().markSeen(lag.seen());
@@ -130,7 +131,7 @@ record Reconciler(
                 CommitId tip = new StepContext(snapshot, stored, requireNonNull(base))
                         .branch()
                         .fetch();
-                wait = ReadLagRules.checkHead(tip, snapshot.head(), stored.loop(), limits, clock.instant());
+                wait = ReadLagRules.checkHead(tip, snapshot.head(), stored.loop(), limits.get(), clock.instant());
             }
             if (wait.isEmpty()) {
                 wait = workerSteps.waitInsteadOf(step, snapshot, loop);

@@ -2,6 +2,7 @@ package io.reviewloop.loop.service;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.function.Supplier;
 import io.reviewloop.github.PullRequest;
 import io.reviewloop.github.Snapshot;
 import io.reviewloop.github.StatusCommentSource;
@@ -44,7 +45,7 @@ public record ForegroundRunStarter(
         GitHubClientRegistry githubs,
         Worker worker,
         WorkerSettings workerSettings,
-        LoopPolicy.Limits limits,
+        Supplier<LoopPolicy.Limits> limits,
         Clock clock) {
 
     /**
@@ -100,8 +101,8 @@ public record ForegroundRunStarter(
         CarriedState found = carried != null ? carried : CarriedStateRules.estimate(snapshot, clock.instant());
         CarriedState earlier = request.renew() ? found.renewed() : found;
         var lease = new RunLease(
-                request.holder(), github, snapshot, earlier, limits.backoff().after(1), clock);
-        var session = new RunSession(lease, earlier, database, limits, clock);
+                request.holder(), github, snapshot, earlier, limits.get().backoff().after(1), clock);
+        var session = new RunSession(lease, earlier, database, limits.get(), clock);
         leases.add(pullRequest.id(), session);
         // Reviews and slash commands that came after the last run belong to this one.
         return register(pullRequest, options, earlier.seenUntil(), session, confirm);

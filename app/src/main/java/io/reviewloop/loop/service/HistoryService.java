@@ -1,5 +1,6 @@
 package io.reviewloop.loop.service;
 
+import java.util.function.Supplier;
 import io.reviewloop.access.Requester;
 import io.reviewloop.loop.LoopHistory;
 import io.reviewloop.loop.LoopPolicy;
@@ -14,7 +15,7 @@ import org.springframework.stereotype.Service;
 /** Reports what a loop has done. */
 @Service
 public record HistoryService(
-        LoopDatabase database, BuildLogStore builds, LoopAuthorizer authorizer, LoopPolicy.Limits limits) {
+        LoopDatabase database, BuildLogStore builds, LoopAuthorizer authorizer, Supplier<LoopPolicy.Limits> limits) {
     public LoopHistory get(Requester requester, long loopId, int latestRounds) {
         StoredLoop stored = database.load(authorizer.requireRead(requester, loopId));
         List<Round> rounds = stored.rounds();
@@ -25,7 +26,7 @@ public record HistoryService(
                 .mapToObj(builder::entry)
                 .filter(entry -> !entry.isEmpty())
                 .toList();
-        int recapInterval = limits.recapInterval();
+        int recapInterval = limits.get().recapInterval();
         int nextRecapRound = (stored.recappedRound() / recapInterval + 1) * recapInterval;
         return new LoopHistory(rounds, entries, stored.recaps(), recapInterval, nextRecapRound);
     }

@@ -1,5 +1,6 @@
 package io.reviewloop.loop.service;
 
+import java.util.function.Supplier;
 import io.reviewloop.github.PullRequest;
 import io.reviewloop.github.client.GitHubException;
 import io.reviewloop.loop.Loop;
@@ -16,7 +17,7 @@ import org.springframework.stereotype.Component;
 /** Checks whether a pull request may have a loop. */
 @Component
 public record LoopAdmissionCheck(
-        LoopPolicy.Limits limits, BuildLauncher builds, Worker worker, RepositoryIdentityTracker known) {
+        Supplier<LoopPolicy.Limits> limits, BuildLauncher builds, Worker worker, RepositoryIdentityTracker known) {
     public void requireAdmissible(PullRequest pullRequest, Loop.Options options) {
         if (!pullRequest.isOpen()) {
             throw new Problem(
@@ -27,7 +28,7 @@ public record LoopAdmissionCheck(
                                     pullRequest.state().name().toLowerCase(Locale.ROOT)));
         }
         identifyRepository(pullRequest);
-        Optional<String> reason = limits.privacy()
+        Optional<String> reason = limits.get().privacy()
                 .findViolation(pullRequest, options)
                 .map(CauseText::forOperator)
                 .or(() -> builds.placementOf(known.targetOf(pullRequest)).rejectionReason())

@@ -1,5 +1,6 @@
 package io.reviewloop.loop.service;
 
+import java.util.function.Supplier;
 import io.reviewloop.access.Requester;
 import io.reviewloop.github.Permission;
 import io.reviewloop.loop.LoopPolicy;
@@ -13,7 +14,7 @@ import org.springframework.stereotype.Service;
 /** Reports what reviews and models have cost. */
 @Service
 public record SpendService(
-        SpendingStore spending, ModelUsageStore modelUsage, LoopPolicy.Limits limits, LoopAuthorizer authorizer) {
+        SpendingStore spending, ModelUsageStore modelUsage, Supplier<LoopPolicy.Limits> limits, LoopAuthorizer authorizer) {
     /** What all loops have spent since midnight UTC. {@code reviewDollars} includes the reviews that are pending. */
     public record DailySpend(
             double reviewDollars,
@@ -29,6 +30,6 @@ public record SpendService(
         return new DailySpend(
                 spending.getReviewDollarsToday(),
                 modelUsage.getToday(),
-                limits.spend().perDay());
+                limits.get().spend().perDay());
     }
 }

@@ -1,5 +1,6 @@
 package io.reviewloop.loop.steps;
 
+import java.util.function.Supplier;
 import io.reviewloop.github.BotSignals;
 import io.reviewloop.github.CommitStatus;
 import io.reviewloop.github.Snapshot;
@@ -38,7 +39,7 @@ public record CommitStatusPublisher(
         CommitStatusSetting setting,
         PublicUrl publicUrl,
         LoopLinks links,
-        LoopPolicy.Limits limits,
+        Supplier<LoopPolicy.Limits> limits,
         Clock clock) {
     private static final Logger log = LoggerFactory.getLogger(CommitStatusPublisher.class);
 
@@ -62,7 +63,7 @@ public record CommitStatusPublisher(
      */
     public void tryToPublishAfterFailure(StoredLoop stored) {
         Loop loop = stored.loop();
-        var policy = new LoopPolicy(limits, RepositorySettings.DEFAULTS, LoopPolicy.Builds.LOCAL, true);
+        var policy = new LoopPolicy(limits.get(), RepositorySettings.DEFAULTS, LoopPolicy.Builds.LOCAL, true);
         try {
             Snapshot snapshot = githubs.clientFor(loop.ref())
                     .snapshot(loop.nodeId())

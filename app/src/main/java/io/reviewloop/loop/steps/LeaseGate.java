@@ -1,5 +1,6 @@
 package io.reviewloop.loop.steps;
 
+import java.util.function.Supplier;
 import io.reviewloop.github.Snapshot;
 import io.reviewloop.github.StatusTrailer;
 import io.reviewloop.loop.CarriedState;
@@ -35,10 +36,10 @@ public class LeaseGate {
     private final Map<NodeId, RunSession> sessions = new ConcurrentHashMap<>();
 
     private final CarriedSpendStore carriedSpend;
-    private final LoopPolicy.Limits limits;
+    private final Supplier<LoopPolicy.Limits> limits;
     private final Clock clock;
 
-    LeaseGate(CarriedSpendStore carriedSpend, LoopPolicy.Limits limits, Clock clock) {
+    LeaseGate(CarriedSpendStore carriedSpend, Supplier<LoopPolicy.Limits> limits, Clock clock) {
         this.carriedSpend = carriedSpend;
         this.limits = limits;
         this.clock = clock;
@@ -122,7 +123,7 @@ public class LeaseGate {
             session.lease().observe(snapshot);
             return session.lease().publish(body, session.stateAt(status, snapshot, stored), publisher);
         }
-        CarriedState state = CarriedStateRules.current(status, snapshot, stored, null, limits, clock.instant());
+        CarriedState state = CarriedStateRules.current(status, snapshot, stored, null, limits.get(), clock.instant());
         return waitForRun(stored.loop(), snapshot)
                 .or(() -> publisher.apply(new StatusTrailer(CarriedStateCodec.encode(state), null).applyTo(body)));
     }

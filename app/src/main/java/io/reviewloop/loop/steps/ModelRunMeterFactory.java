@@ -1,5 +1,6 @@
 package io.reviewloop.loop.steps;
 
+import java.util.function.Supplier;
 import io.reviewloop.loop.Loop;
 import io.reviewloop.loop.LoopPolicy;
 import io.reviewloop.loop.Step;
@@ -20,7 +21,7 @@ public record ModelRunMeterFactory(
         ModelUsageStore modelUsage,
         SpendingStore spending,
         LeaseGate leases,
-        LoopPolicy.Limits limits,
+        Supplier<LoopPolicy.Limits> limits,
         Clock clock) {
     public ModelRunMeter create(Loop loop, String task) {
         return new ModelRunMeter(
@@ -31,7 +32,7 @@ public record ModelRunMeterFactory(
 
     private Optional<Step.EndOfPass> beforeCall(Loop loop) {
         StoredLoop.EstimatedSpend spent = spending.getSpent(loop);
-        return SpendRules.beforeModelCall(spent, limits.spend(), clock.instant())
+        return SpendRules.beforeModelCall(spent, limits.get().spend(), clock.instant())
                 .or(() -> leases.beforeModelCall(loop, spent));
     }
 }

@@ -23,7 +23,7 @@ import org.springframework.stereotype.Component;
 
 /** Asks a reviewer for a review. */
 @Component
-record ReviewRequestExecutor(GitHubWriter writes, LoopPolicy.Limits limits, LoopDatabase database) {
+record ReviewRequestExecutor(GitHubWriter writes, Supplier<LoopPolicy.Limits> limits, LoopDatabase database) {
 
     Optional<Step.Wait> request(StepContext context, @Nullable Effort effort, double dollars) {
         String reviewer = context.snapshot().reviewer().name();
@@ -60,7 +60,7 @@ record ReviewRequestExecutor(GitHubWriter writes, LoopPolicy.Limits limits, Loop
             String subject,
             Function<GitHubMutations, LoopEvent> request) {
         Loop loop = context.loop();
-        Double dailyCap = limits.spend().perDay();
+        Double dailyCap = limits.get().spend().perDay();
         if (!database.callFenced(loop, () -> database.spending().reserve(loop, reviewer, dollars, dailyCap))) {
             return Optional.empty();
         }

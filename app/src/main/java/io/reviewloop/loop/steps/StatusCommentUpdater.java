@@ -1,5 +1,6 @@
 package io.reviewloop.loop.steps;
 
+import java.util.function.Supplier;
 import io.reviewloop.github.BotSignals;
 import io.reviewloop.github.Snapshot;
 import io.reviewloop.github.WriteIntent;
@@ -47,7 +48,7 @@ public record StatusCommentUpdater(
         LoopDatabase database,
         PrecedentStore precedents,
         LeaseGate leases,
-        LoopPolicy.Limits limits,
+        Supplier<LoopPolicy.Limits> limits,
         Clock clock) {
     private static final Logger log = LoggerFactory.getLogger(StatusCommentUpdater.class);
     private static final int MAX_INSTRUCTIONS = 5;
@@ -156,7 +157,7 @@ public record StatusCommentUpdater(
     private Optional<Step.Wait> write(Snapshot snapshot, StoredLoop stored, LoopStatus status) {
         StatusCommentText text = render(status, snapshot, stored, List.of());
         List<UnseenWrite> unseen = database.intents()
-                .findUnseenSince(stored.loop().id(), ReadLagRules.lagHorizon(clock.instant(), limits));
+                .findUnseenSince(stored.loop().id(), ReadLagRules.lagHorizon(clock.instant(), limits.get()));
         if (ReadLagRules.statusCommentHas(text.digest(), snapshot, unseen)) {
             return Optional.empty();
         }

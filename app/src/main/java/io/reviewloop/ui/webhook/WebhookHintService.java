@@ -1,5 +1,6 @@
 package io.reviewloop.ui.webhook;
 
+import java.util.function.Supplier;
 import io.reviewloop.enrolment.EnrolmentScheduler;
 import io.reviewloop.github.WebhookHint;
 import io.reviewloop.github.client.GitHubClientRegistry;
@@ -21,7 +22,7 @@ record WebhookHintService(
         WebhookThrottle throttle,
         PassScheduler passScheduler,
         EnrolmentScheduler enrolmentScheduler,
-        LoopPolicy.Limits limits,
+        Supplier<LoopPolicy.Limits> limits,
         Clock clock) {
     /** How long after one of our writes a matching webhook counts as its echo. */
     private static final Duration ECHO_WINDOW = Duration.ofMinutes(1);
@@ -32,7 +33,7 @@ record WebhookHintService(
     public WebhookHint.Outcome handle(WebhookHint hint) {
         if (hint instanceof WebhookHint.CheckFinished check) {
             // A build matrix reports hundreds of checks, and without a gap between passes each would cost a snapshot.
-            return targetStore.scheduleEarlierPass(check, limits.backoff().after(2), clock.instant())
+            return targetStore.scheduleEarlierPass(check, limits.get().backoff().after(2), clock.instant())
                     ? WebhookHint.Outcome.SCHEDULED
                     : WebhookHint.Outcome.UNHEEDED;
         }

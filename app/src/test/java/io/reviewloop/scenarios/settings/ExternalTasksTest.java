@@ -61,7 +61,7 @@ class ExternalTasksTest extends ScenarioTestBase {
 
     @Test
     void aSecondOpinionIsATaskOfItsOwn() {
-        rig.changeWorkerSetting("reviewloop.worker.second-opinion=true");
+        rig.changeSettings("reviewloop.worker.second-opinion=true");
         var pr = pullRequest();
         pr.copilot().will(CopilotScript.findings(on("a.txt", 1, "Off by one.")));
         var loop = register(pr);
