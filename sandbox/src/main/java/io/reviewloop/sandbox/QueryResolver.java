@@ -7,7 +7,9 @@ import graphql.Scalars;
 import graphql.execution.DataFetcherResult;
 import graphql.schema.DataFetcher;
 import graphql.schema.DataFetchingEnvironment;
+import graphql.schema.FieldCoordinates;
 import graphql.schema.GraphQLCodeRegistry;
+import graphql.schema.GraphQLFieldDefinition;
 import graphql.schema.GraphQLObjectType;
 import graphql.schema.GraphQLScalarType;
 import graphql.schema.GraphQLSchema;
@@ -18,10 +20,12 @@ import graphql.schema.idl.SchemaParser;
 import graphql.schema.idl.TypeDefinitionRegistry;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,6 +33,8 @@ import org.jspecify.annotations.Nullable;
  * {@link GraphQlNodeMapper}.
  */
 final class QueryResolver {
+    /** Building a schema is most of a sandbox's start, and tests start hundreds of sandboxes. */
+    private static final Map<Sandbox.Schema, GraphQLSchema> SHARED = new ConcurrentHashMap<>();
 
     private final SandboxState sandboxState;
 
@@ -36,16 +42,26 @@ final class QueryResolver {
         this.sandboxState = sandboxState;
     }
 
-    static GraphQLSchema schema(SandboxState sandboxState, Sandbox.Schema variant) throws IOException {
+    static GraphQLSchema schema(SandboxState sandboxState, Sandbox.Schema variant) {
+        GraphQLSchema shared = SHARED.computeIfAbsent(variant, QueryResolver::withoutRootResolvers);
+        var mutations = new MutationResolver(sandboxState);
+        var resolvers = GraphQLCodeRegistry.newCodeRegistry(shared.getCodeRegistry())
+                .dataFetchers("Query", new QueryResolver(sandboxState).queries());
+        for (GraphQLFieldDefinition field :
+                requireNonNull(shared.getMutationType()).getFields()) {
+            resolvers.dataFetcher(FieldCoordinates.coordinates("Mutation", field.getName()), mutations);
+        }
+        return shared.transformWithoutTypes(schema -> schema.codeRegistry(resolvers));
+    }
+
+    private static GraphQLSchema withoutRootResolvers(Sandbox.Schema variant) {
         TypeDefinitionRegistry types = parse("/sandbox.graphqls");
         if (variant == Sandbox.Schema.CURRENT) {
             types.merge(parse("/sandbox-copilot.graphqls"));
         }
         RuntimeWiring.Builder wiring = RuntimeWiring.newRuntimeWiring()
                 .codeRegistry(
-                        GraphQLCodeRegistry.newCodeRegistry().defaultDataFetcher(field -> QueryResolver::resolveField))
-                .type("Query", query -> query.dataFetchers(new QueryResolver(sandboxState).queries()))
-                .type("Mutation", mutation -> mutation.defaultDataFetcher(new MutationResolver(sandboxState)));
+                        GraphQLCodeRegistry.newCodeRegistry().defaultDataFetcher(field -> QueryResolver::resolveField));
         for (String scalar : List.of("DateTime", "GitObjectID", "URI")) {
             wiring.scalar(GraphQLScalarType.newScalar(Scalars.GraphQLString)
                     .name(scalar)
@@ -68,9 +84,11 @@ final class QueryResolver {
         return new SchemaGenerator().makeExecutableSchema(types, wiring.build());
     }
 
-    private static TypeDefinitionRegistry parse(String resource) throws IOException {
+    private static TypeDefinitionRegistry parse(String resource) {
         try (InputStream in = QueryResolver.class.getResourceAsStream(resource)) {
             return new SchemaParser().parse(in);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
     }
 
@@ -84,8 +102,7 @@ final class QueryResolver {
         return value instanceof DataFetcher<?> lazy ? lazy.get(field) : value;
     }
 
-    @SuppressWarnings("rawtypes") // The builder's own signature uses the raw type.
-    private Map<String, DataFetcher> queries() {
+    private Map<String, DataFetcher<?>> queries() {
         return Map.of(
                 "viewer",
                         field -> Map.of(
