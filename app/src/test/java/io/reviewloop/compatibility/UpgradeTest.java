@@ -169,7 +169,7 @@ class UpgradeTest {
     }
 
     @Test
-    void whatVersion14StoredAsSentencesKeepsItsMeaning() throws Exception {
+    void whatVersion14StoredAsSentencesOrAsOlderJsonKeepsItsMeaning() throws Exception {
         database.restore(Files.readString(VERSION_14.database()));
         database.jdbc().sql("""
                 UPDATE loop SET obstacle = 'A rule refused the push.' WHERE id = 3;
@@ -179,6 +179,15 @@ class UpgradeTest {
                     "The pull request is in the merge queue, and may merge at any moment."]';
                 UPDATE notification SET type = 'loop.blocked', occasion = 'run 1, round 2, RATE_LIMIT'
                 WHERE id = (SELECT id FROM notification LIMIT 1)""").update();
+        // No migration rewrites JSON, so it can lack members that were added later.
+        database.jdbc().sql("""
+    UPDATE loop SET proof = '{"headOid": "bbbbbbb", "reviewCommitOid": "bbbbbbb", "submittedAt": "2026-12-01T12:00:00Z",
+        "reviewUrl": "url", "escalated": [2], "singleIteration": false}' WHERE id = 1;
+    UPDATE finding SET answered_at = now(), standing = '{"open": true,
+        "claim": {"action": "ESCALATE", "rule": "rail.human-thread", "rationale": "Theirs.", "log": null},
+        "latest": {"author": "teammate", "body": "Why this?", "url": "url"}}' WHERE loop_id = 1;
+    UPDATE change SET verified_with = '["make test"]', verify_log = '$ make test' WHERE loop_id = 1;
+    UPDATE recap SET loop_id = 1, signals = '[{"name": "swelling-diff", "fired": true, "evidence": "It grew."}]'""").update();
 
         serve("spring.quartz.auto-startup=false");
 
@@ -201,29 +210,6 @@ class UpgradeTest {
                         .query(String.class)
                         .list())
                 .contains("run 1, round 2, " + new Cause.RateLimit("").wireName());
-    }
-
-    private List<String> storedJobClasses() {
-        return database.jdbc()
-                .sql("SELECT job_class_name FROM qrtz_job_details")
-                .query(String.class)
-                .list();
-    }
-
-    /** No migration rewrites JSON, so a database of version 14 can hold JSON that lacks members which were added later. */
-    @Test
-    void olderJsonInADatabaseOfVersion14IsRead() throws Exception {
-        database.restore(Files.readString(VERSION_14.database()));
-        database.jdbc().sql("""
-    UPDATE loop SET proof = '{"headOid": "bbbbbbb", "reviewCommitOid": "bbbbbbb", "submittedAt": "2026-12-01T12:00:00Z",
-        "reviewUrl": "url", "escalated": [2], "singleIteration": false}' WHERE id = 1;
-    UPDATE finding SET answered_at = now(), standing = '{"open": true,
-        "claim": {"action": "ESCALATE", "rule": "rail.human-thread", "rationale": "Theirs.", "log": null},
-        "latest": {"author": "teammate", "body": "Why this?", "url": "url"}}' WHERE loop_id = 1;
-    UPDATE change SET verified_with = '["make test"]', verify_log = '$ make test' WHERE loop_id = 1;
-    UPDATE recap SET loop_id = 1, signals = '[{"name": "swelling-diff", "fired": true, "evidence": "It grew."}]'""").update();
-
-        serve("spring.quartz.auto-startup=false");
 
         var loop = new LoopHandle(rig::api, 1);
         assertThat(loop.current().proof())
@@ -239,6 +225,13 @@ class UpgradeTest {
                         .open("/loops/1")
                         .body())
                 .contains("It grew.", "make test");
+    }
+
+    private List<String> storedJobClasses() {
+        return database.jdbc()
+                .sql("SELECT job_class_name FROM qrtz_job_details")
+                .query(String.class)
+                .list();
     }
 
     private static String lastMigration() throws IOException {
