@@ -1,12 +1,12 @@
 package io.reviewloop.notification;
 
-import java.util.function.Supplier;
 import io.reviewloop.loop.LoopPolicy;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.stereotype.Component;

@@ -1,8 +1,5 @@
 package io.reviewloop.startup;
 
-import org.springframework.util.function.SingletonSupplier;
-import org.springframework.core.ParameterizedTypeReference;
-import java.util.function.Supplier;
 import io.reviewloop.access.SignInSettings;
 import io.reviewloop.enrolment.WatchRuleList;
 import io.reviewloop.github.client.GitHubSettings;
@@ -17,10 +14,13 @@ import io.reviewloop.platform.PublicUrl;
 import io.reviewloop.worker.WorkerSettings;
 import io.reviewloop.workspace.build.VerifySettings;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.springframework.beans.factory.BeanRegistrar;
 import org.springframework.beans.factory.BeanRegistry;
+import org.springframework.core.ParameterizedTypeReference;
 import org.springframework.core.env.Environment;
 import org.springframework.util.StringUtils;
+import org.springframework.util.function.SingletonSupplier;
 
 /** Makes a bean of each part of the settings, so that a feature depends only on its own. */
 class SettingsRegistrar implements BeanRegistrar {
@@ -40,8 +40,11 @@ class SettingsRegistrar implements BeanRegistrar {
         register(beans, WatchRuleList.class, settings -> new WatchRuleList(settings.watchRules()));
         register(beans, PublicUrl.class, settings -> new PublicUrl(settings.linkBase()));
         // The limits are behind a supplier, so that tests can change them without a restart.
-        beans.registerBean("limits", new ParameterizedTypeReference<Supplier<LoopPolicy.Limits>>() {}, bean -> bean.supplier(
-                context -> SingletonSupplier.of(context.bean(Settings.class).limits())));
+        beans.registerBean(
+                "limits",
+                new ParameterizedTypeReference<Supplier<LoopPolicy.Limits>>() {},
+                bean -> bean.supplier(context ->
+                        SingletonSupplier.of(context.bean(Settings.class).limits())));
     }
 
     private static <T> void register(BeanRegistry beans, Class<T> type, Function<Settings, T> part) {

@@ -35,6 +35,9 @@ final class TestPoller implements AutoCloseable {
     /** While a job runs, a probe mostly finds that job's own writes, so only one in this many is made. */
     private static final int INTERVALS_WHILE_BUSY = 4;
 
+    /** A test may shorten the polling interval to hurry other timers, and more probes would only cost time. */
+    private static final long SHORTEST_INTERVAL_MILLIS = 200;
+
     private final ScheduledExecutorService timer =
             Executors.newSingleThreadScheduledExecutor(BasicThreadFactory.builder()
                     .namingPattern("test-poller")
@@ -52,7 +55,8 @@ final class TestPoller implements AutoCloseable {
         this.service = service;
         scheduler = service.getBean(Scheduler.class);
         probe = service.getAutowireCapableBeanFactory().createBean(ProbeJob.class);
-        long interval = service.getBean(LoopSettings.Poll.class).interval().toMillis();
+        long interval =
+                Math.max(service.getBean(LoopSettings.Poll.class).interval().toMillis(), SHORTEST_INTERVAL_MILLIS);
         try {
             if (scheduler.isStarted()) {
                 removeTriggers();

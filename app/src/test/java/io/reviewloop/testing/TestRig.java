@@ -1,7 +1,7 @@
 package io.reviewloop.testing;
 
-import io.reviewloop.loop.LoopPolicy;
 import io.reviewloop.ReviewLoop;
+import io.reviewloop.loop.LoopPolicy;
 import io.reviewloop.loop.LoopView;
 import io.reviewloop.loop.runtime.ClosedPullRequestJob;
 import io.reviewloop.loop.runtime.PassScheduler;

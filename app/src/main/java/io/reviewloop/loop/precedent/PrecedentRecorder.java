@@ -1,6 +1,5 @@
 package io.reviewloop.loop.precedent;
 
-import java.util.function.Supplier;
 import io.reviewloop.github.PullRequest;
 import io.reviewloop.github.ReviewComment;
 import io.reviewloop.github.Snapshot;
@@ -23,6 +22,7 @@ import io.reviewloop.workspace.git.GitLog;
 import java.time.Clock;
 import java.util.List;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.springframework.stereotype.Component;
 
 /**
@@ -43,7 +43,8 @@ public record PrecedentRecorder(
         boolean toFix = decision.action() == Action.FIX;
         // A decision also voids an earlier precedent that says the opposite, even if it sets none itself.
         precedents.removeOtherKinds(finding.id(), toFix ? Kind.REOPENED : Kind.DECLINED);
-        if (actor.agent() || !PrecedentRules.setsPrecedents(loop, snapshot, limits.get().privacy())) {
+        if (actor.agent()
+                || !PrecedentRules.setsPrecedents(loop, snapshot, limits.get().privacy())) {
             return;
         }
         if (!toFix) {

@@ -1,6 +1,5 @@
 package io.reviewloop.loop.runtime;
 
-import java.util.function.Supplier;
 import io.reviewloop.github.client.GitHubException;
 import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.Loop;
@@ -20,6 +19,7 @@ import io.reviewloop.workspace.git.GitMirrorManager;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.stereotype.Component;
@@ -53,8 +53,8 @@ record PassFailureHandler(
         // A write that missed its deadline was not sent, and must not use up the retries.
         boolean late = failure instanceof GitHubException api && api.kind() == GitHubException.Kind.PACED;
         int failures = loop.failures() + (late ? 0 : 1);
-        Step.EndOfPass next =
-                stepAfter(failure, loop, PassFailurePolicy.after(failures, limits.get().backoff(), clock.instant()));
+        Step.EndOfPass next = stepAfter(
+                failure, loop, PassFailurePolicy.after(failures, limits.get().backoff(), clock.instant()));
         LoopState state = loop.status().state();
         boolean cannotFollow = state == LoopState.CONVERGED && loop.options().follow() && next instanceof Step.HandOff;
         if (!state.isRunning() && !cannotFollow) {

@@ -1,6 +1,5 @@
 package io.reviewloop.loop.runtime;
 
-import java.util.function.Supplier;
 import io.reviewloop.github.client.GitHubClientRegistry;
 import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.HandOffException;
@@ -17,6 +16,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.scheduling.annotation.Scheduled;
@@ -57,7 +57,8 @@ record PassRunner(
             // A claimed pass still counts as unfinished, so that a database which fails on every result cannot cause
             // endless paid model runs.
             passScheduler.wakeAt(
-                    loopId, clock.instant().plus(limits.get().backoff().after(loop == null ? 1 : loop.unfinishedPasses())));
+                    loopId,
+                    clock.instant().plus(limits.get().backoff().after(loop == null ? 1 : loop.unfinishedPasses())));
         }
     }
 

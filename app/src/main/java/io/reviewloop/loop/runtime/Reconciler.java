@@ -2,7 +2,6 @@ package io.reviewloop.loop.runtime;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.function.Supplier;
 import io.reviewloop.github.BotSignals;
 import io.reviewloop.github.PullRequest;
 import io.reviewloop.github.Snapshot;
@@ -41,6 +40,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
@@ -100,7 +100,10 @@ record Reconciler(
             }
             var policy = base == null
                     ? new LoopPolicy(
-                            limits.get(), RepositorySettings.DEFAULTS, LoopPolicy.Builds.LOCAL, commitStatus.isEnabled())
+                            limits.get(),
+                            RepositorySettings.DEFAULTS,
+                            LoopPolicy.Builds.LOCAL,
+                            commitStatus.isEnabled())
                     : new LoopPolicy(limits.get(), base.rules(), base.builds(), commitStatus.isEnabled());
             Instant now = clock.instant();
             StoredLoop known = database.reload(loop);

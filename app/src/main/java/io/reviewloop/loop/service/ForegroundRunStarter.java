@@ -2,7 +2,6 @@ package io.reviewloop.loop.service;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.function.Supplier;
 import io.reviewloop.github.PullRequest;
 import io.reviewloop.github.Snapshot;
 import io.reviewloop.github.StatusCommentSource;
@@ -30,6 +29,7 @@ import java.time.Clock;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
@@ -101,7 +101,12 @@ public record ForegroundRunStarter(
         CarriedState found = carried != null ? carried : CarriedStateRules.estimate(snapshot, clock.instant());
         CarriedState earlier = request.renew() ? found.renewed() : found;
         var lease = new RunLease(
-                request.holder(), github, snapshot, earlier, limits.get().backoff().after(1), clock);
+                request.holder(),
+                github,
+                snapshot,
+                earlier,
+                limits.get().backoff().after(1),
+                clock);
         var session = new RunSession(lease, earlier, database, limits.get(), clock);
         leases.add(pullRequest.id(), session);
         // Reviews and slash commands that came after the last run belong to this one.

@@ -1,6 +1,5 @@
 package io.reviewloop.loop.service;
 
-import java.util.function.Supplier;
 import io.reviewloop.access.Requester;
 import io.reviewloop.loop.LoopHistory;
 import io.reviewloop.loop.LoopPolicy;
@@ -9,6 +8,7 @@ import io.reviewloop.loop.StoredLoop;
 import io.reviewloop.loop.store.LoopDatabase;
 import io.reviewloop.workspace.build.BuildLogStore;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.springframework.stereotype.Service;
 

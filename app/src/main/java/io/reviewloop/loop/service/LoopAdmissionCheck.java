@@ -1,6 +1,5 @@
 package io.reviewloop.loop.service;
 
-import java.util.function.Supplier;
 import io.reviewloop.github.PullRequest;
 import io.reviewloop.github.client.GitHubException;
 import io.reviewloop.loop.Loop;
@@ -12,6 +11,7 @@ import io.reviewloop.worker.Worker;
 import io.reviewloop.workspace.confinement.BuildLauncher;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.springframework.stereotype.Component;
 
 /** Checks whether a pull request may have a loop. */
@@ -28,7 +28,8 @@ public record LoopAdmissionCheck(
                                     pullRequest.state().name().toLowerCase(Locale.ROOT)));
         }
         identifyRepository(pullRequest);
-        Optional<String> reason = limits.get().privacy()
+        Optional<String> reason = limits.get()
+                .privacy()
                 .findViolation(pullRequest, options)
                 .map(CauseText::forOperator)
                 .or(() -> builds.placementOf(known.targetOf(pullRequest)).rejectionReason())

@@ -1,6 +1,5 @@
 package io.reviewloop.loop.steps;
 
-import java.util.function.Supplier;
 import io.reviewloop.github.BotSignals;
 import io.reviewloop.github.CommitStatus;
 import io.reviewloop.github.Snapshot;
@@ -25,6 +24,7 @@ import io.reviewloop.workspace.repository.RepositorySettings;
 import java.time.Clock;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;

@@ -1,6 +1,5 @@
 package io.reviewloop.loop.steps;
 
-import java.util.function.Supplier;
 import io.reviewloop.github.Snapshot;
 import io.reviewloop.github.StatusTrailer;
 import io.reviewloop.loop.CarriedState;
@@ -23,6 +22,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.springframework.stereotype.Component;
 
 /**

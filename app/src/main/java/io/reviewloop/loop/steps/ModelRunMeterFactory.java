@@ -1,6 +1,5 @@
 package io.reviewloop.loop.steps;
 
-import java.util.function.Supplier;
 import io.reviewloop.loop.Loop;
 import io.reviewloop.loop.LoopPolicy;
 import io.reviewloop.loop.Step;
@@ -12,6 +11,7 @@ import io.reviewloop.worker.Worker;
 import java.time.Clock;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Supplier;
 import org.springframework.stereotype.Component;
 
 /** Creates meters whose checks read the database, so that they see what other fixers, loops and nodes have spent. */

@@ -1,6 +1,5 @@
 package io.reviewloop.loop.steps;
 
-import java.util.function.Supplier;
 import io.reviewloop.github.BotSignals;
 import io.reviewloop.github.Snapshot;
 import io.reviewloop.github.WriteIntent;
@@ -36,6 +35,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.stereotype.Component;

@@ -1,6 +1,5 @@
 package io.reviewloop.ui.webhook;
 
-import java.util.function.Supplier;
 import io.reviewloop.enrolment.EnrolmentScheduler;
 import io.reviewloop.github.WebhookHint;
 import io.reviewloop.github.client.GitHubClientRegistry;
@@ -11,6 +10,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.function.Supplier;
 import org.springframework.stereotype.Service;
 
 /** A webhook's hint only makes a pass happen sooner, so a false or late one costs at most one snapshot. */

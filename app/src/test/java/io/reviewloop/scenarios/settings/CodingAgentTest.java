@@ -70,7 +70,8 @@ class CodingAgentTest extends ScenarioTestBase {
 
     @Override
     protected List<String> settings() {
-        return List.of("reviewloop.worker.kind=coding-agent");
+        // A task needs three sweeps, and a sweep follows every fourth polling interval.
+        return List.of("reviewloop.worker.kind=coding-agent", "reviewloop.poll.interval=25ms");
     }
 
     private void open(FakePullRequest opened) {
@@ -169,7 +170,7 @@ class CodingAgentTest extends ScenarioTestBase {
     }
 
     @Test
-    void aConflictingPushCostsOneMoreTaskAndAnUnrelatedPushNone() throws Exception {
+    void aConflictingPushCostsOneMoreTaskWhichIsReusedAfterAnUnrelatedPushAResumeAndAnUpgrade() throws Exception {
         WorkerHarness harness = new WorkerHarness(Mode.AUTO);
         agent.will(FIX);
         agent.will(FIX);
@@ -181,16 +182,8 @@ class CodingAgentTest extends ScenarioTestBase {
 
         assertThat(harness.fix().status()).isEqualTo(FindingFixResult.Status.COMPLETE);
         assertThat(agent.prompts()).hasSize(2);
-    }
 
-    @Test
-    void aSecondTaskIsReusedAfterAResumeAndUnderTheKeyOfTheLastRelease() throws Exception {
-        WorkerHarness harness = new WorkerHarness(Mode.AUTO);
-        agent.will(FIX);
-        agent.will(FIX);
-        harness.fix();
-        pr.push(Map.of("a.txt", LINES.replace("line 1\n", "the author's\n")));
-        harness.fix();
+        // The last release stored the task under another key.
         rig.sql("""
         UPDATE errand SET used_in_run = NULL, work = left(md5(left(md5('[1 1 Off by one.]'), 16) || ' on %s'), 16)
         WHERE loop_id = %d AND work <> left(md5('[1 1 Off by one.]'), 16)""".formatted(harness.tree, harness.loop.id()));

@@ -97,7 +97,7 @@ class NotificationsTest extends ScenarioTestBase {
         var pr = github.createRepository("pay/till", Map.of("README.md", "# Till\n"))
                 .openPullRequest("Größe <!channel>\r\nBcc: eve@example.invalid", Map.of("a.txt", "line 1\n"));
         pr.copilot().will(CopilotScript.findings(on("a.txt", 1, "Off by one.")));
-        pr.worker().fixes("Off by one", "All done.", task -> {});
+        pr.worker().judges("Off by one", "escalate.design", "A trade-off.");
 
         LoopView loop = register(pr).converges();
 

@@ -175,6 +175,18 @@ class ChangeVerifierTest extends BuildTestBase {
     }
 
     @Test
+    void aChangeThatMakesTheBuildHangFails() throws IOException {
+        RepositorySettings rules = RepositoryFileParser.parse(
+                RepositoryFileParser.PATHS.get(0), "verify: if test -e hang; then sleep 600; fi".getBytes(UTF_8));
+        BuildVerifier verifier = fixture.verifier(BuildFixture.policy("mode=host", "timeout=2s"));
+
+        assertThat(verify(verifier, rules, "touch a.go", "touch hang"))
+                .isInstanceOf(Outcome.Failed.class)
+                .asString()
+                .contains("Stopped after 2 seconds, the time limit of a build.");
+    }
+
+    @Test
     void aCommandThatTwoEditsBrokeTogetherRunsForEachOfThem() throws IOException {
         RepositorySettings rules = RepositoryFileParser.parse(
                 RepositoryFileParser.PATHS.get(0),

@@ -1,4 +1,4 @@
-package io.reviewloop.scenarios.settings;
+package io.reviewloop.scenarios;
 
 import static io.reviewloop.sandbox.InlineComment.on;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -6,50 +6,50 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import io.reviewloop.loop.LoopState;
 import io.reviewloop.sandbox.CopilotScript;
+import io.reviewloop.sandbox.FakePullRequest;
+import io.reviewloop.sandbox.FakeRepository;
 import io.reviewloop.sandbox.FaultInjector;
-import io.reviewloop.scenarios.ScenarioTestBase;
 import io.reviewloop.worker.Recap;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/** Tests a service with low limits on rounds, work slots and build time. */
+/** Tests the limits on rounds and work slots. */
 class RunLimitsScenarioTest extends ScenarioTestBase {
-    @Override
-    protected List<String> settings() {
-        return List.of("reviewloop.max-rounds=2", "reviewloop.worker.slots=1", "reviewloop.verify.timeout=3s");
-    }
-
     @Test
     void maxRoundsHandsOffWithARecapWhateverTheJudgeSaysAndResumingRenewsIt() {
+        rig.changeSettings("reviewloop.max-rounds=1");
         var pr = pullRequest();
-        pr.copilot()
-                .willAlways(round -> CopilotScript.findings(
-                        on("a.txt", round, "First of " + round), on("b.txt", round, "Second of " + round)));
+        pr.copilot().willAlways(round -> CopilotScript.findings(on("a.txt", round, "Point " + round)));
+        pr.worker().recaps("CONTINUE", "Worth it.");
         var loop = register(pr);
 
-        assertThat(loop.handsOff()).contains("2 rounds", "reviewloop.max-rounds");
+        assertThat(loop.handsOff()).contains("1 round", "reviewloop.max-rounds");
         assertThat(loop.recaps())
                 .extracting(Recap::round, Recap::verdict)
-                .containsExactly(tuple(2, Recap.Verdict.CONTINUE));
-        assertThat(pr.copilot().requests()).isEqualTo(2);
+                .containsExactly(tuple(1, Recap.Verdict.CONTINUE));
+        assertThat(pr.copilot().requests()).isEqualTo(1);
 
         loop.resume().handsOff();
-        assertThat(pr.copilot().requests()).isEqualTo(4);
+        assertThat(pr.copilot().requests()).isEqualTo(2);
     }
 
     @Test
     void maxRoundsAlsoStopsALoopWithAutomaticReviewsOnPush() {
+        rig.changeSettings("reviewloop.max-rounds=1");
         var pr = pullRequest();
         pr.copilot().reviewOnPush();
         pr.copilot().willAlways(round -> CopilotScript.findings(on("a.txt", round, "Point " + round)));
 
         assertThat(register(pr).handsOff()).contains("reviewloop.max-rounds");
-        assertThat(pr.commits()).hasSize(4);
+        assertThat(pr.commits()).hasSize(3);
     }
 
     @Test
     void reviewRequestsWhoseResponsesWereLostCountTowardsMaxRounds() {
+        rig.changeSettings("reviewloop.max-rounds=2");
         var pr = pullRequest();
         pr.copilot().willAlways(number -> new CopilotScript.Silence(false));
         github.faults().always("requestCopilotCodeReview", FaultInjector.Fault.BAD_GATEWAY_AFTER_EFFECT);
@@ -62,6 +62,7 @@ class RunLimitsScenarioTest extends ScenarioTestBase {
 
     @Test
     void waitingOutAQuotaUsesNoRounds() {
+        rig.changeSettings("reviewloop.max-rounds=2");
         var pr = pullRequest();
         pr.copilot().will(sampleReview("22-fail-quota-limit.md"), sampleReview("22-fail-quota-limit.md"));
         var loop = register(pr);
@@ -74,33 +75,33 @@ class RunLimitsScenarioTest extends ScenarioTestBase {
         assertThat(loop.converges().round()).isEqualTo(1);
     }
 
+    /** Of the four slots, the last is kept for a repository that has none. */
     @Test
     void slowWorkWaitsForASlotAndDelaysNoOtherLoop() {
-        var pausePoint = new PausePoint();
-        var slow = pullRequest();
-        slow.copilot().submit(CopilotScript.findings(on("a.txt", 1, "Off by one.")));
-        slow.worker().fixes("Off by one", "Counted from zero.", task -> pausePoint.pauseHere());
-        register(slow);
-        pausePoint.awaitReached();
+        var repository = repository(Map.of("README.md", "# Ferry\n"));
+        List<PausePoint> slowWork = Stream.generate(PausePoint::new).limit(3).toList();
+        for (PausePoint pausePoint : slowWork) {
+            var slow = pullRequestWithAFindingToDecline(repository);
+            slow.worker().isUnavailableFor(task -> {
+                pausePoint.pauseHere();
+                return false;
+            });
+            register(slow);
+        }
+        slowWork.forEach(PausePoint::awaitReached);
 
-        var queued = pullRequest();
-        queued.copilot().submit(CopilotScript.findings(on("a.txt", 1, "A leak.")));
-        var queuedLoop = register(queued);
-        queuedLoop.until(loop -> loop.reason().contains("work slots"));
-        register(pullRequest()).converges();
+        var queued = register(pullRequestWithAFindingToDecline(repository));
+        queued.until(loop -> loop.reason().contains("work slots"));
+        register(repository.openPullRequest("Clean", Map.of("a.txt", "a\n"))).converges();
 
-        pausePoint.release();
-        assertThat(queuedLoop.converges().needsYou()).isZero();
+        slowWork.forEach(PausePoint::release);
+        assertThat(queued.converges().needsYou()).isZero();
     }
 
-    @Test
-    void aBuildThatHangsIsStopped() {
-        var pr = pullRequestWithRules("verify: if grep -q HANG a.txt; then sleep 600; fi\n");
-        pr.copilot().submit(CopilotScript.findings(on("a.txt", 1, "A race.")));
-        pr.worker().fixes("race", "Added a lock.", task -> task.write("a.txt", "HANG\n"));
-
-        register(pr).converges();
-
-        assertThat(onlyReplyTo(pr, "race")).contains("Stopped after 3 seconds, the time limit of a build.");
+    private static FakePullRequest pullRequestWithAFindingToDecline(FakeRepository repository) {
+        var pr = repository.openPullRequest("Edit", Map.of("a.txt", "a\n"));
+        pr.copilot().submit(CopilotScript.findings(on("a.txt", 1, "Rename this.")));
+        pr.worker().judges("Rename", "decline.style", "The name is clear.");
+        return pr;
     }
 }

@@ -1,4 +1,4 @@
-package io.reviewloop.scenarios.settings;
+package io.reviewloop.scenarios;
 
 import static io.reviewloop.sandbox.InlineComment.on;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -15,7 +15,6 @@ import io.reviewloop.sandbox.FakeAccount;
 import io.reviewloop.sandbox.FakePullRequest;
 import io.reviewloop.sandbox.FakeThread;
 import io.reviewloop.sandbox.InlineComment;
-import io.reviewloop.scenarios.ScenarioTestBase;
 import io.reviewloop.testing.LoopHandle;
 import io.reviewloop.testing.TestThreads;
 import io.reviewloop.worker.Recap;
@@ -33,9 +32,9 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Tests the settings that make the service hold back: the quiet period, the spend caps and the privacy policy. */
 class QuietPeriodSpendAndPrivacyTest extends ScenarioTestBase {
-    @Override
-    protected List<String> settings() {
-        return List.of(
+    @BeforeEach
+    void setLimits() {
+        rig.changeSettings(
                 "reviewloop.quiet-period=2m",
                 "reviewloop.spend.per-loop=25",
                 "reviewloop.spend.per-day=35",
@@ -167,21 +166,19 @@ class QuietPeriodSpendAndPrivacyTest extends ScenarioTestBase {
 
     @Test
     void theLoopSpendCapHandsOffAndTheDailySpendCapBlocksUntilMidnight() {
+        rig.changeSettings("reviewloop.spend.per-loop=15", "reviewloop.spend.per-day=18");
         var pr = pullRequest();
-        pr.copilot()
-                .willAlways(round -> round > 3
-                        ? CopilotScript.clean()
-                        : CopilotScript.findings(on("a.txt", round, "Defect " + round)));
+        pr.copilot().will(CopilotScript.findings(on("a.txt", 1, "Off by one.")));
         pr.worker().recaps("CONTINUE", "Worth it.");
         var loop = register(Map.of("pullRequest", pr.url(), "effort", "MAX"));
 
-        assertThat(loop.handsOff()).contains("$20.00", "$25.00", "reviewloop.spend.per-loop");
-        assertThat(loop.recaps()).extracting(Recap::round).containsExactly(2);
+        assertThat(loop.handsOff()).contains("$10.00", "$15.00", "reviewloop.spend.per-loop");
+        assertThat(loop.recaps()).extracting(Recap::round).containsExactly(1);
 
         assertThat(loop.resume().reaches(LoopState.BLOCKED).reason()).contains("reviewloop.spend.per-day", "midnight");
-        assertThat(pr.copilot().requests()).isEqualTo(3);
+        assertThat(pr.copilot().requests()).isEqualTo(1);
         rig.clock.advance(Duration.ofDays(1));
-        assertThat(loop.converges().round()).isEqualTo(4);
+        assertThat(loop.converges().round()).isEqualTo(2);
     }
 
     @Test
@@ -264,6 +261,7 @@ class QuietPeriodSpendAndPrivacyTest extends ScenarioTestBase {
         var pr = pullRequest();
         var loop = registerAndAwaitReviewRequest(pr);
 
+        pr.worker().judges("Off by one", "decline.style", "It is intended.");
         pr.setLabels("bug", "Security: Embargoed");
         pr.copilot().submit(CopilotScript.findings(on("a.txt", 1, "Off by one.")));
 
