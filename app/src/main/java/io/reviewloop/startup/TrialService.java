@@ -47,8 +47,6 @@ public final class TrialService {
             Map.entry("server.shutdown", "immediate"),
             Map.entry("spring.lifecycle.timeout-per-shutdown-phase", "2s"),
             Map.entry("reviewloop.public-url", ""),
-            // Nothing would be left to withdraw a success once the command has ended.
-            Map.entry("reviewloop.status.enabled", "false"),
             Map.entry("REVIEWLOOP_API_TOKEN", ""),
             Map.entry("logging.file.name", ""),
             Map.entry("logging.file.path", ""));

@@ -16,6 +16,7 @@ import io.reviewloop.platform.ids.NodeId;
 import io.reviewloop.sandbox.CopilotScript;
 import io.reviewloop.sandbox.FakeAccount;
 import io.reviewloop.sandbox.FakePullRequest;
+import io.reviewloop.sandbox.FakeRepository;
 import io.reviewloop.testing.LoopHandle;
 import io.reviewloop.testing.TestTerminal;
 import java.nio.file.Path;
@@ -59,6 +60,53 @@ class RunCommandTest extends ScenarioTestBase {
         String body = wholeStatusComment(pr);
         var trailer = new StatusTrailer(CarriedStateCodec.encode(carriedBy(body).withUsed(used)), null);
         pr.comments().get(0).edit(FakeAccount.TOKEN_OWNER, trailer.applyTo(body));
+    }
+
+    private static List<String> commitStatuses(FakePullRequest pr, String commit) {
+        return pr.repository().postedStatuses(commit).stream()
+                .map(FakeRepository.PostedStatus::state)
+                .toList();
+    }
+
+    @Test
+    void eachRunLeavesATrueCommitStatusAndWritesItOnlyOnChange() {
+        FakePullRequest pr = pullRequest();
+        String first = pr.head();
+        start(pr).exits(0);
+        assertThat(commitStatuses(pr, first)).as("without the setting").isEmpty();
+
+        rig.changeSettings("reviewloop.status.enabled=true");
+        start(pr).exits(0);
+        assertThat(commitStatuses(pr, first)).containsExactly("success");
+
+        pr.checks().report("build", null, "");
+        pr.merging().enableAutoMerge();
+        List<String> writes = List.copyOf(pr.mutations());
+        start(pr).exits(0);
+        assertThat(commitStatuses(pr, first)).containsExactly("success");
+        assertThat(pr.mutations()).isEqualTo(writes);
+    }
+
+    @Test
+    void aRunWithdrawsAnEarlierHeadsSuccessAndFailsTheStatusIfItEndsBeforeTheLoop() {
+        rig.changeSettings("reviewloop.status.enabled=true");
+        FakePullRequest pr = pullRequest();
+        String first = pr.head();
+        start(pr, "--mode", "dry-run").exits(5);
+        assertThat(commitStatuses(pr, first)).isEmpty();
+
+        start(pr).exits(0);
+        assertThat(commitStatuses(pr, first)).containsExactly("pending", "success");
+
+        pr.push(Map.of("d.txt", "more\n"));
+        pr.copilot().submit(CopilotScript.findings(on("a.txt", 1, "A matter of taste.")));
+        pr.worker().judges("A matter of taste", "decline.style", "It is only style.");
+        assertThat(start(pr, "--renew", "--mode", "approve").exits(7).err()).doesNotContain("out of date");
+        assertThat(commitStatuses(pr, first)).containsExactly("pending", "success", "pending");
+        assertThat(pr.repository().postedStatuses(pr.head()))
+                .last()
+                .matches(status ->
+                        status.state().equals("failure") && status.description().contains("run ended"));
     }
 
     @Test

@@ -27,6 +27,7 @@ class TrialServiceTest {
                 spring.datasource.url: jdbc:postgresql:real
                 reviewloop:
                   max-rounds: 7
+                  status.enabled: true
                   watch.all.repositories: quay/*
                   notify.slack.url: http://127.0.0.1/slack
                 """);
@@ -43,6 +44,7 @@ class TrialServiceTest {
 
         try (var service = TrialService.start(application, List.of("--reviewloop.data-dir=" + real), scratch)) {
             assertThat(service.getBean(Settings.class).maxRounds()).isEqualTo(7);
+            assertThat(service.getBean(Settings.class).status().enabled()).isTrue();
             assertThat(service.getBean(DataFolder.class).path()).isEqualTo(scratch.toRealPath());
             assertThat(ExternalDatabase.fromSettings(service.getEnvironment())).isEmpty();
             assertThat(service.getBean(WatchRuleList.class).rules()).isEmpty();

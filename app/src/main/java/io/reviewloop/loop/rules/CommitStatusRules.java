@@ -8,8 +8,10 @@ import static java.util.Objects.requireNonNull;
 import io.reviewloop.github.CommitStatus;
 import io.reviewloop.github.PullRequest;
 import io.reviewloop.github.Snapshot;
+import io.reviewloop.loop.CarriedState;
 import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.LoopPolicy;
+import io.reviewloop.loop.LoopState;
 import io.reviewloop.loop.LoopStatus;
 import io.reviewloop.loop.Mode;
 import io.reviewloop.loop.MonitoringMode;
@@ -20,12 +22,14 @@ import io.reviewloop.loop.Step;
 import io.reviewloop.loop.StoredLoop;
 import io.reviewloop.loop.events.FindingEvent;
 import io.reviewloop.loop.events.ReviewEvent;
+import io.reviewloop.platform.ids.CommitId;
 import io.reviewloop.platform.messages.TextFormat;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Decides the commit status {@code reviewloop}. Descriptions are few and fixed, because each change is a write, and
@@ -66,6 +70,27 @@ public final class CommitStatusRules {
         return writes;
     }
 
+    /**
+     * What earlier runs have sent, for a run whose database is new. The snapshot shows only the head's status, so an
+     * earlier head's success is inferred from the status comment.
+     */
+    public static Optional<SentCommitStatus> sentEarlier(
+            Snapshot snapshot, @Nullable CarriedState earlier, Instant now) {
+        CommitStatus shown = snapshot.commitStatus();
+        if (shown != null) {
+            return Optional.of(new SentCommitStatus(shown, now, true, null));
+        }
+        return Optional.ofNullable(earlier)
+                .filter(state -> state.state() == LoopState.CONVERGED && state.needsYou() == 0)
+                .map(state -> new SentCommitStatus(success(state.head()), now, false, null));
+    }
+
+    /** Whether the head already has the status that this step leads to, or gets none. */
+    public static boolean isUpToDate(Step step, Snapshot snapshot, StoredLoop stored, LoopPolicy policy, Instant now) {
+        var input = new RuleInput(snapshot, stored, policy, now);
+        return !isEnabled(input) || isPublished(input, wanted(input, LoopStatus.during(step, stored)));
+    }
+
     private static boolean isEnabled(RuleInput input) {
         return input.policy().publishesCommitStatus() && input.mode() != Mode.DRY_RUN;
     }
@@ -93,14 +118,19 @@ public final class CommitStatusRules {
                                 cause instanceof Cause.AllPaused
                                         ? "All loops are paused. Whoever runs ReviewLoop has to resume them."
                                         : "The loop is paused. Resume it.");
-            case STOPPED -> failure(input, "The loop was stopped. Resume it.");
+            case STOPPED ->
+                failure(
+                        input,
+                        cause instanceof Cause.RunEnded
+                                ? "The run ended before the loop did. Run it again."
+                                : "The loop was stopped. Resume it.");
             case HANDED_OFF -> failure(input, "The loop has handed off. A person must act.");
             case SHIPPED -> failure(input, "Rounds were reverted, and the result has no review. Run the loop again.");
             case CLOSED -> failure(input, "The loop ended when the pull request was closed. Run it again.");
             case CONVERGED ->
                 findObstacle(input, status)
                         .map(obstacle -> failure(input, obstacle))
-                        .orElseGet(() -> success(input));
+                        .orElseGet(() -> success(input.head()));
         };
     }
 
@@ -164,7 +194,7 @@ public final class CommitStatusRules {
 
     private static Optional<Cause.MergeRisk> riskToHoldFor(RuleInput input, LoopStatus status) {
         return unapprovedRisk(input)
-                .filter(risk -> wanted(input, status).isSuccess() && !isPublished(input, success(input)));
+                .filter(risk -> wanted(input, status).isSuccess() && !isPublished(input, success(input.head())));
     }
 
     /** A status dismisses no approval, so an approval by itself is no reason to hold it. */
@@ -201,9 +231,9 @@ public final class CommitStatusRules {
                 && input.now().isBefore(sent.at().plus(RETRY_AFTER_REJECTION));
     }
 
-    private static CommitStatus success(RuleInput input) {
+    private static CommitStatus success(CommitId commit) {
         return new CommitStatus(
-                input.head(), SUCCESS, "Every required reviewer has read this commit, and nothing is left to do.");
+                commit, SUCCESS, "Every required reviewer has read this commit, and nothing is left to do.");
     }
 
     private static CommitStatus pending(RuleInput input, String description) {

@@ -16,6 +16,7 @@ import io.reviewloop.loop.Mode;
 import io.reviewloop.loop.messages.CarriedStateCodec;
 import io.reviewloop.loop.rules.CarriedStateRules;
 import io.reviewloop.loop.rules.LeaseRules;
+import io.reviewloop.loop.steps.CommitStatusPublisher;
 import io.reviewloop.loop.steps.LeaseGate;
 import io.reviewloop.loop.steps.LoopLifecycle;
 import io.reviewloop.loop.steps.RunLease;
@@ -42,6 +43,7 @@ public record ForegroundRunStarter(
         LoopDatabase database,
         LoopLifecycle lifecycle,
         StatusCommentUpdater statusComment,
+        CommitStatusPublisher commitStatus,
         GitHubClientRegistry githubs,
         Worker worker,
         WorkerSettings workerSettings,
@@ -134,6 +136,6 @@ public record ForegroundRunStarter(
                 .register(pullRequest, options, Actor.person("whoever started the run"), since, ended -> ended)
                 .loop()
                 .id();
-        return new Result.Started(new ForegroundRun(loopId, session, database, lifecycle, statusComment));
+        return new Result.Started(new ForegroundRun(loopId, session, database, lifecycle, statusComment, commitStatus));
     }
 }

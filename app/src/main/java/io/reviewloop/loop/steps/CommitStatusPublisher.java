@@ -9,6 +9,7 @@ import io.reviewloop.github.client.GitHubException;
 import io.reviewloop.loop.CommitStatusSetting;
 import io.reviewloop.loop.Loop;
 import io.reviewloop.loop.LoopPolicy;
+import io.reviewloop.loop.LoopState;
 import io.reviewloop.loop.LoopStatus;
 import io.reviewloop.loop.ReviewerStatus;
 import io.reviewloop.loop.SentCommitStatus;
@@ -63,21 +64,55 @@ public record CommitStatusPublisher(
      */
     public void tryToPublishAfterFailure(StoredLoop stored) {
         Loop loop = stored.loop();
-        var policy = new LoopPolicy(limits.get(), RepositorySettings.DEFAULTS, LoopPolicy.Builds.LOCAL, true);
         try {
             Snapshot snapshot = githubs.clientFor(loop.ref())
                     .snapshot(loop.nodeId())
                     .forReviewers(ReviewerStatus.rolesOf(loop.reviewers()), BotSignals.NONE);
-            List<CommitStatus> statuses =
-                    CommitStatusRules.toWrite(loop.status(), snapshot, stored, policy, clock.instant()).stream()
-                            .filter(status -> !status.isSuccess())
-                            .toList();
-            writeAll(statuses, snapshot, loop)
+            writeAll(toWriteExceptSuccess(snapshot, stored), snapshot, loop)
                     .ifPresent(wait -> database.runFenced(
                             loop, () -> database.scheduleStore().setDue(loop.id(), wait.until())));
         } catch (GitHubException e) {
             log.warn("{}: the commit status is out of date. {}", loop.ref(), e.getMessage());
         }
+    }
+
+    /**
+     * Publishes the last status of a {@code reviewloop run}, after which no pass writes. It has no intent, because the
+     * database is about to be deleted. Returns false if the status is left out of date.
+     */
+    public boolean tryToPublishAtEndOfRun(Snapshot snapshot, StoredLoop stored) {
+        if (!isEnabled()) {
+            return true;
+        }
+        Loop loop = stored.loop();
+        // Only a pass has the repository's settings, which decide a converged loop's status.
+        if (loop.status().state() == LoopState.CONVERGED) {
+            SentCommitStatus sent = loop.commitStatus();
+            return sent != null && sent.status().state() != CommitStatus.State.PENDING;
+        }
+        try {
+            for (CommitStatus status : toWriteExceptSuccess(snapshot, stored)) {
+                if (githubs.clientFor(loop.ref())
+                        .write(
+                                loop.ref(),
+                                github -> github.createStatus(
+                                        snapshot.pullRequest().ref(), status, link(snapshot, loop)))
+                        .isPresent()) {
+                    return false;
+                }
+            }
+            return true;
+        } catch (GitHubException e) {
+            log.warn("{}: the commit status is out of date. {}", loop.ref(), e.getMessage());
+            return false;
+        }
+    }
+
+    private List<CommitStatus> toWriteExceptSuccess(Snapshot snapshot, StoredLoop stored) {
+        var policy = new LoopPolicy(limits.get(), RepositorySettings.DEFAULTS, LoopPolicy.Builds.LOCAL, true);
+        return CommitStatusRules.toWrite(stored.loop().status(), snapshot, stored, policy, clock.instant()).stream()
+                .filter(status -> !status.isSuccess())
+                .toList();
     }
 
     private Optional<Step.Wait> writeAll(List<CommitStatus> statuses, Snapshot snapshot, Loop loop) {

@@ -11,8 +11,10 @@ import io.reviewloop.loop.Step;
 import io.reviewloop.loop.StoredLoop;
 import io.reviewloop.loop.events.LoopEvent;
 import io.reviewloop.loop.events.RunEvent;
+import io.reviewloop.loop.messages.CarriedStateCodec;
 import io.reviewloop.loop.messages.StatusCommentText;
 import io.reviewloop.loop.rules.CarriedStateRules;
+import io.reviewloop.loop.rules.CommitStatusRules;
 import io.reviewloop.loop.store.CarriedSpendStore;
 import io.reviewloop.loop.store.LoopDatabase;
 import java.time.Clock;
@@ -53,7 +55,7 @@ public final class RunSession {
         return earlier;
     }
 
-    /** Enters the earlier runs' spend and recaps into the database, before the first decision. */
+    /** Enters the earlier runs' spend, recaps and commit status into the database, before the first decision. */
     void restoreOnce(Loop loop, CarriedSpendStore spend) {
         if (!restored) {
             database.runFenced(loop, () -> {
@@ -63,6 +65,13 @@ public final class RunSession {
                         earlier.recaps().stream()
                                 .<LoopEvent>map(RunEvent.Recapped::new)
                                 .toList());
+                // Not from "earlier", which no longer says how the last run ended if the limits were renewed.
+                Snapshot snapshot = lease.lastSnapshot();
+                CarriedState carried = CarriedStateCodec.decode(
+                                snapshot.statusSource().trailer())
+                        .orElse(null);
+                CommitStatusRules.sentEarlier(snapshot, carried, clock.instant())
+                        .ifPresent(sent -> database.record(loop, new RunEvent.CommitStatusSent(sent)));
             });
             restored = true;
         }
@@ -77,7 +86,8 @@ public final class RunSession {
                 || step instanceof Step.StayInactive
                 || step.isReadBack()
                 || !snapshot.pullRequest().isOpen()
-                || CarriedStateRules.isConvergedAlready(earlier, step, snapshot, stored);
+                || (CarriedStateRules.isConvergedAlready(earlier, step, snapshot, stored)
+                        && CommitStatusRules.isUpToDate(step, snapshot, stored, policy, now));
         if (onlyReads && !wantsLease) {
             return step;
         }

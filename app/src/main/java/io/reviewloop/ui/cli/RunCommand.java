@@ -2,11 +2,9 @@ package io.reviewloop.ui.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import io.reviewloop.loop.rules.LeaseRules;
 import io.reviewloop.loop.service.ForegroundRun;
 import io.reviewloop.loop.service.ForegroundRunStarter;
 import io.reviewloop.platform.Lists;
-import io.reviewloop.platform.messages.TextFormat;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.BooleanSupplier;
@@ -135,10 +133,7 @@ final class RunCommand extends SettingsCommand {
             if (Thread.interrupted()) {
                 err.line("Ending the run. Run it again to continue.");
             }
-            if (!run.end()) {
-                err.line("The lease could not be released. It expires within %s."
-                        .formatted(TextFormat.duration(LeaseRules.LEASE)));
-            }
+            run.end().forEach(err::line);
         }
     }
 }
