@@ -8,6 +8,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.springframework.beans.factory.DisposableBean;
 import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.beans.factory.support.BeanDefinitionRegistry;
 import org.springframework.beans.factory.support.BeanDefinitionRegistryPostProcessor;
 import org.springframework.boot.jdbc.autoconfigure.JdbcConnectionDetails;
 import org.springframework.context.support.GenericApplicationContext;
@@ -47,10 +49,19 @@ public final class StartupResources implements DisposableBean {
                 StartupResources.class,
                 () -> new StartupResources(
                         context.getEnvironment(), context.getBeanFactory().getBeanProvider(FolderOpener.class)));
-        context.addBeanFactoryPostProcessor((BeanDefinitionRegistryPostProcessor) registry -> {
-            StartupResources resources = context.getBeanFactory().getBean(StartupResources.class);
-            resources.headStart =
-                    CompletableFuture.runAsync(resources::database, task -> new Thread(task, "startup").start());
+        context.addBeanFactoryPostProcessor(new BeanDefinitionRegistryPostProcessor() {
+            @Override
+            public void postProcessBeanDefinitionRegistry(BeanDefinitionRegistry registry) {
+                StartupResources resources = context.getBeanFactory().getBean(StartupResources.class);
+                resources.headStart =
+                        CompletableFuture.runAsync(resources::database, task -> new Thread(task, "startup").start());
+            }
+
+            /** Spring Boot next removes the default settings and adds them again, and a read could miss them meanwhile. */
+            @Override
+            public void postProcessBeanFactory(ConfigurableListableBeanFactory beans) {
+                beans.getBean(StartupResources.class).settings.complete();
+            }
         });
     }
 
@@ -87,10 +98,14 @@ public final class StartupResources implements DisposableBean {
             this.step = step;
         }
 
-        synchronized T get() {
+        synchronized void complete() {
             if (!result.isDone()) {
                 var unused = result.completeAsync(step, Runnable::run);
             }
+        }
+
+        T get() {
+            complete();
             return result.join();
         }
 
