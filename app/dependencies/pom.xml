@@ -161,11 +161,6 @@
       <scope>runtime</scope>
     </dependency>
 
-    <!-- The client for GitHub's GraphQL API. -->
-    <dependency>
-      <groupId>org.springframework.graphql</groupId>
-      <artifactId>spring-graphql</artifactId>
-    </dependency>
     <!-- Tells code blocks from prose in review bodies and comments, as GitHub does. -->
     <dependency>
       <groupId>org.commonmark</groupId>

@@ -1,6 +1,6 @@
 package io.reviewloop.github.client;
 
-import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import io.reviewloop.github.auth.GitHubApiAccess;
 import io.reviewloop.github.ratelimit.WriteDeadline;
@@ -10,23 +10,19 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
-import org.springframework.graphql.client.GraphQlClientException;
-import org.springframework.graphql.client.HttpSyncGraphQlClient;
 import org.springframework.http.HttpHeaders;
-import org.springframework.http.client.ClientHttpResponse;
+import org.springframework.http.MediaType;
 import org.springframework.web.client.ResourceAccessException;
 import org.springframework.web.client.RestClient;
 import org.springframework.web.client.RestClientException;
 import org.springframework.web.client.RestClientResponseException;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.MissingNode;
 
 /** Sends one GraphQL document, and converts every kind of failure into a {@link GitHubException}. */
 final class GraphQlTransport {
-    private static final String HEADERS = "responseHeaders";
-
     private final GitHubApiAccess access;
-
-    private final HttpSyncGraphQlClient client;
+    private final RestClient http;
 
     /** {@code remedy} is the advice to show if the credential lacks a permission. */
     record Response(JsonNode data, List<GraphQlError> errors, String remedy) {
@@ -57,19 +53,10 @@ final class GraphQlTransport {
 
     GraphQlTransport(GitHubApiAccess access) {
         this.access = access;
-
-        RestClient.Builder http = access.authenticatedClient()
-                .requestInterceptor((request, body, execution) -> {
-                    ClientHttpResponse response = execution.execute(request, body);
-                    ((HttpHeaders) requireNonNull(request.getAttributes().get(HEADERS))).putAll(response.getHeaders());
-                    return response;
-                })
-                .requestInterceptor(WriteDeadline.interceptor(access.createRequestFactory()));
-        this.client = HttpSyncGraphQlClient.builder(http)
-                .url(access.host().graphql())
-
+        this.http = access.authenticatedClient()
+                .requestInterceptor(WriteDeadline.interceptor(access.createRequestFactory()))
                 // Older objects also have a legacy id. Ask for the new one, so that an id never varies.
-                .header("X-Github-Next-Global-ID", "1")
+                .defaultHeader("X-Github-Next-Global-ID", "1")
                 .build();
     }
 
@@ -86,15 +73,22 @@ final class GraphQlTransport {
         var headers = new HttpHeaders();
         JsonNode json;
         try {
-            json = GitHubJson.JSON.valueToTree(client.document(document)
-                    .variables(variables)
-                    .attribute(HEADERS, headers)
+            json = http.post()
+                    .uri(access.host().graphql())
+                    .contentType(MediaType.APPLICATION_JSON)
+                    .accept(MediaType.APPLICATION_JSON)
                     .attributes(all -> all.putAll(attributes))
-                    .executeSync()
-                    .toMap());
+                    .body(Map.of("query", document, "variables", variables))
+                    .exchangeForRequiredValue((request, response) -> {
+                        headers.putAll(response.getHeaders());
+                        if (response.getStatusCode().value() != 200) {
+                            throw response.createException();
+                        }
+                        return requireNonNullElse(response.bodyTo(JsonNode.class), MissingNode.getInstance());
+                    });
         } catch (RestClientResponseException e) {
             throw failure(e, headers);
-        } catch (RestClientException | GraphQlClientException e) {
+        } catch (RestClientException e) {
             throw unavailable(
                     e instanceof ResourceAccessException
                             ? ConnectionFailureText.describe(e)
