@@ -43,7 +43,7 @@ record BotActivityReader(GitHubGraphQlApi api) {
                         .toList(),
                 conversation.stream()
                         .filter(IssueCommentNode::viewerDidAuthor)
-                        .flatMap(comment -> CommentMarkers.requestIn(comment.body(), comment.createdAt()).stream())
+                        .flatMap(comment -> CommentMarkers.requestIn(comment.body(), comment.creationTime()).stream())
                         .toList());
     }
 
@@ -58,10 +58,10 @@ record BotActivityReader(GitHubGraphQlApi api) {
     }
 
     private static BotPosts.Comment posted(String login, IssueCommentNode comment) {
-        Instant updatedAt = requireNonNullElse(comment.updatedAt(), comment.createdAt());
+        Instant updatedAt = requireNonNullElse(comment.updatedAt(), comment.creationTime());
         return new BotPosts.Comment(
                 login,
-                new BotActivity.Comment(comment.url(), comment.createdAt(), updatedAt, replaceNul(comment.body())));
+                new BotActivity.Comment(comment.url(), comment.creationTime(), updatedAt, replaceNul(comment.body())));
     }
 
     BotSignals readSignals(Snapshot snapshot, ReviewerRoles roles) {

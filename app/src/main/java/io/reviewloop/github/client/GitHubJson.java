@@ -180,14 +180,13 @@ public final class GitHubJson {
             @Nullable Integer line,
             @Nullable Integer startLine,
             @Nullable Integer originalLine,
-            @Nullable Integer originalStartLine,
-            JsonNode comments) {}
+            @Nullable Integer originalStartLine) {}
 
     record CommentNode(
             NodeId id,
             String url,
             String body,
-            Instant createdAt,
+            String createdAt,
             String diffHunk,
             String state,
             boolean viewerDidAuthor,
@@ -206,14 +205,19 @@ public final class GitHubJson {
         }
     }
 
+    /** {@code createdAt} is parsed on demand, because a snapshot needs it for only a few of thousands of comments. */
     record IssueCommentNode(
             NodeId id,
             String url,
             String body,
-            Instant createdAt,
+            String createdAt,
             @Nullable Instant updatedAt,
             boolean viewerDidAuthor,
             @Nullable Actor author,
             @Nullable Instant lastEditedAt,
-            @Nullable Actor editor) {}
+            @Nullable Actor editor) {
+        Instant creationTime() {
+            return Instant.parse(createdAt);
+        }
+    }
 }

@@ -73,9 +73,10 @@ record SnapshotReader(GitHubGraphQlApi api) {
 
         List<IssueCommentNode> allComments = new ArrayList<>(conversation);
         Map<NodeId, ReviewThread> threads = new LinkedHashMap<>();
-        for (ThreadNode thread : pages.readForwards(node.path("reviewThreads"), "more-threads", id, ThreadNode.class)) {
+        for (JsonNode json : pages.readForwards(node.path("reviewThreads"), "more-threads", id, JsonNode.class)) {
+            ThreadNode thread = GitHubJson.read(json, ThreadNode.class);
             List<CommentNode> comments =
-                    pages.readForwards(thread.comments(), "more-thread-comments", thread.id(), CommentNode.class);
+                    pages.readForwards(json.path("comments"), "more-thread-comments", thread.id(), CommentNode.class);
             ownDraft |= comments.stream().anyMatch(comment -> comment.draft() && comment.viewerDidAuthor());
             List<CommentNode> visible =
                     comments.stream().filter(comment -> !comment.draft()).toList();
@@ -141,8 +142,10 @@ record SnapshotReader(GitHubGraphQlApi api) {
             List<CommentNode> comments,
             Set<NodeId> reviewIdsByWriters,
             Map<String, Severity> severities) {
+        // Replies repeat the hunk of the thread's first comment.
+        String code = lastLinesOfHunk(comments.get(0).diffHunk());
         List<ReviewComment> read = comments.stream()
-                .map(comment -> comment(comment, reviewIdsByWriters, severities))
+                .map(comment -> comment(comment, code, reviewIdsByWriters, severities))
                 .toList();
         Anchor anchor = anchor(node, comments.get(0));
         return new ReviewThread(node.id(), node.isResolved(), node.isOutdated(), node.path(), line(node), anchor, read);
@@ -173,7 +176,8 @@ record SnapshotReader(GitHubGraphQlApi api) {
                 new Lines(requireNonNullElse(node.originalStartLine(), node.originalLine()), node.originalLine()));
     }
 
-    private ReviewComment comment(CommentNode node, Set<NodeId> reviewIdsByWriters, Map<String, Severity> severities) {
+    private ReviewComment comment(
+            CommentNode node, String code, Set<NodeId> reviewIdsByWriters, Map<String, Severity> severities) {
         NodeId reviewId = node.pullRequestReview() == null
                 ? null
                 : node.pullRequestReview().id();
@@ -186,15 +190,7 @@ record SnapshotReader(GitHubGraphQlApi api) {
         String urlFragment = node.url().substring(node.url().indexOf('#') + 1);
         Severity severity =
                 Optional.ofNullable(node.severity()).flatMap(Severity::parse).orElse(severities.get(urlFragment));
-        return new ReviewComment(
-                node.url(),
-                authorKind(node),
-                author,
-                byWriter,
-                body,
-                lastLinesOfHunk(node.diffHunk()),
-                reviewId,
-                severity);
+        return new ReviewComment(node.url(), authorKind(node), author, byWriter, body, code, reviewId, severity);
     }
 
     /** A diff hunk ends at the commented line but can start at the top of the file, so keep only its last lines. */

@@ -49,7 +49,7 @@ final class StatusCommentReader {
                 CommentMarkers.answers(comment.body()),
                 new StatusCommentSource(
                         comment.body(),
-                        requireNonNullElse(comment.updatedAt(), comment.createdAt()),
+                        requireNonNullElse(comment.updatedAt(), comment.creationTime()),
                         otherEditor(comment),
                         Map.copyOf(duplicates)));
     }

@@ -12,7 +12,6 @@ import io.reviewloop.github.client.GitHubJson.ReviewNode;
 import io.reviewloop.platform.ids.NodeId;
 import io.reviewloop.platform.messages.TextFormat;
 import io.reviewloop.review.Reviewer;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -73,9 +72,15 @@ final class VerdictAndCommandReader {
 
     private static Optional<SlashCommand> command(IssueCommentNode comment, @Nullable NodeId thread, boolean answered) {
         Optional<SlashCommand.Parsed> parsed = SlashCommand.parse(TextFormat.replaceNul(comment.body()));
-        Instant at = comment.createdAt();
         return Actor.person(comment.author())
                 .flatMap(author -> parsed.map(each -> new SlashCommand(
-                        comment.id(), comment.url(), author, at, each.verb(), each.text(), thread, answered)));
+                        comment.id(),
+                        comment.url(),
+                        author,
+                        comment.creationTime(),
+                        each.verb(),
+                        each.text(),
+                        thread,
+                        answered)));
     }
 }

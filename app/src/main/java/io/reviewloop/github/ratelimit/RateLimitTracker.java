@@ -14,6 +14,7 @@ import java.time.Instant;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.regex.Pattern;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.dao.DataAccessException;
@@ -25,6 +26,7 @@ import org.springframework.http.HttpHeaders;
  */
 public final class RateLimitTracker {
     private static final Logger log = LoggerFactory.getLogger(RateLimitTracker.class);
+    private static final Pattern NUMBER = Pattern.compile("\\d{1,12}");
     private static final Backoff DEFAULT_BACKOFF = new Backoff(Duration.ofMinutes(1));
 
     /** Only time resets the backoff. A success proves nothing, as a limit on creating content still allows reads. */
@@ -162,7 +164,7 @@ public final class RateLimitTracker {
 
     private static Optional<Long> numericHeader(HttpHeaders headers, String name) {
         return Optional.ofNullable(headers.getFirst(name))
-                .filter(value -> value.matches("\\d{1,12}"))
+                .filter(NUMBER.asMatchPredicate())
                 .map(Long::valueOf);
     }
 

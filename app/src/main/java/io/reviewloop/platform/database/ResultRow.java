@@ -38,7 +38,8 @@ public record ResultRow(ResultSet result) {
     }
 
     public @Nullable CommitId commitIdOrNull(String column) throws SQLException {
-        return textOrNull(column) == null ? null : commitId(column);
+        String text = textOrNull(column);
+        return text == null ? null : new CommitId(text);
     }
 
     public NodeId nodeId(String column) throws SQLException {
@@ -46,7 +47,8 @@ public record ResultRow(ResultSet result) {
     }
 
     public @Nullable NodeId nodeIdOrNull(String column) throws SQLException {
-        return textOrNull(column) == null ? null : nodeId(column);
+        String text = textOrNull(column);
+        return text == null ? null : new NodeId(text);
     }
 
     public long id(String column) throws SQLException {
@@ -107,7 +109,8 @@ public record ResultRow(ResultSet result) {
     }
 
     public <T> @Nullable T jsonOrNull(String column, Class<T> type) throws SQLException {
-        return textOrNull(column) == null ? null : json(column, type);
+        String text = textOrNull(column);
+        return text == null ? null : JsonMapper.shared().readValue(text, type);
     }
 
     public static @Nullable String toJson(@Nullable Object value) {

@@ -14,6 +14,8 @@ public final class TextFormat {
     /** Invisible characters that can control a terminal, or make code look like something else. */
     public static final Pattern INVISIBLE = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}&&[^\\t]]");
 
+    private static final Pattern SPACES_AND_CONTROLS = Pattern.compile("[\\s\\v\\p{Cc}]+");
+
     private TextFormat() {}
 
     public static String count(long number, String noun) {
@@ -56,7 +58,7 @@ public final class TextFormat {
     }
 
     public static String oneLine(String text) {
-        return text.replaceAll("[\\s\\v\\p{Cc}]+", " ").strip();
+        return SPACES_AND_CONTROLS.matcher(text).replaceAll(" ").strip();
     }
 
     /** Spells out each {@link #INVISIBLE} character but the line feed, because people must see what they approve. */

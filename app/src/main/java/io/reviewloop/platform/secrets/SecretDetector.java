@@ -1,6 +1,7 @@
 package io.reviewloop.platform.secrets;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
 import java.util.Base64;
 import java.util.List;
@@ -45,6 +46,10 @@ public final class SecretDetector {
                     "a package registry's token", "npm_[A-Za-z0-9]{36,}|pypi-AgE[\\w-]{50,}|dckr_pat_[\\w-]{27,}"),
             new TokenFormat("a SendGrid key", "SG\\.[\\w-]{22}\\.[\\w-]{43}"));
 
+    /** Most texts hold no token, and one search costs much less than one for each format. */
+    private static final Pattern ANY_TOKEN = Pattern.compile(
+            TOKEN_FORMATS.stream().map(format -> format.pattern().pattern()).collect(joining("|")));
+
     /** Example tokens, as found in documentation. */
     private static final Pattern PLACEHOLDER = Pattern.compile("EXAMPLE$|([xX0])\\1{15}");
 
@@ -78,6 +83,9 @@ public final class SecretDetector {
         String masked = text;
         for (String value : knownValues) {
             masked = masked.replace(value, mask);
+        }
+        if (!ANY_TOKEN.matcher(masked).find()) {
+            return masked;
         }
         for (TokenFormat format : TOKEN_FORMATS) {
             masked = format.pattern().matcher(masked).replaceAll(mask);
