@@ -123,11 +123,13 @@
         </plugins>
       </build>
     </profile>
-    <!-- Runs the scale benchmark against the jar, in place of this module's tests. See docs/limits.md. -->
+    <!-- Runs the benchmarks against the jar, in place of this module's tests. See docs/limits.md. -->
     <profile>
       <id>benchmark</id>
       <properties>
-        <it.test>ScaleBenchmark,InstallationsBenchmark,PassBenchmark</it.test>
+        <it.test>ScaleBenchmark,InstallationsBenchmark,PassBenchmark,StartupBenchmark,GuardHookBenchmark</it.test>
+        <!-- Benchmarks that ran side by side would slow each other down. -->
+        <forkCount>1</forkCount>
       </properties>
     </profile>
     <!-- Points the contract tests at GitHub, in place of all other tests. See CONTRIBUTING.md. -->

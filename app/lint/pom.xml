@@ -135,4 +135,15 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- Error Prone would take one of the cores that a benchmark measures. -->
+    <profile>
+      <id>benchmark</id>
+      <properties>
+        <maven.main.skip>true</maven.main.skip>
+        <maven.test.skip>true</maven.test.skip>
+      </properties>
+    </profile>
+  </profiles>
 </project>

@@ -17,6 +17,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.Callable;
@@ -172,6 +173,10 @@ final class BenchmarkEnvironment implements AutoCloseable {
                 .filter(line -> line.startsWith(name + ":"))
                 .mapToLong(line -> Long.parseLong(line.replaceAll("\\D", "")))
                 .sum();
+    }
+
+    static void report(String format, Object... values) {
+        System.out.println(String.format(Locale.ROOT, format, values));
     }
 
     static void await(Callable<Boolean> condition) {

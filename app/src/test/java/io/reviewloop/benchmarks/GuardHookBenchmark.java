@@ -1,5 +1,6 @@
 package io.reviewloop.benchmarks;
 
+import static io.reviewloop.benchmarks.BenchmarkEnvironment.report;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -31,7 +32,7 @@ class GuardHookBenchmark {
             run("""
                 git init -q && git remote add origin https://example.invalid/harbour/ferry.git &&
                 java -jar '%s' plugin install --guard --data-dir data
-                """.formatted(Path.of("target/reviewloop.jar").toAbsolutePath()));
+                """.formatted(Checkout.CURRENT.jar()));
             String hook = JsonMapper.shared()
                     .readTree(folder.resolve(".copilot/reviewloop-plugin/plugin/hooks.json"))
                     .at("/hooks/preToolUse/0/bash")
@@ -58,14 +59,15 @@ class GuardHookBenchmark {
             double curlMedian = TimingStatistics.of(times.get("curl")).percentile(50);
             times.forEach((name, each) -> {
                 var statistics = TimingStatistics.of(each);
-                System.out.printf(
-                        "%-10s median %.1f ms, p95 %.1f ms, %.1f times curl, of %d calls%n",
+                report(
+                        "%-10s median %.1f ms, p95 %.1f ms, %.1f times curl, of %d calls",
                         name,
                         statistics.percentile(50) * 1000,
                         statistics.percentile(95) * 1000,
                         statistics.percentile(50) / curlMedian,
                         each.size());
             });
+            assertThat(TimingStatistics.of(times.get("hook")).percentile(50)).isLessThanOrEqualTo(3 * curlMedian);
         }
     }
 

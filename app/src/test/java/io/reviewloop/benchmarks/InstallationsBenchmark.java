@@ -1,5 +1,6 @@
 package io.reviewloop.benchmarks;
 
+import static io.reviewloop.benchmarks.BenchmarkEnvironment.report;
 import static io.reviewloop.benchmarks.ReactionTimer.waitFor;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -16,7 +17,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.Random;
 import java.util.concurrent.Callable;
@@ -36,9 +36,7 @@ import org.junit.jupiter.api.io.TempDir;
 class InstallationsBenchmark {
     private static final Duration INTERVAL = Duration.ofSeconds(15);
 
-    /** Another checkout's jar, to compare with. */
-    private static final Optional<Path> BEFORE =
-            Optional.ofNullable(System.getProperty("benchmark.before")).map(Path::of);
+    private static final Optional<Checkout> BEFORE = Checkout.before();
 
     /** Divides both the installations and the loops of each by ten, for working on the benchmark itself. */
     private static final int DIVISOR = Boolean.getBoolean("benchmark.small") ? 10 : 1;
@@ -48,17 +46,13 @@ class InstallationsBenchmark {
     @TempDir
     Path folder;
 
-    private static void report(String format, Object... values) {
-        System.out.println(String.format(Locale.ROOT, format, values));
-    }
-
     @Test
     void fiftyInstallationsByPolling() throws Exception {
         ExecutorService threads = Executors.newFixedThreadPool(2);
         List<Callable<List<ReactionTimer>>> runs =
                 new ArrayList<>(List.of(() -> measurePolling("now", ServiceNode.JAR)));
         // The two run side by side, each with its own sandbox and database, because they mostly wait.
-        BEFORE.ifPresent(jar -> runs.add(() -> measurePolling("before", jar)));
+        BEFORE.ifPresent(before -> runs.add(() -> measurePolling("before", before.jar())));
         List<Future<List<ReactionTimer>>> results = threads.invokeAll(runs);
         threads.shutdown();
         for (Future<?> result : results) {

@@ -1,5 +1,6 @@
 package io.reviewloop.benchmarks;
 
+import static io.reviewloop.benchmarks.BenchmarkEnvironment.report;
 import static io.reviewloop.sandbox.InlineComment.on;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -19,7 +20,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -36,9 +36,8 @@ import org.junit.jupiter.api.io.TempDir;
 @EnabledOnOs(value = OS.LINUX, disabledReason = "It reads memory sizes from /proc.")
 class PassBenchmark {
 
-    /** The jar of an earlier version. Targets that are a share of its figures are checked only if it is given. */
-    private static final Optional<Path> BEFORE =
-            Optional.ofNullable(System.getProperty("benchmark.before")).map(Path::of);
+    /** Targets that are a share of the earlier checkout's figures are checked only if it is given. */
+    private static final Optional<Checkout> BEFORE = Checkout.before();
 
     private static final String[] UNPACED = {
         "reviewloop.github.write-gap=0s",
@@ -52,10 +51,6 @@ class PassBenchmark {
     @TempDir
     Path folder;
 
-    private static void report(String format, Object... values) {
-        System.out.println(String.format(Locale.ROOT, format, values));
-    }
-
     private record RoundCost(
             TimingStatistics time, long cpuMillis, GitProcessCounter.Count git, int writes, int points) {}
 
@@ -64,7 +59,7 @@ class PassBenchmark {
         RoundCost now = measureRounds(ServiceNode.JAR);
         report("A round of five fixes, from the review to the next request: %s", now);
         if (BEFORE.isPresent()) {
-            RoundCost before = measureRounds(BEFORE.get());
+            RoundCost before = measureRounds(BEFORE.get().jar());
             report("Before: %s", before);
             assertThat(now.git().started()).isLessThanOrEqualTo(before.git().started() / 2);
             assertThat(now.time().mean()).isLessThanOrEqualTo(before.time().mean() / 2);
@@ -157,7 +152,7 @@ class PassBenchmark {
     void everyThreadOpen() throws IOException {
         Cost now = measureTenTimesTheSize("Every thread open", false);
         if (BEFORE.isPresent()) {
-            Cost before = measureCost(BEFORE.get(), 1500, false);
+            Cost before = measureCost(BEFORE.get().jar(), 1500, false);
             report("Before: 3,000 threads %s", before);
             assertThat(now.allocatedMebibytes()).isLessThanOrEqualTo(before.allocatedMebibytes() / 3);
             assertThat(now.seconds()).isLessThanOrEqualTo(before.seconds() / 3);

@@ -1,5 +1,6 @@
 package io.reviewloop.benchmarks;
 
+import static io.reviewloop.benchmarks.BenchmarkEnvironment.report;
 import static io.reviewloop.benchmarks.ReactionTimer.waitFor;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -8,7 +9,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.Locale;
 import java.util.function.LongSupplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
@@ -26,10 +26,6 @@ class ScaleBenchmark {
 
     @TempDir
     Path folder;
-
-    private static void report(String format, Object... values) {
-        System.out.println(String.format(Locale.ROOT, format, values));
-    }
 
     @Test
     void aThousandByPolling() throws IOException {

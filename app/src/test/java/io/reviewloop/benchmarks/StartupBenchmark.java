@@ -1,5 +1,6 @@
 package io.reviewloop.benchmarks;
 
+import static io.reviewloop.benchmarks.BenchmarkEnvironment.report;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.contentOf;
 
@@ -17,7 +18,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -29,12 +29,12 @@ import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * Times the start of the service, {@code list} and {@code run}. With {@code -Dbefore=FOLDER}, it takes turns with that
+ * Times the start of the service, {@code list} and {@code run}. With {@code -Dbenchmark.before=FOLDER}, it takes turns with that
  * built checkout. See docs/limits.md for the command.
  */
 @EnabledOnOs(value = OS.LINUX, disabledReason = "It reads memory sizes from /proc.")
 class StartupBenchmark {
-    private static final int RUNS = Integer.getInteger("runs", 5);
+    private static final int RUNS = Integer.getInteger("benchmark.runs", 5);
     private static final int LOOPS = 5;
     private static final String JAVA =
             Path.of(System.getProperty("java.home"), "bin", "java").toString();
@@ -56,7 +56,9 @@ class StartupBenchmark {
     @Test
     void theLauncher() throws Exception {
         List<Program> programs = new ArrayList<>();
-        checkouts().forEach((name, root) -> programs.add(new Program(name, List.of(root + "/reviewloop"))));
+        checkouts()
+                .forEach((name, checkout) -> programs.add(
+                        new Program(name, List.of(checkout.launcher().toString()))));
         for (Program program : programs) {
             // The first call after a build makes the class data archive.
             assertThat(start(program, "", "--version").waitFor()).isZero();
@@ -68,18 +70,16 @@ class StartupBenchmark {
     void theJar() throws Exception {
         List<Program> programs = new ArrayList<>();
         checkouts()
-                .forEach((name, root) ->
-                        programs.add(new Program(name, List.of(JAVA, "-jar", root + "/app/target/reviewloop.jar"))));
+                .forEach((name, checkout) -> programs.add(
+                        new Program(name, List.of(JAVA, "-jar", checkout.jar().toString()))));
         measure(programs);
     }
 
-    private static Map<String, Path> checkouts() {
-        Map<String, Path> roots = new LinkedHashMap<>();
-        if (System.getProperty("before") != null) {
-            roots.put("before", Path.of(System.getProperty("before")).toAbsolutePath());
-        }
-        roots.put("after", Path.of("..").toAbsolutePath().normalize());
-        return roots;
+    private static Map<String, Checkout> checkouts() {
+        Map<String, Checkout> checkouts = new LinkedHashMap<>();
+        Checkout.before().ifPresent(before -> checkouts.put("before", before));
+        checkouts.put("after", Checkout.CURRENT);
+        return checkouts;
     }
 
     private void measure(List<Program> programs) throws Exception {
@@ -103,13 +103,9 @@ class StartupBenchmark {
         }
         times.forEach((name, measured) -> {
             var statistics = TimingStatistics.of(measured);
-            System.out.printf(
-                    Locale.ROOT,
-                    "%-32s median %.3f s, slowest %.3f s, of %d%n",
-                    name,
-                    statistics.percentile(50),
-                    statistics.percentile(100),
-                    measured.size());
+            report(
+                    "%-32s median %.3f s, slowest %.3f s, of %d",
+                    name, statistics.percentile(50), statistics.percentile(100), measured.size());
         });
     }
 
@@ -122,8 +118,8 @@ class StartupBenchmark {
                 .failFast(() -> assertThat(service.isAlive()).as(this::output).isTrue())
                 .until(() -> isHealthy(dataFolder(program)));
         record(what + ", " + program.name(), begin);
-        System.out.printf(
-                "%s, %s: %d ms of CPU, %d MiB resident%n",
+        report(
+                "%s, %s: %d ms of CPU, %d MiB resident",
                 what,
                 program.name(),
                 service.info().totalCpuDuration().orElseThrow().toMillis(),
