@@ -21,6 +21,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -35,17 +36,23 @@ class WorkerFactoryTest {
             answer '{"decisions": [{"id": 7, "action": "FIX", "rule": "fix.defect", "rationale": "It leaks."}]}'""";
     private static final String SIGNED_OUT = "echo 'Error: No authentication information found.' >&2; exit 1";
 
+    /** The tests share it, because triage changes no file. */
+    private static Worktree worktree;
+
     @TempDir
     Path folder;
 
     private final TestClock clock = new TestClock();
     private final Map<String, String> service = new HashMap<>();
     private Path program;
-    private Worktree worktree;
+
+    @BeforeAll
+    static void checkOut(@TempDir Path repository) throws IOException {
+        worktree = WorkerTaskFixtures.worktree(repository, Map.of("a.txt", "a\n"));
+    }
 
     @BeforeEach
     void install() throws IOException {
-        worktree = WorkerTaskFixtures.worktree(folder, Map.of("a.txt", "a\n"));
         service.putAll(Map.of("PATH", System.getenv("PATH"), "HOME", folder.toString()));
         program = Files.writeString(folder.resolve("copilot"), """
                 #!/bin/sh
