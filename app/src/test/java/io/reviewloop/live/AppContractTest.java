@@ -63,6 +63,11 @@ class AppContractTest extends ContractTestBase {
     }
 
     @Test
+    void anAppThatEditsItsCommentIsItsEditor() {
+        assertThatAnEditNamesItsEditor(app);
+    }
+
+    @Test
     void anAppHasNoViewerPermission() {
         assertThat(readRepository("viewerPermission").path("viewerPermission").isNull())
                 .isTrue();

@@ -13,8 +13,6 @@ import tools.jackson.databind.JsonNode;
 
 /** Tests GitHub's behaviour for comments, replies and resolved threads. */
 class CommentContractTest extends ContractTestBase {
-    private static final String ADD_COMMENT =
-            "mutation($id: ID!, $body: String!) { addComment(input: {subjectId: $id, body: $body}) { commentEdge { node { id body } } } }";
 
     @Test
     void aReplyIsSubmittedInAnEmptyReviewOfItsOwn() {
@@ -138,6 +136,11 @@ class CommentContractTest extends ContractTestBase {
         assertThat(text(thread, "/subjectType")).isEqualTo("LINE");
         assertThat(text(thread, "/diffSide")).isEqualTo("RIGHT");
         assertThat(text(thread, "/comments/nodes/0/diffHunk")).endsWith("+    if age < 12:");
+    }
+
+    @Test
+    void aPersonWhoEditsTheirCommentIsItsEditor() {
+        assertThatAnEditNamesItsEditor(user);
     }
 
     @Test

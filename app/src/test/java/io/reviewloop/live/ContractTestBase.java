@@ -1,5 +1,6 @@
 package io.reviewloop.live;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertAll;
 
 import io.reviewloop.live.LiveSettings.Variable;
@@ -8,6 +9,7 @@ import io.reviewloop.sandbox.InlineComment;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -32,6 +34,9 @@ abstract class ContractTestBase {
 
     /** How long Copilot or Actions may take. */
     static final Duration JOB_TIME = Duration.ofMinutes(15);
+
+    static final String ADD_COMMENT =
+            "mutation($id: ID!, $body: String!) { addComment(input: {subjectId: $id, body: $body}) { commentEdge { node { id body } } } }";
 
     ContractTestTarget target;
     LiveSettings settings;
@@ -129,6 +134,32 @@ abstract class ContractTestBase {
                             comment { id state body viewerDidAuthor author { __typename login } pullRequestReview { id state body } }
                           }
                         }""", Map.of("id", thread, "body", body)).at("/addPullRequestReviewThreadReply/comment");
+    }
+
+    /** A run trusts the state and the lease in its status comment only if the last editor is the author. */
+    void assertThatAnEditNamesItsEditor(ContractTestApiClient caller) {
+        String id = text(
+                caller.data(ADD_COMMENT, Map.of("id", sharedPullRequest().id(), "body", uniqueText())),
+                "/addComment/commentEdge/node/id");
+        String fields = "body updatedAt lastEditedAt author { __typename login } editor { __typename login }";
+        JsonNode added = waiting("the new comment is shown", READ_LAG)
+                .ignoreExceptions()
+                .until(() -> read("IssueComment", id, fields), JsonNode::isObject);
+        assertThat(text(added, "/lastEditedAt")).isEmpty();
+        assertThat(added.path("editor").isNull()).isTrue();
+        String body = uniqueText();
+
+        caller.data(
+                "mutation($id: ID!, $body: String!) { updateIssueComment(input: {id: $id, body: $body}) { __typename } }",
+                Map.of("id", id, "body", body));
+
+        JsonNode edited = waiting("the edit is shown", READ_LAG)
+                .until(
+                        () -> read("IssueComment", id, fields),
+                        comment -> text(comment, "/body").equals(body));
+        assertThat(edited.path("editor")).isEqualTo(edited.path("author"));
+        assertThat(Instant.parse(text(edited, "/updatedAt")))
+                .isAfterOrEqualTo(Instant.parse(text(edited, "/lastEditedAt")));
     }
 
     /** Resolves the thread, and returns whether the mutation's own answer shows it resolved. */
