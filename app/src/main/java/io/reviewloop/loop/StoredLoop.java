@@ -7,6 +7,7 @@ import io.reviewloop.github.Snapshot;
 import io.reviewloop.github.WriteIntent;
 import io.reviewloop.platform.Lists;
 import io.reviewloop.platform.ids.CommitId;
+import io.reviewloop.platform.ids.NodeId;
 import io.reviewloop.review.Finding;
 import io.reviewloop.review.FixDetails;
 import io.reviewloop.review.Review;
@@ -18,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -72,6 +74,10 @@ public record StoredLoop(
 
     public Optional<StoredReview> seen(Review review) {
         return reviews.stream().filter(seen -> seen.id().equals(review.id())).findFirst();
+    }
+
+    public Set<NodeId> handledCommands() {
+        return receipts.stream().map(SlashCommand.Receipt::id).collect(Collectors.toSet());
     }
 
     /** The round number as of the last snapshot. */

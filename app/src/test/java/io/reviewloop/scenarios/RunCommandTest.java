@@ -13,6 +13,7 @@ import io.reviewloop.loop.rules.CarriedStateRules;
 import io.reviewloop.loop.rules.LeaseRules;
 import io.reviewloop.loop.steps.RunLease;
 import io.reviewloop.platform.ids.NodeId;
+import io.reviewloop.sandbox.BotScript;
 import io.reviewloop.sandbox.CopilotScript;
 import io.reviewloop.sandbox.FakeAccount;
 import io.reviewloop.sandbox.FakePullRequest;
@@ -172,6 +173,7 @@ class RunCommandTest extends ScenarioTestBase {
 
         pr.push(Map.of("e.txt", "still more\n"));
         pr.comment(teammate(), "/reviewloop resume");
+        pr.comment(teammate(), "/reviewloop stop");
         assertThat(start(pr).exits(4).out()).contains("handed off (recap_verdict)", "--renew");
         assertThat(pr.copilot().requests()).isEqualTo(2);
 
@@ -252,6 +254,60 @@ class RunCommandTest extends ScenarioTestBase {
         loop.awaitsReview(0);
 
         assertThat(terminal.run("run", pr.url(), "--renew").exits(8).out()).contains("A ReviewLoop service is working");
+    }
+
+    @Test
+    void anEscalationIsDecidedBetweenRunsAndNoCommandOrRequestIsRepeated() {
+        FakePullRequest pr = pullRequestWithRules("reviewers: {copilot: required, codex: optional}");
+        pr.codex().willAlways(count -> new BotScript.Skipped());
+        pr.copilot().will(CopilotScript.findings(on("a.txt", 1, "Use a queue.")));
+        pr.worker().judges("Use a queue", "escalate.design", "It is a new service to run.");
+        start(pr).exits(3);
+        int requests = pr.codex().requests();
+        pr.thread("queue").reply(teammate(), "/reviewloop decline One worker is enough.");
+
+        start(pr).exits(0);
+
+        assertThat(pr.thread("queue").ourReplies()).hasSize(2).last().asString().contains("One worker is enough.");
+        assertThat(pr.thread("queue").isResolved()).isTrue();
+        assertThat(pr.codex().requests()).isPositive().isEqualTo(requests);
+        assertThat(pr.worker().tasks("triage")).hasSize(1);
+
+        pr.thread("queue").reply(teammate(), "/reviewloop fix");
+        start(pr).exits(0);
+        List<String> writes = List.copyOf(pr.mutations());
+        start(pr).exits(0);
+        assertThat(pr.mutations()).as("after the rejection of a command").isEqualTo(writes);
+    }
+
+    @Test
+    void aServiceWhoseLoopHasEndedLeavesALaterRunsCommandsAndState() {
+        FakePullRequest pr = pullRequest();
+        pr.copilot().will(CopilotScript.findings(on("a.txt", 1, "Use a queue."), on("b.txt", 1, "Use a cache.")));
+        pr.worker().judges("Use a", "escalate.design", "It is a new service to run.");
+        LoopHandle loop = register(pr);
+        loop.converges();
+        rig.clock.advance(Duration.ofSeconds(10));
+        String body = wholeStatusComment(pr);
+        var ofRun = CarriedState.initial(
+                carriedBy(body).head(),
+                new CarriedState.Used(7, 0, 0, 0, 0),
+                rig.clock.instant().plusSeconds(60));
+        pr.comments()
+                .get(0)
+                .edit(FakeAccount.TOKEN_OWNER, new StatusTrailer(CarriedStateCodec.encode(ofRun), null).applyTo(body));
+        List<String> writes = List.copyOf(pr.mutations());
+        rig.clock.advance(Duration.ofSeconds(10));
+
+        pr.comment(teammate(), "/reviewloop start");
+        pr.thread("queue").setResolved(true);
+        loop.untilEvenIfEnded(view -> view.needsYou() == 1);
+        pr.thread("cache").setResolved(true);
+        loop.untilEvenIfEnded(view -> view.needsYou() == 0);
+
+        assertThat(pr.mutations().subList(writes.size(), pr.mutations().size()))
+                .doesNotContain("addReaction", "updateIssueComment");
+        assertThat(carriedBy(wholeStatusComment(pr))).isEqualTo(ofRun);
     }
 
     @Test

@@ -24,13 +24,16 @@ final class RefListing {
         if (!request.startsWith("command=ls-refs", 4) || Files.exists(repository.resolve("packed-refs"))) {
             return Optional.empty();
         }
-        List<String> prefixes = PREFIX.matcher(request).results().map(match -> match.group(1)).toList();
+        List<String> prefixes =
+                PREFIX.matcher(request).results().map(match -> match.group(1)).toList();
         try (Stream<Path> files = Files.walk(repository.resolve("refs"))) {
             List<String> refs = files.filter(Files::isRegularFile)
                     .map(file -> repository.relativize(file).toString())
                     .sorted()
                     .toList();
-            if (prefixes.isEmpty() || prefixes.contains("HEAD") || !refs.stream().allMatch(PLAIN_BRANCH.asMatchPredicate())) {
+            if (prefixes.isEmpty()
+                    || prefixes.contains("HEAD")
+                    || !refs.stream().allMatch(PLAIN_BRANCH.asMatchPredicate())) {
                 return Optional.empty();
             }
             var answer = new StringBuilder();

@@ -184,9 +184,8 @@ public final class CarriedStateRules {
     }
 
     private static Instant seenUntil(RuleInput input) {
-        Set<NodeId> handled =
-                input.stored().receipts().stream().map(SlashCommand.Receipt::id).collect(Collectors.toSet());
-        return Stream.of(
+        Set<NodeId> handled = input.stored().handledCommands();
+        Instant latest = Stream.of(
                         Stream.of(input.loop().runStartedAt()),
                         input.stored().reviews().stream().map(StoredReview::submittedAt),
                         input.snapshot().commands().stream()
@@ -196,6 +195,13 @@ public final class CarriedStateRules {
                 .flatMap(times -> times)
                 .max(Comparator.naturalOrder())
                 .orElseThrow();
+        // A run can end between seeing a review and carrying out an older command. A decision is found in its thread.
+        return SlashCommandRules.unhandled(input)
+                .filter(command -> !command.decidesFinding())
+                .map(SlashCommand::at)
+                .filter(latest::isAfter)
+                .min(Comparator.naturalOrder())
+                .orElse(latest);
     }
 
     /** The rules read only the recaps since the last scheduled one, and only the latest rationale. */

@@ -1,5 +1,6 @@
 package io.reviewloop.loop.rules;
 
+import io.reviewloop.github.SlashCommand;
 import io.reviewloop.github.StatusCommentSource;
 import io.reviewloop.loop.CarriedState;
 import io.reviewloop.loop.Cause;
@@ -84,7 +85,7 @@ public final class LeaseRules {
 
     /** Returns why only {@code --renew} can start a run. */
     public static Optional<Refusal> findEarlierStop(
-            StatusCommentSource comment, @Nullable CarriedState earlier, CommitId head) {
+            StatusCommentSource comment, @Nullable CarriedState earlier, CommitId head, List<SlashCommand> commands) {
         String remedy = " To go on, run again with --renew, which also renews the limits.";
         if (comment.editedBy() != null) {
             return refuse(
@@ -104,7 +105,13 @@ public final class LeaseRules {
                     Refusal.Kind.STOPPED,
                     "The loop was %s.%s".formatted(earlier.state().words(), remedy));
         }
+        // The rules hand off again if the doubt is still open, for example because the author may not accept it.
+        boolean accepted = earlier.cause().equals(Cause.wireNameOf(Cause.OpenDoubt.class))
+                && commands.stream()
+                        .anyMatch(command -> command.verb() == SlashCommand.Verb.ACCEPT
+                                && !command.at().isBefore(earlier.seenUntil()));
         boolean handedOff = earlier.state() == LoopState.HANDED_OFF
+                && !accepted
                 && (earlier.head().equals(head) || AT_LIMIT.contains(earlier.cause()));
         if (handedOff || !earlier.recaps().stream().allMatch(Recap::letsLoopGoOn)) {
             String cause = handedOff ? earlier.cause() : Cause.wireNameOf(Cause.RecapVerdict.class);

@@ -12,7 +12,9 @@ import java.time.temporal.ChronoUnit;
 import java.util.Comparator;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Rules for slash commands: each is run once, and then acknowledged. */
@@ -26,14 +28,19 @@ final class SlashCommandRules {
         Map<NodeId, SlashCommand.Receipt> receipts = input.stored().receipts().stream()
                 .collect(Collectors.toMap(SlashCommand.Receipt::id, receipt -> receipt));
         // All commands run before any is acknowledged, so that a failing write cannot delay a stop.
-        return input.snapshot().commands().stream()
-                .filter(command -> !receipts.containsKey(command.id()) && isCurrent(command, input.stored()))
+        return unhandled(input)
                 .min(Comparator.comparing(SlashCommand::at))
                 .<Step>map(command ->
                         new Step.RunCommand(command, "Reading a command from %s.".formatted(command.author())))
                 .or(() -> input.snapshot().commands().stream()
                         .flatMap(command -> acknowledgement(command, receipts.get(command.id())).stream())
                         .findFirst());
+    }
+
+    static Stream<SlashCommand> unhandled(RuleInput input) {
+        Set<NodeId> handled = input.stored().handledCommands();
+        return input.snapshot().commands().stream()
+                .filter(command -> !handled.contains(command.id()) && isCurrent(command, input.stored()));
     }
 
     /** An old "stop" must not end a new run, but an old decision applies unless we have replied since. */

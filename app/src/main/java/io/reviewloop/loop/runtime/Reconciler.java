@@ -127,7 +127,7 @@ record Reconciler(
             if (AuthorCheckRules.needsBaseChecks(snapshot, known, policy)) {
                 snapshot = snapshot.withBaseChecks(githubs.clientFor(loop.ref()).readBaseChecks(loop.nodeId()));
             }
-            StoredLoop stored = observe(known, snapshot, policy, now);
+            StoredLoop stored = observe(withSettledCommands(known, snapshot), snapshot, policy, now);
             Step step = leases.decide(snapshot, stored, policy, now);
             Optional<Step.Wait> wait = Optional.empty();
             if (step.requiresCurrentHead()) {
@@ -210,6 +210,15 @@ record Reconciler(
             statusRecorder.recordEndOfPass(stored, step);
         }
         return wait;
+    }
+
+    private StoredLoop withSettledCommands(StoredLoop stored, Snapshot snapshot) {
+        List<LoopEvent> events = leases.findSettledCommands(snapshot, stored);
+        if (events.isEmpty()) {
+            return stored;
+        }
+        database.record(stored.loop(), events);
+        return database.reload(stored.loop());
     }
 
     private StoredLoop observe(StoredLoop stored, Snapshot snapshot, LoopPolicy policy, Instant now) {

@@ -72,10 +72,7 @@ public record ForegroundRunStarter(
 
     /** Calls {@code confirm} once the worker is known, and before anything is bought. It may throw to call the run off. */
     public Result start(Request request, Runnable confirm) {
-        if (workerSettings.uses(WorkerSettings.Kind.EXTERNAL)) {
-            throw Problem.invalid(
-                    "The external worker leaves its tasks in a service's API, which a run does not offer. Choose another reviewloop.worker.kind, or use `reviewloop serve`.");
-        }
+        requireNoServiceNeeded(workerSettings.kind());
         PullRequest pullRequest = lookups.lookUp(request.pullRequest());
         if (request.refuseForks() && pullRequest.fork()) {
             throw Problem.invalid("%s is from a fork, and this run refuses forks.".formatted(pullRequest.ref()));
@@ -94,7 +91,7 @@ public record ForegroundRunStarter(
                         comment, carried, request.deadHolders(), clock.instant())
                 .or(() -> request.renew()
                         ? Optional.empty()
-                        : LeaseRules.findEarlierStop(comment, carried, snapshot.head()));
+                        : LeaseRules.findEarlierStop(comment, carried, snapshot.head(), snapshot.commands()));
         // Registering a closed pull request gives the better message.
         if (refusal.isPresent() && pullRequest.isOpen()) {
             return new Result.Refused(
@@ -109,10 +106,24 @@ public record ForegroundRunStarter(
                 earlier,
                 limits.get().backoff().after(1),
                 clock);
-        var session = new RunSession(lease, earlier, database, limits.get(), clock);
+        var session = new RunSession(lease, earlier, request.renew(), database, limits.get(), clock);
         leases.add(pullRequest.id(), session);
         // Reviews and slash commands that came after the last run belong to this one.
         return register(pullRequest, options, earlier.seenUntil(), session, confirm);
+    }
+
+    /** Neither of these workers can be a fallback. */
+    static void requireNoServiceNeeded(WorkerSettings.Kind worker) {
+        String remedy = " Choose another reviewloop.worker.kind, or use `reviewloop serve`.";
+        if (worker == WorkerSettings.Kind.EXTERNAL) {
+            throw Problem.invalid(
+                    "The external worker leaves its tasks in a service's API, which a run does not offer." + remedy);
+        }
+        if (worker == WorkerSettings.Kind.CODING_AGENT) {
+            throw Problem.invalid(
+                    "A task of the coding-agent worker goes on after a run has ended, and the next run would pay for it again."
+                            + remedy);
+        }
     }
 
     /** An App's installation token looks like a job's token, so only the account tells them apart. */

@@ -10,14 +10,17 @@ import io.reviewloop.loop.LoopStatus;
 import io.reviewloop.loop.Mode;
 import io.reviewloop.loop.Step;
 import io.reviewloop.loop.StoredLoop;
+import io.reviewloop.loop.events.LoopEvent;
 import io.reviewloop.loop.messages.CarriedStateCodec;
 import io.reviewloop.loop.rules.CarriedStateRules;
 import io.reviewloop.loop.rules.LeaseRules;
 import io.reviewloop.loop.rules.Rules;
+import io.reviewloop.loop.rules.TakeoverRules;
 import io.reviewloop.loop.store.CarriedSpendStore;
 import io.reviewloop.platform.ids.NodeId;
 import java.time.Clock;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
@@ -80,6 +83,18 @@ public class LeaseGate {
                 .map(until -> new Step.Wait(new Cause.LeaseHeld(until), until));
     }
 
+    /** Returns receipts for the slash commands that an earlier run has settled. */
+    public List<LoopEvent> findSettledCommands(Snapshot snapshot, StoredLoop stored) {
+        return sessionOf(stored.loop())
+                .map(session -> session.findSettledCommands(snapshot, stored))
+                .or(() -> stateOfRun(snapshot).map(state -> TakeoverRules.forService(state, snapshot, stored)))
+                .orElse(List.of());
+    }
+
+    private static Optional<CarriedState> stateOfRun(Snapshot snapshot) {
+        return CarriedStateCodec.decode(snapshot.statusSource().trailer()).filter(CarriedState::byRun);
+    }
+
     /** Picks the next step. A run's limits are what the earlier runs have left. */
     public Step decide(Snapshot snapshot, StoredLoop stored, LoopPolicy policy, Instant now) {
         RunSession session = sessionOf(stored.loop()).orElse(null);
@@ -105,10 +120,8 @@ public class LeaseGate {
                 .map(session -> !session.lease().isHeld())
                 .orElseGet(() -> step instanceof Step.StayInactive
                         && loop.status().state().hasEnded()
-                        && snapshot.statusSource().updatedAt().isAfter(loop.updatedAt())
-                        && CarriedStateCodec.decode(snapshot.statusSource().trailer())
-                                .filter(CarriedState::byRun)
-                                .isPresent());
+                        && snapshot.statusSource().updatedAt().isAfter(loop.runStartedAt())
+                        && stateOfRun(snapshot).isPresent());
     }
 
     /** Adds the state, and a run's lease, to a status comment, and has {@code publisher} write it. */

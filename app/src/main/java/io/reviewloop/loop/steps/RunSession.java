@@ -1,5 +1,6 @@
 package io.reviewloop.loop.steps;
 
+import io.reviewloop.github.SlashCommand;
 import io.reviewloop.github.Snapshot;
 import io.reviewloop.github.client.GitHubException;
 import io.reviewloop.loop.CarriedState;
@@ -15,6 +16,7 @@ import io.reviewloop.loop.messages.CarriedStateCodec;
 import io.reviewloop.loop.messages.StatusCommentText;
 import io.reviewloop.loop.rules.CarriedStateRules;
 import io.reviewloop.loop.rules.CommitStatusRules;
+import io.reviewloop.loop.rules.TakeoverRules;
 import io.reviewloop.loop.store.CarriedSpendStore;
 import io.reviewloop.loop.store.LoopDatabase;
 import java.time.Clock;
@@ -30,6 +32,7 @@ public final class RunSession {
 
     private final RunLease lease;
     private final CarriedState earlier;
+    private final List<SlashCommand> commandsBeforeRenewal;
     private final LoopDatabase database;
     private final LoopPolicy.Limits limits;
     private final Clock clock;
@@ -39,9 +42,15 @@ public final class RunSession {
     private volatile boolean modelMayBeRunning;
 
     public RunSession(
-            RunLease lease, CarriedState earlier, LoopDatabase database, LoopPolicy.Limits limits, Clock clock) {
+            RunLease lease,
+            CarriedState earlier,
+            boolean renewed,
+            LoopDatabase database,
+            LoopPolicy.Limits limits,
+            Clock clock) {
         this.lease = lease;
         this.earlier = earlier;
+        this.commandsBeforeRenewal = renewed ? lease.lastSnapshot().commands() : List.of();
         this.database = database;
         this.limits = limits;
         this.clock = clock;
@@ -75,6 +84,10 @@ public final class RunSession {
             });
             restored = true;
         }
+    }
+
+    List<LoopEvent> findSettledCommands(Snapshot snapshot, StoredLoop stored) {
+        return TakeoverRules.forRun(commandsBeforeRenewal, snapshot, stored);
     }
 
     /** Returns the step to take. The lease is taken only once there is something to do, which a finished loop has not. */

@@ -13,6 +13,7 @@ import io.reviewloop.github.PullRequest;
 import io.reviewloop.github.PullRequestTimeline;
 import io.reviewloop.github.ReviewComment;
 import io.reviewloop.github.ReviewThread;
+import io.reviewloop.github.SlashCommand;
 import io.reviewloop.github.Snapshot;
 import io.reviewloop.github.WriteIntent;
 import io.reviewloop.loop.Cause;
@@ -101,6 +102,7 @@ public final class Given {
     private final List<Proposal> approved = new ArrayList<>();
     private final List<Snapshot.ReviewerVerdict> opinions = new ArrayList<>();
     private final Map<NodeId, ReviewThread> threads = new HashMap<>();
+    private final List<SlashCommand> commands = new ArrayList<>();
     private String lastSeenBase = "main";
     private Verification verification = Verification.withoutBuild(Verification.Result.VERIFIED);
     private Checks checks = Checks.NONE;
@@ -205,6 +207,11 @@ public final class Given {
                 "",
                 new NodeId("review " + (reviews.size() - 1)));
         threads.put(id, new ReviewThread(id, resolved, false, path, line, null, List.of(comment)));
+        return this;
+    }
+
+    Given command(SlashCommand command) {
+        commands.add(command);
         return this;
     }
 
@@ -671,7 +678,7 @@ public final class Given {
                                 statusComment,
                                 false,
                                 opinions,
-                                List.of(),
+                                commands,
                                 Set.of(),
                                 checks,
                                 runs,

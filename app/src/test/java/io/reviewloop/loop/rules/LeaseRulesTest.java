@@ -6,6 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.reviewloop.github.CommentMarkers;
+import io.reviewloop.github.SlashCommand;
 import io.reviewloop.github.StatusCommentSource;
 import io.reviewloop.github.StatusTrailer;
 import io.reviewloop.loop.CarriedState;
@@ -13,6 +14,7 @@ import io.reviewloop.loop.LoopState;
 import io.reviewloop.loop.ModelUsage;
 import io.reviewloop.loop.messages.CarriedStateCodec;
 import io.reviewloop.platform.ids.CommitId;
+import io.reviewloop.platform.ids.NodeId;
 import java.time.Instant;
 import java.util.Base64;
 import java.util.List;
@@ -87,23 +89,41 @@ class LeaseRulesTest {
     void someEndingsNeedRenewal(LoopState state, String cause, boolean pushed, LeaseRules.Refusal.Kind expected) {
         CommitId head = pushed ? new CommitId("c".repeat(40)) : HEAD;
 
-        var refusal = LeaseRules.findEarlierStop(comment(StatusTrailer.NONE, null), state(true, state, cause), head);
+        var refusal = LeaseRules.findEarlierStop(
+                comment(StatusTrailer.NONE, null), state(true, state, cause), head, List.of());
 
         assertThat(refusal.map(LeaseRules.Refusal::kind).orElse(null)).isEqualTo(expected);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "open_doubt, ACCEPT, 0, false",
+        "open_doubt, ACCEPT, -1, true",
+        "open_doubt, RESUME, 0, true",
+        "round_limit, ACCEPT, 0, true"
+    })
+    void acceptingADoubtNeedsNoRenewal(String cause, SlashCommand.Verb verb, int seconds, boolean refused) {
+        var command =
+                new SlashCommand(new NodeId("id"), "url", "teammate", NOON.plusSeconds(seconds), verb, "", null, false);
+
+        var refusal = LeaseRules.findEarlierStop(
+                comment(StatusTrailer.NONE, null), state(true, LoopState.HANDED_OFF, cause), HEAD, List.of(command));
+
+        assertThat(refusal.isPresent()).isEqualTo(refused);
     }
 
     @Test
     void aReleasedCommentOpensButAnEditedOrDamagedOneNeedsRenewal() {
         var damaged = new StatusTrailer("e30=", null);
 
-        assertThat(LeaseRules.findEarlierStop(comment(StatusTrailer.NONE, null), null, HEAD))
+        assertThat(LeaseRules.findEarlierStop(comment(StatusTrailer.NONE, null), null, HEAD, List.of()))
                 .isEmpty();
-        assertThat(LeaseRules.findEarlierStop(comment(StatusTrailer.NONE, "eve"), null, HEAD)
+        assertThat(LeaseRules.findEarlierStop(comment(StatusTrailer.NONE, "eve"), null, HEAD, List.of())
                         .orElseThrow()
                         .message())
                 .contains("edited by eve", "--renew");
         assertThat(CarriedStateCodec.decode(damaged)).isEmpty();
-        assertThat(LeaseRules.findEarlierStop(comment(damaged, null), null, HEAD)
+        assertThat(LeaseRules.findEarlierStop(comment(damaged, null), null, HEAD, List.of())
                         .orElseThrow()
                         .message())
                 .contains("cannot be read");
