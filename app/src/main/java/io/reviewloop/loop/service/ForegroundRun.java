@@ -73,7 +73,7 @@ public record ForegroundRun(
         // settle.
         if (wasHeld
                 && lease.findLoss().isEmpty()
-                && !commitStatus.tryToPublishAtEndOfRun(lease.lastSnapshot(), database.reload(loop))) {
+                && !commitStatus.tryToPublishAtEndOfRun(lease.lastSnapshot(), database.load(lifecycle.find(loopId)))) {
             warnings.add("The commit status reviewloop is out of date. Run it again to update the status.");
         }
         return warnings;
