@@ -161,6 +161,11 @@
       <scope>runtime</scope>
     </dependency>
 
+    <!-- The client for GitHub's GraphQL API. -->
+    <dependency>
+      <groupId>org.springframework.graphql</groupId>
+      <artifactId>spring-graphql</artifactId>
+    </dependency>
     <!-- Tells code blocks from prose in review bodies and comments, as GitHub does. -->
     <dependency>
       <groupId>org.commonmark</groupId>
@@ -329,23 +334,6 @@
   </dependencies>
 
   <profiles>
-    <!-- A release's jar for Linux runs on two architectures. -->
-    <profile>
-      <id>second-platform</id>
-      <activation>
-        <property>
-          <name>postgres.second-platform</name>
-        </property>
-      </activation>
-      <dependencies>
-        <dependency>
-          <groupId>io.zonky.test.postgres</groupId>
-          <artifactId>embedded-postgres-binaries-${postgres.second-platform}</artifactId>
-          <version>${postgres.binaries.version}</version>
-          <scope>runtime</scope>
-        </dependency>
-      </dependencies>
-    </profile>
     <profile>
       <id>linux-arm</id>
       <activation>

@@ -67,14 +67,6 @@
     </unused-checks>
   </properties>
 
-  <dependencies>
-    <!-- For the sandbox's sources. -->
-    <dependency>
-      <groupId>com.graphql-java</groupId>
-      <artifactId>graphql-java</artifactId>
-    </dependency>
-  </dependencies>
-
   <build>
     <plugins>
       <plugin>

@@ -94,13 +94,15 @@ class ActionTest {
         assertThat(step.summary()).contains(reason);
     }
 
-    @Test
-    void aReleasesJarIsUsedOnlyIfItMatchesItsChecksum() throws IOException {
+    @ParameterizedTest
+    @CsvSource({"X64, reviewloop-linux.jar", "ARM64, reviewloop-linux-arm64.jar"})
+    void aReleasesJarIsUsedOnlyIfItMatchesItsChecksum(String architecture, String asset) throws IOException {
         Path release = Files.createDirectories(folder.resolve("releases/v1.2.3"));
-        Path jar = Files.writeString(release.resolve("reviewloop-linux.jar"), "abc");
+        Path jar = Files.writeString(release.resolve(asset), "abc");
         Files.writeString(
                 release.resolve("SHA256SUMS"),
-                "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad  reviewloop-linux.jar\n");
+                "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad  " + asset + "\n");
+        step.environment.put("RUNNER_ARCH", architecture);
         step.environment.putAll(Map.of("ACTION_REF", "v1.2.3", "RELEASES_URL", "file://" + release.getParent()));
 
         assertThat(step.run("install")).as(step.log()).isZero();

@@ -1,6 +1,6 @@
 package io.reviewloop.github.client;
 
-import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNull;
 
 import io.reviewloop.github.auth.GitHubApiAccess;
 import io.reviewloop.github.ratelimit.WriteDeadline;
@@ -10,19 +10,23 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
+import org.springframework.graphql.client.GraphQlClientException;
+import org.springframework.graphql.client.HttpSyncGraphQlClient;
 import org.springframework.http.HttpHeaders;
-import org.springframework.http.MediaType;
+import org.springframework.http.client.ClientHttpResponse;
 import org.springframework.web.client.ResourceAccessException;
 import org.springframework.web.client.RestClient;
 import org.springframework.web.client.RestClientException;
 import org.springframework.web.client.RestClientResponseException;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.MissingNode;
 
 /** Sends one GraphQL document, and converts every kind of failure into a {@link GitHubException}. */
 final class GraphQlTransport {
+    private static final String HEADERS = "responseHeaders";
+
     private final GitHubApiAccess access;
-    private final RestClient http;
+
+    private final HttpSyncGraphQlClient client;
 
     /** {@code remedy} is the advice to show if the credential lacks a permission. */
     record Response(JsonNode data, List<GraphQlError> errors, String remedy) {
@@ -53,10 +57,19 @@ final class GraphQlTransport {
 
     GraphQlTransport(GitHubApiAccess access) {
         this.access = access;
-        this.http = access.authenticatedClient()
-                .requestInterceptor(WriteDeadline.interceptor(access.createRequestFactory()))
+
+        RestClient.Builder http = access.authenticatedClient()
+                .requestInterceptor((request, body, execution) -> {
+                    ClientHttpResponse response = execution.execute(request, body);
+                    ((HttpHeaders) requireNonNull(request.getAttributes().get(HEADERS))).putAll(response.getHeaders());
+                    return response;
+                })
+                .requestInterceptor(WriteDeadline.interceptor(access.createRequestFactory()));
+        this.client = HttpSyncGraphQlClient.builder(http)
+                .url(access.host().graphql())
+
                 // Older objects also have a legacy id. Ask for the new one, so that an id never varies.
-                .defaultHeader("X-Github-Next-Global-ID", "1")
+                .header("X-Github-Next-Global-ID", "1")
                 .build();
     }
 
@@ -73,22 +86,15 @@ final class GraphQlTransport {
         var headers = new HttpHeaders();
         JsonNode json;
         try {
-            json = http.post()
-                    .uri(access.host().graphql())
-                    .contentType(MediaType.APPLICATION_JSON)
-                    .accept(MediaType.APPLICATION_JSON)
+            json = GitHubJson.JSON.valueToTree(client.document(document)
+                    .variables(variables)
+                    .attribute(HEADERS, headers)
                     .attributes(all -> all.putAll(attributes))
-                    .body(Map.of("query", document, "variables", variables))
-                    .exchangeForRequiredValue((request, response) -> {
-                        headers.putAll(response.getHeaders());
-                        if (response.getStatusCode().value() != 200) {
-                            throw response.createException();
-                        }
-                        return requireNonNullElse(response.bodyTo(JsonNode.class), MissingNode.getInstance());
-                    });
+                    .executeSync()
+                    .toMap());
         } catch (RestClientResponseException e) {
             throw failure(e, headers);
-        } catch (RestClientException e) {
+        } catch (RestClientException | GraphQlClientException e) {
             throw unavailable(
                     e instanceof ResourceAccessException
                             ? ConnectionFailureText.describe(e)

@@ -7,7 +7,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 
-/** Reads text files that are packaged in the jar, such as those of config/ and templates/. */
+/** Reads the files of config/ and templates/, which are packaged in the jar. */
 public final class BundledResources {
     private BundledResources() {}
 
