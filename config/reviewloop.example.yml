@@ -45,7 +45,7 @@ converge-on: clean-review
 
 # Which failed checks are fixed.
 #   own  those that a push of ours broke (the default)
-#   all  also those that fail on the author's head and pass on the base branch
+#   all  also those that fail on the author's head and not on the base branch
 fix-checks: own
 
 # The review bots. A list with a required reviewer replaces the service's default, which is Copilot alone.

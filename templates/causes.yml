@@ -33,7 +33,7 @@ causes:
     Waiting up to {{timeout}} for the checks after our push, at {{head}}{{#checks}}: {{checks}}{{/checks}}.
     If one is stuck or cancelled, run it again.
   checks_undecided: >-
-    Waiting up to {{timeout}} to see whether these checks fail at {{head}} and pass on the base branch: {{checks}}.
+    Waiting up to {{timeout}} to see whether these checks fail at {{head}} and not on the base branch: {{checks}}.
   rerun_pending: >-
     Waiting for a second run of {{checks}}, which failed after our push.
   task_unclaimed: >-

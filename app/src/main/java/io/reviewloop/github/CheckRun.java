@@ -11,10 +11,20 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One check run or commit status. GitHub's rollup also lists superseded runs, in no particular order. A queued run has
- * no {@code startedAt}. {@code number} is the REST id, which in Actions is the job's id, and 0 for a status.
+ * no {@code startedAt}. {@code number} is the REST id, which in Actions is the job's id, and 0 for a status. A run that
+ * {@code awaitsApproval} is pending until a person acts.
  */
 public record CheckRun(
-        Checks.Check check, Suite suite, @Nullable Instant startedAt, long number, boolean required) {
+        Checks.Check check,
+        Suite suite,
+        @Nullable Instant startedAt,
+        long number,
+        boolean required,
+        boolean awaitsApproval) {
+    public CheckRun(Checks.Check check, Suite suite, @Nullable Instant startedAt, long number, boolean required) {
+        this(check, suite, startedAt, number, required, false);
+    }
+
     /** {@code workflow} and {@code event} are empty outside Actions, or if the token may not read Actions. */
     public record Suite(NodeId id, String workflow, String event, boolean running) {
         public static final Suite NONE = new Suite(new NodeId(""), "", "", false);

@@ -1,5 +1,7 @@
 package io.reviewloop.loop;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.reviewloop.platform.ids.CommitId;
 import io.reviewloop.worker.Recap;
 import java.time.Instant;
@@ -28,19 +30,67 @@ public record CarriedState(
         ModelUsage modelTotal,
         List<Recap> recaps,
         @Nullable PendingRequest request,
-        @Nullable UncheckedPush uncheckedPush) {
+        @Nullable UncheckedPush uncheckedPush,
+        Reviews reviews) {
 
-    /** What counts towards the limits since they were last renewed. */
-    public record Used(int requests, int pushes, double reviewDollars, double modelDollars, long unpricedTokens) {
+    public CarriedState {
+        reviews = requireNonNullElse(reviews, Reviews.NONE);
+    }
+
+    /**
+     * What counts towards the limits since they were last renewed.
+     *
+     * @param heads the rounds that were {@link CountedHeads counted by head}, whoever pushed or asked
+     * @param checkFixes our pushes that fixed a check which the pull request broke
+     */
+    public record Used(
+            int requests,
+            int pushes,
+            double reviewDollars,
+            double modelDollars,
+            long unpricedTokens,
+            int heads,
+            int checkFixes) {
         public static final Used NONE = new Used(0, 0, 0, 0, 0);
+
+        public Used(int requests, int pushes, double reviewDollars, double modelDollars, long unpricedTokens) {
+            this(requests, pushes, reviewDollars, modelDollars, unpricedTokens, 0, 0);
+        }
 
         /** The first push may answer a review that was there before the loop. */
         public int rounds() {
-            return Math.max(requests, pushes - 1);
+            return Math.max(Math.max(requests, heads), pushes - 1);
         }
 
         public Used plusModel(double dollars, long tokens) {
-            return new Used(requests, pushes, reviewDollars, modelDollars + dollars, unpricedTokens + tokens);
+            return new Used(
+                    requests,
+                    pushes,
+                    reviewDollars,
+                    modelDollars + dollars,
+                    unpricedTokens + tokens,
+                    heads,
+                    checkFixes);
+        }
+
+        public Used plusRequest() {
+            return new Used(requests + 1, pushes, reviewDollars, modelDollars, unpricedTokens, heads, checkFixes);
+        }
+    }
+
+    /**
+     * What GitHub does not show about the reviews so far.
+     *
+     * @param countedHeads the latest heads that were rounds, so that a later review of one is no new round
+     * @param askedOfCopilot the head that Copilot was last asked about, whatever came of that
+     * @param headReadBy the required and optional reviewers that have read the state's head
+     */
+    public record Reviews(
+            List<String> countedHeads, @Nullable CommitId askedOfCopilot, List<String> headReadBy) {
+        public static final Reviews NONE = new Reviews(List.of(), null, List.of());
+
+        public Reviews withAskedOfCopilot(@Nullable CommitId head) {
+            return new Reviews(countedHeads, head, headReadBy);
         }
     }
 
@@ -51,12 +101,40 @@ public record CarriedState(
 
     /** The state of a pull request that has used this much, and about which nothing else is known. */
     public static CarriedState initial(CommitId head, Used used, Instant now) {
-        return new CarriedState(true, LoopState.ACTIVE, "", head, 0, now, used, ModelUsage.NONE, List.of(), null, null);
+        return new CarriedState(
+                true, LoopState.ACTIVE, "", head, 0, now, used, ModelUsage.NONE, List.of(), null, null, Reviews.NONE);
     }
 
     public CarriedState withUsed(Used other) {
         return new CarriedState(
-                byRun, state, cause, head, needsYou, seenUntil, other, modelTotal, recaps, request, uncheckedPush);
+                byRun,
+                state,
+                cause,
+                head,
+                needsYou,
+                seenUntil,
+                other,
+                modelTotal,
+                recaps,
+                request,
+                uncheckedPush,
+                reviews);
+    }
+
+    public CarriedState withReviews(Reviews other) {
+        return new CarriedState(
+                byRun,
+                state,
+                cause,
+                head,
+                needsYou,
+                seenUntil,
+                used,
+                modelTotal,
+                recaps,
+                request,
+                uncheckedPush,
+                other);
     }
 
     /** The same state, as a run writes it with its claim. */
@@ -72,7 +150,8 @@ public record CarriedState(
                 modelTotal,
                 recaps,
                 request,
-                uncheckedPush);
+                uncheckedPush,
+                reviews);
     }
 
     /** Renews the limits, and overrules whatever stopped the loop, as resuming does in a service. */
@@ -84,6 +163,17 @@ public record CarriedState(
                 .toList();
         UncheckedPush push = state == LoopState.HANDED_OFF ? null : uncheckedPush;
         return new CarriedState(
-                true, LoopState.ACTIVE, "", head, needsYou, seenUntil, Used.NONE, modelTotal, overruled, request, push);
+                true,
+                LoopState.ACTIVE,
+                "",
+                head,
+                needsYou,
+                seenUntil,
+                Used.NONE,
+                modelTotal,
+                overruled,
+                request,
+                push,
+                reviews.withAskedOfCopilot(null));
     }
 }

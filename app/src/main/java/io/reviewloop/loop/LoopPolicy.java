@@ -8,14 +8,31 @@ import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The service's limits, and the repository's own settings within those limits. */
-public record LoopPolicy(Limits limits, RepositorySettings repository, Builds builds, boolean publishesCommitStatus) {
+/**
+ * The service's limits, and the repository's own settings within those limits.
+ *
+ * @param earlier what a {@code reviewloop run} continues from. Null in a service
+ */
+public record LoopPolicy(
+        Limits limits,
+        RepositorySettings repository,
+        Builds builds,
+        boolean publishesCommitStatus,
+        @Nullable CarriedState earlier) {
+    public LoopPolicy(Limits limits, RepositorySettings repository, Builds builds, boolean publishesCommitStatus) {
+        this(limits, repository, builds, publishesCommitStatus, null);
+    }
+
     public LoopPolicy(Limits limits, RepositorySettings repository, Builds builds) {
         this(limits, repository, builds, false);
     }
 
     public LoopPolicy withLimits(Limits other) {
-        return new LoopPolicy(other, repository, builds, publishesCommitStatus);
+        return new LoopPolicy(other, repository, builds, publishesCommitStatus, earlier);
+    }
+
+    public LoopPolicy withEarlier(@Nullable CarriedState state) {
+        return new LoopPolicy(limits, repository, builds, publishesCommitStatus, state);
     }
 
     /** {@code readLag} is how long GitHub may take to show a write that it has accepted. */

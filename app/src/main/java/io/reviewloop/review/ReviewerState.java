@@ -18,8 +18,15 @@ public sealed interface ReviewerState {
         UNKNOWN
     }
 
-    /** The review, comment or check that shows a state. {@code at} is when it was last written, by GitHub's clock. */
-    record Source(String url, Instant at) {}
+    /**
+     * The review, comment or check that shows a state. {@code at} is when it was last written, by GitHub's clock. The
+     * text of an edited comment may be as old as {@code createdAt}.
+     */
+    record Source(String url, Instant at, Instant createdAt) {
+        public Source(String url, Instant at) {
+            this(url, at, at);
+        }
+    }
 
     /** A state that the reviewer has reported. */
     sealed interface Reported extends ReviewerState {

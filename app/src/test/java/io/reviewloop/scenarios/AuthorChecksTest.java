@@ -16,11 +16,16 @@ import org.junit.jupiter.api.Test;
 class AuthorChecksTest extends ScenarioTestBase {
     private static final String LOG = "expected a fare";
 
-    /** The check fails unless a.txt and b.txt have the same first line. */
     private FakePullRequest withAFailingCheck() {
+        var pr = withAFailingCheckThatTheBaseLacks();
+        pr.checks().reportOnBase("lint", "SUCCESS");
+        return pr;
+    }
+
+    /** The check fails unless a.txt and b.txt have the same first line. */
+    private FakePullRequest withAFailingCheckThatTheBaseLacks() {
         var pr = repository(Map.of(".github/reviewloop.yml", "fix-checks: all\n"))
                 .openPullRequest("Add fares", Map.of("a.txt", "wrong\n", "b.txt", "fare 0\n", "c.txt", "one\n"));
-        pr.checks().reportOnBase("lint", "SUCCESS");
         pr.checks()
                 .always("lint", it -> it.file("a.txt").equals(it.file("b.txt")) ? Optional.empty() : Optional.of(LOG));
         return pr;
@@ -47,13 +52,13 @@ class AuthorChecksTest extends ScenarioTestBase {
         assertThat(end.proof().checks().state()).isEqualTo(Checks.State.PASSED);
         assertThat(end.needsYou()).isZero();
         assertThat(pr.commits()).hasSize(2);
-        assertThat(loop.finding(LOG).body()).contains("\"lint\" fails", "passes on the base branch");
+        assertThat(loop.finding(LOG).body()).contains("\"lint\" fails", "not on the base branch");
         assertThat(statusComment(pr)).contains("Set the fare.");
     }
 
     @Test
     void aFixThatDoesNotHelpHandsOffAndResumingDoesNotTryAgain() {
-        var pr = withAFailingCheck();
+        var pr = withAFailingCheckThatTheBaseLacks();
         pr.worker().fixes(LOG, "Guessed.", task -> task.write("a.txt", "a guess\n"));
         var loop = register(pr);
 

@@ -28,6 +28,7 @@ record CheckReader(GitHubGraphQlApi api) {
     record CheckNode(
             NodeId id,
             String name,
+            @Nullable String status,
             @Nullable String conclusion,
             @Nullable String state,
             @Nullable String description,
@@ -63,7 +64,8 @@ record CheckReader(GitHubGraphQlApi api) {
                     .findFirst()
                     .orElse(null);
             var check = new Checks.Check(id, TextFormat.replaceNul(name), outcome());
-            return new CheckRun(check, suite(), time, requireNonNullElse(databaseId, 0L), isRequired);
+            boolean awaitsApproval = "WAITING".equals(status) || "ACTION_REQUIRED".equals(conclusion);
+            return new CheckRun(check, suite(), time, requireNonNullElse(databaseId, 0L), isRequired, awaitsApproval);
         }
 
         private CheckRun.Suite suite() {
@@ -106,14 +108,20 @@ record CheckReader(GitHubGraphQlApi api) {
         return read(rollup, pullRequest.path("id").asString());
     }
 
-    /** Returns the checks on the tip of the pull request's base branch. */
+    /** Returns the checks on the tip of the pull request's base branch, without those that await approval. */
     Checks readBaseChecks(NodeId pullRequestId) {
         GraphQlTransport.Response response =
                 api.send("base-checks", Map.of("id", pullRequestId, "pullRequest", pullRequestId));
-        JsonNode rollup = response.dataIgnoring(CheckReader::isChecksForbidden).at("/node/baseRef/target/" + FIELD);
-        return rollup.isObject() && response.errors().isEmpty()
-                ? Checks.of(read(rollup, pullRequestId.value()).runs())
-                : Checks.UNKNOWN;
+        JsonNode tip = response.dataIgnoring(CheckReader::isChecksForbidden).at("/node/baseRef/target");
+        if (!tip.isObject() || !response.errors().isEmpty()) {
+            return Checks.UNKNOWN;
+        }
+        JsonNode rollup = tip.path(FIELD);
+        return rollup.isObject()
+                ? Checks.of(read(rollup, pullRequestId.value()).runs().stream()
+                        .filter(run -> !run.awaitsApproval())
+                        .toList())
+                : Checks.NONE;
     }
 
     private Rollup read(JsonNode rollup, String pullRequestId) {

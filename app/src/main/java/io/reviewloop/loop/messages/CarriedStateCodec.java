@@ -8,12 +8,15 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import tools.jackson.core.JacksonException;
+import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.json.JsonMapper;
 
 /** Writes the carried state as JSON in Base64, so that no text in it can end the marker or mention anyone. */
 public final class CarriedStateCodec {
 
     private static final JsonMapper JSON = JsonMapper.builder()
+            // A count that an earlier release did not write is zero.
+            .disable(DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES)
             .changeDefaultPropertyInclusion(all -> all.withValueInclusion(JsonInclude.Include.NON_NULL))
             .build();
 

@@ -27,7 +27,7 @@ import java.util.UUID;
 /** Rules for {@code fix-checks: all}: a check that the pull request broke, and we did not, becomes a finding. */
 public final class AuthorCheckRules {
     /** Another bot may answer each of our fixes with a push that fails again, and no review counts those rounds. */
-    private static final int MAX_PUSHES_IN_A_RUN = 3;
+    private static final int MAX_PUSHES = 3;
 
     /** The jobs of a matrix mostly fail for one reason. */
     private static final int MAX_FINDINGS_FOR_A_HEAD = 3;
@@ -38,28 +38,43 @@ public final class AuthorCheckRules {
     public static boolean needsBaseChecks(Snapshot snapshot, StoredLoop stored, LoopPolicy policy) {
         return policy.repository().fixChecks() == RepositorySettings.FixChecks.ALL
                 && stored.loop().status().state().isRunning()
-                && snapshot.codeCheckRuns().stream().anyMatch(run -> run.is(FAILED) || run.is(PENDING));
+                && snapshot.codeCheckRuns().stream()
+                        .anyMatch(run -> run.is(FAILED) || (run.is(PENDING) && !run.awaitsApproval()));
     }
 
     /** Waits for the other checks first, so that their fixes share a commit, and an autofix job can push its own. */
     static Optional<Step> createFinding(RuleInput input) {
-        List<String> passOnBase = input.snapshot().baseChecks().namesInState(PASSED);
+
         Optional<Checks.Check> broken = candidates(input).stream()
-                .filter(check -> check.state() == FAILED && passOnBase.contains(check.name()))
+                .filter(check -> check.state() == FAILED && !mayStillFailOnBase(input, check))
                 .findFirst();
         if (broken.isEmpty() || awaitChecks(input).isPresent()) {
             return Optional.empty();
         }
-        long pushes = input.stored().changes(Change.State.PUSHED).stream()
-                .filter(push -> push.run() == input.run() && fixesAuthorsCheck(input, push))
-                .count();
-        if (pushes >= MAX_PUSHES_IN_A_RUN) {
+        int pushes = countPushes(input);
+        if (pushes >= MAX_PUSHES) {
             String why =
-                    "ReviewLoop has pushed %d fixes for checks in this run, and a check fails again. Another bot may be changing the branch too, so no more are made unasked.";
+                    "ReviewLoop has pushed %d fixes for checks, and a check fails again. Another bot may be changing the branch too, so no more are made unasked.";
             return Optional.of(read(input, broken.get(), BuiltInRule.CHECK.escalate(why.formatted(pushes))));
         }
-        var fix = new Decision(Action.FIX, BuiltInRule.CHECK.id(), "It passes on the base branch.");
+        var fix = new Decision(Action.FIX, BuiltInRule.CHECK.id(), "It does not fail on the base branch.");
         return RunLimitRules.beforeCheckFix(input).or(() -> Optional.of(read(input, broken.get(), fix)));
+    }
+
+    /** Our pushes of such fixes since the limits were last renewed. */
+    static int countPushes(RuleInput input) {
+        long inRun = input.stored().changes(Change.State.PUSHED).stream()
+                .filter(push -> push.run() == input.run() && fixesAuthorsCheck(input, push))
+                .count();
+        return (int) inRun
+                + input.earlier().map(state -> state.used().checkFixes()).orElse(0);
+    }
+
+    /** A job that needs another has no check until that one ends, so a missing result is final only once all have ended. */
+    private static boolean mayStillFailOnBase(RuleInput input, Checks.Check check) {
+        Checks base = input.snapshot().baseChecks();
+        return !base.namesInState(PENDING).isEmpty()
+                && !base.namesInState(PASSED).contains(check.name());
     }
 
     private static Step read(RuleInput input, Checks.Check check, Decision decision) {
@@ -67,16 +82,13 @@ public final class AuthorCheckRules {
                 keyOf(input.head(), check.name()),
                 List.of(check),
                 decision,
-                "%s fails, and passes on the base branch. Reading the output.".formatted(check.name()));
+                "%s fails here, and not on the base branch. Reading the output.".formatted(check.name()));
     }
 
     /** Waits while a check could still become a finding. After the time-out, the loop goes on without it. */
     static Optional<Step> awaitChecks(RuleInput input) {
-        Checks base = input.snapshot().baseChecks();
         List<String> undecided = candidates(input).stream()
-                .filter(check -> base.namesInState(PENDING).contains(check.name())
-                        || (check.state() == PENDING
-                                && base.namesInState(PASSED).contains(check.name())))
+                .filter(check -> check.state() == PENDING || mayStillFailOnBase(input, check))
                 .map(Checks.Check::name)
                 .toList();
         var timeout = input.limits().checksTimeout();
@@ -87,9 +99,14 @@ public final class AuthorCheckRules {
                         input, new Cause.ChecksUndecided(input.head(), timeout, undecided)));
     }
 
-    /** The failed and running checks that have no finding, and that {@link PostPushCheckRules} does not handle. */
+    /**
+     * The failed and running checks that have no finding, have not failed on the base, and that
+     * {@link PostPushCheckRules} does not handle.
+     */
     private static List<Checks.Check> candidates(RuleInput input) {
+        Checks base = input.snapshot().baseChecks();
         if (!needsBaseChecks(input.snapshot(), input.stored(), input.policy())
+                || base.state() == Checks.State.UNKNOWN
                 || RevertRules.isUnderWay(input)
                 || RunLimitRules.isIterationOver(input)
                 || PostPushCheckRules.checks(input).isPresent()
@@ -97,6 +114,7 @@ public final class AuthorCheckRules {
             return List.of();
         }
         List<CheckRun> runs = input.snapshot().codeCheckRuns().stream()
+                .filter(run -> !run.awaitsApproval())
                 .filter(run -> input.ownPushAtHead()
                         .map(push -> push.baseline() != null
                                 && push.baseline().failedRuns().contains(run.key()))
@@ -104,6 +122,7 @@ public final class AuthorCheckRules {
                 .toList();
         return Checks.of(runs).items().stream()
                 .filter(check -> check.state() == FAILED || check.state() == PENDING)
+                .filter(check -> !base.namesInState(FAILED).contains(check.name()))
                 .filter(check -> !input.hasFinding(
                         finding -> isAbout(finding, check.name()) && (finding.isOpen() || isForHead(input, finding))))
                 .toList();

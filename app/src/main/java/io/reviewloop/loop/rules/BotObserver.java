@@ -99,7 +99,10 @@ final class BotObserver {
         boolean lacksFindings =
                 (!isStored && ofHead.isEmpty()) || (!hasNewReview && new BotRules(input, bot).hasUnseenFindings());
         return switch (state.kind()) {
-            case CLEAN -> isStored ? Optional.empty() : Optional.of(ReviewReport.Parsed.EMPTY);
+            case CLEAN ->
+                isStored || BaseChangeRules.mayBeLeftFromOldBase(input, bot.name(), state.source())
+                        ? Optional.empty()
+                        : Optional.of(ReviewReport.Parsed.EMPTY);
             // A finding that still does not show becomes a doubt, unless the bot may mean one of its open threads.
             case FINDINGS ->
                 !lacksFindings || !hasWaitedForFindings(bot)

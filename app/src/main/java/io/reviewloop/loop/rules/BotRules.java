@@ -28,6 +28,9 @@ record BotRules(RuleInput input, ReviewBot bot) {
     /** Each request is a comment, so even those that only meet a quota have a limit. */
     private static final int MAX_REQUESTS = 5;
 
+    /** A bot updates its summary and its check within this time of submitting a review. */
+    private static final Duration SAME_REVIEW = Duration.ofSeconds(30);
+
     /** The latest stored review or result of the head, unless it saw another base. */
     static Optional<StoredReview> reviewOfHead(RuleInput input, String reviewer) {
         return Lists.last(resultsForHead(input, reviewer)
@@ -70,7 +73,7 @@ record BotRules(RuleInput input, ReviewBot bot) {
         return reviewOfHead(input, bot.name())
                 .filter(review -> switch (state().kind()) {
                     case CLEAN -> true;
-                    case FINDINGS -> !hasUnseenFindings();
+                    case FINDINGS -> !awaitsFindings();
                     case UNKNOWN ->
                         input.stored()
                                 .findingFor(ReviewBodyObserver.doubtKey(review))
@@ -78,6 +81,24 @@ record BotRules(RuleInput input, ReviewBot bot) {
                     case NOT_ASKED, RUNNING, LIMITED, SKIPPED, FAILED -> false;
                 })
                 .isPresent();
+    }
+
+    boolean awaitsFindings() {
+        return hasUnseenFindings() || mayHaveReviewedAgain();
+    }
+
+    /**
+     * Whether the bot has just reported findings, well after its latest review of the head. If no review follows, it
+     * meant those that it had raised already.
+     */
+    private boolean mayHaveReviewedAgain() {
+        return state() instanceof ReviewerState.Findings findings
+                && input.now()
+                        .isBefore(findings.source().at().plus(input.limits().readLag()))
+                && resultsForHead(input, bot.name())
+                        .allMatch(review -> review.submittedAt()
+                                .plus(SAME_REVIEW)
+                                .isBefore(findings.source().at()));
     }
 
     /** Whether the bot reports findings on the head, and GitHub shows no review that holds them. */
@@ -147,12 +168,12 @@ record BotRules(RuleInput input, ReviewBot bot) {
         if (need instanceof ReviewerNeed.Retry retry) {
             return retry.holdsRound() && retry.step().until().isBefore(deadline);
         }
-        return !(need instanceof ReviewerNeed.GiveUp) && (input.now().isBefore(deadline) || hasUnseenFindings());
+        return !(need instanceof ReviewerNeed.GiveUp) && (input.now().isBefore(deadline) || awaitsFindings());
     }
 
     private ReviewerNeed requiredNeed() {
         Duration timeout = input.limits().reviewTimeout();
-        if (hasUnseenFindings()) {
+        if (awaitsFindings()) {
             return await(input.now().plus(input.limits().readLag()));
         }
         Optional<Instant> deadline = Stream.concat(

@@ -10,14 +10,17 @@ import io.reviewloop.github.SlashCommand;
 import io.reviewloop.github.Snapshot;
 import io.reviewloop.loop.CarriedState;
 import io.reviewloop.loop.CarriedState.PendingRequest;
+import io.reviewloop.loop.CarriedState.Reviews;
 import io.reviewloop.loop.CarriedState.UncheckedPush;
 import io.reviewloop.loop.CarriedState.Used;
 import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.Change;
+import io.reviewloop.loop.CountedHeads;
 import io.reviewloop.loop.LoopPolicy;
 import io.reviewloop.loop.LoopState;
 import io.reviewloop.loop.LoopStatus;
 import io.reviewloop.loop.Phase;
+import io.reviewloop.loop.ReviewerStatus;
 import io.reviewloop.loop.Step;
 import io.reviewloop.loop.StoredLoop;
 import io.reviewloop.loop.StoredReview;
@@ -48,6 +51,7 @@ public final class CarriedStateRules {
     private static final int MAX_RECAPS = 4;
     private static final int RATIONALE_LENGTH = 200;
     private static final int MAX_CHECKS = 10;
+    private static final int MAX_HEADS = 3;
     private static final int CHECK_NAME_LENGTH = 30;
 
     private CarriedStateRules() {}
@@ -67,19 +71,21 @@ public final class CarriedStateRules {
         double dollars = rounds.stream()
                 .mapToDouble(review -> snapshot.reviewer().priceOf(review.effort()))
                 .sum();
-        int requests = Math.max(rounds.size(), countHeadsWithBots(snapshot));
-        return CarriedState.initial(snapshot.head(), new Used(requests, 0, dollars, 0, 0), now);
+        List<String> heads = headsWithBots(snapshot);
+        var used = new Used(Math.max(rounds.size(), heads.size()), 0, dollars, 0, 0, heads.size(), 0);
+        return CarriedState.initial(snapshot.head(), used, now)
+                .withReviews(new Reviews(latest(heads), null, List.of()));
     }
 
     /** The repository's file is not read yet, so only our own comments show which bots were reviewers. */
-    private static int countHeadsWithBots(Snapshot snapshot) {
+    private static List<String> headsWithBots(Snapshot snapshot) {
         Map<NodeId, List<ReviewThread>> threads = snapshot.threadsByReview();
         Stream<CommitId> answered = snapshot.botPosts().reviews().stream()
                 .filter(review -> threads.getOrDefault(review.id(), List.of()).stream()
                         .anyMatch(thread -> thread.ourReply().isPresent()))
                 .flatMap(review -> Stream.ofNullable(review.commit()));
         Stream<CommitId> asked = snapshot.botPosts().requests().stream().map(BotPosts.Request::head);
-        return (int) Stream.concat(answered, asked).distinct().count();
+        return Stream.concat(answered, asked).map(CommitId::value).distinct().toList();
     }
 
     /**
@@ -94,8 +100,8 @@ public final class CarriedStateRules {
             @Nullable CarriedState earlier,
             LoopPolicy.Limits limits,
             Instant now) {
-        var input = new RuleInput(
-                snapshot, stored, new LoopPolicy(limits, RepositorySettings.DEFAULTS, LoopPolicy.Builds.LOCAL), now);
+        var policy = new LoopPolicy(limits, RepositorySettings.DEFAULTS, LoopPolicy.Builds.LOCAL);
+        var input = new RuleInput(snapshot, stored, policy.withEarlier(earlier), now);
         Used before = earlier == null ? Used.NONE : earlier.used();
         long pushes = stored.changes(Change.State.PUSHED).stream()
                 .filter(push -> push.run() == input.run() && !push.isRevert() && !stored.repairsFailedCheck(push))
@@ -116,7 +122,9 @@ public final class CarriedStateRules {
                         before.pushes() + (int) pushes,
                         spent.inRun().reviews(),
                         spent.inRun().model(),
-                        spent.unpricedTokensInRun()),
+                        spent.unpricedTokensInRun(),
+                        countHeads(before, stored),
+                        AuthorCheckRules.countPushes(input)),
                 spent.modelTotal(),
                 latestRecaps(stored.recaps()),
                 Lists.last(input.unansweredRequests())
@@ -126,7 +134,37 @@ public final class CarriedStateRules {
                         .orElse(null),
                 status.state() == LoopState.CONVERGED
                         ? null
-                        : uncheckedPush(earlier, input).orElse(null));
+                        : uncheckedPush(earlier, input).orElse(null),
+                reviews(input));
+    }
+
+    private static int countHeads(Used before, StoredLoop stored) {
+        return before.heads()
+                + stored.countedHeads().map(CountedHeads::countInRun).orElse(0);
+    }
+
+    private static Reviews reviews(RuleInput input) {
+        Reviews before = input.earlier().map(CarriedState::reviews).orElse(Reviews.NONE);
+        List<String> counted =
+                input.stored().countedHeads().map(CountedHeads::heads).orElse(List.of());
+        // A late review of an old head must not displace the current head, which is the likeliest to be read again.
+        List<String> heads = Stream.concat(before.countedHeads().stream(), counted.stream())
+                .distinct()
+                .sorted(Comparator.comparing(input.head().value()::equals))
+                .toList();
+        boolean asked =
+                input.requestsForHead(input.reviewerName()).stream().anyMatch(request -> request.run() == input.run());
+        List<String> readBy = Stream.ofNullable(input.loop().tracking())
+                .filter(tracking -> tracking.head().equals(input.head()))
+                .flatMap(tracking -> tracking.reviewers().stream())
+                .filter(reviewer -> reviewer.read() && reviewer.role().isAwaited())
+                .map(ReviewerStatus::name)
+                .toList();
+        return new Reviews(latest(heads), asked ? input.head() : before.askedOfCopilot(), readBy);
+    }
+
+    private static List<String> latest(List<String> heads) {
+        return heads.stream().skip(Math.max(0, heads.size() - MAX_HEADS)).toList();
     }
 
     /** All the bots that are asked about one head make one round. */
@@ -143,7 +181,8 @@ public final class CarriedStateRules {
     public static CarriedState before(
             Step step, CarriedState state, Snapshot snapshot, StoredLoop stored, Instant now) {
         if (step instanceof Step.RequestReview) {
-            return withRequest(state, new PendingRequest(state.head(), now));
+            return withRequest(state, new PendingRequest(state.head(), now))
+                    .withReviews(state.reviews().withAskedOfCopilot(state.head()));
         }
         // A bot's request is a comment, so the next run sees for itself that it is pending.
         return step instanceof Step.RequestByComment
@@ -153,7 +192,6 @@ public final class CarriedStateRules {
     }
 
     private static CarriedState withRequest(CarriedState state, @Nullable PendingRequest pending) {
-        Used used = state.used();
         return new CarriedState(
                 state.byRun(),
                 state.state(),
@@ -161,22 +199,19 @@ public final class CarriedStateRules {
                 state.head(),
                 state.needsYou(),
                 state.seenUntil(),
-                new Used(
-                        used.requests() + 1,
-                        used.pushes(),
-                        used.reviewDollars(),
-                        used.modelDollars(),
-                        used.unpricedTokens()),
+                state.used().plusRequest(),
                 state.modelTotal(),
                 state.recaps(),
                 pending,
-                state.uncheckedPush());
+                state.uncheckedPush(),
+                state.reviews());
     }
 
     /** Whether a run that was killed now would forget something that GitHub does not show. */
     public static boolean needsSaving(CarriedState state, CarriedState saved) {
         return state.used().requests() > saved.used().requests()
                 || state.used().pushes() > saved.used().pushes()
+                || state.used().heads() > saved.used().heads()
                 || state.used().modelDollars() > saved.used().modelDollars()
                 || state.used().unpricedTokens() > saved.used().unpricedTokens()
                 || !state.recaps().equals(saved.recaps())
@@ -225,7 +260,7 @@ public final class CarriedStateRules {
                 .toList();
     }
 
-    private static Optional<PendingRequest> unanswered(@Nullable CarriedState earlier, RuleInput input) {
+    static Optional<PendingRequest> unanswered(@Nullable CarriedState earlier, RuleInput input) {
         boolean answered = earlier == null
                 || input.snapshot().reviews().stream()
                         .anyMatch(review -> review.submittedAt().isAfter(earlier.seenUntil()));
@@ -264,7 +299,8 @@ public final class CarriedStateRules {
             Step step, CarriedState earlier, Snapshot snapshot, StoredLoop stored, LoopPolicy policy, Instant now) {
         var input = new RuleInput(snapshot, stored, policy, now);
         int maxRounds = policy.limits().maxRounds();
-        boolean outOfRounds = step instanceof Step.Triage && earlier.used().pushes() > maxRounds;
+        boolean outOfRounds = step instanceof Step.Triage
+                && Math.max(earlier.used().pushes(), countHeads(earlier.used(), stored)) > maxRounds;
         if (outOfRounds || step.cause() instanceof Cause.RoundLimit) {
             return new Step.HandOff(new Cause.RoundLimit(maxRounds));
         }
@@ -274,9 +310,7 @@ public final class CarriedStateRules {
         return awaitChecks(earlier, input)
                 .or(() -> unanswered(earlier, input)
                         .filter(request -> step instanceof Step.RequestReview)
-                        .flatMap(request -> input.waitUntil(
-                                request.at().plus(input.limits().reviewTimeout()),
-                                new Cause.ReviewPending(input.reviewerName(), request.head()))))
+                        .flatMap(request -> ReviewRequestRules.awaitReview(input, request.head(), request.at())))
                 .orElse(step);
     }
 

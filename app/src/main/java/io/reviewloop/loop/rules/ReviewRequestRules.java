@@ -1,5 +1,6 @@
 package io.reviewloop.loop.rules;
 
+import io.reviewloop.loop.CarriedState;
 import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.Step;
 import io.reviewloop.loop.StoredReview;
@@ -28,14 +29,24 @@ final class ReviewRequestRules {
 
     static ReviewerNeed need(RuleInput input, ReviewerRole role) {
         Reviewer copilot = input.snapshot().reviewer();
-        if (awaitReview(input).orElse(null) instanceof Step.Wait wait) {
+        Optional<CarriedState> askedEarlier = input.earlier()
+                .filter(state -> role == ReviewerRole.OPTIONAL
+                        && input.head().equals(state.reviews().askedOfCopilot()));
+        // GitHub may still list an earlier run's request, which must not start a second time-out.
+        Optional<Step> waiting = askedEarlier
+                .flatMap(state -> CarriedStateRules.unanswered(state, input))
+                .map(request -> awaitReview(input, request.head(), request.at()))
+                .orElseGet(() -> awaitReview(input));
+        if (waiting.orElse(null) instanceof Step.Wait wait) {
             return new ReviewerNeed.Await(copilot, wait);
         }
         if (role == ReviewerRole.OPTIONAL) {
             // It gets one request for each head, whatever comes of that.
             boolean asked = input.requestsForHead(copilot.name()).stream()
                     .anyMatch(request -> request.run() == input.run() && request.outcome() != Outcome.UNKNOWN);
-            return asked || hasReadHead(input) ? ReviewerNeed.NOTHING : new ReviewerNeed.Request(copilot);
+            return asked || askedEarlier.isPresent() || hasReadHead(input)
+                    ? ReviewerNeed.NOTHING
+                    : new ReviewerNeed.Request(copilot);
         }
         if (ConvergenceRules.isProvenByCopilot(input) && !input.snapshot().isReviewPending()) {
             return ReviewerNeed.NOTHING;
@@ -74,10 +85,12 @@ final class ReviewRequestRules {
 
     /** GitHub may stop listing the reviewer while it works, so only a review or the deadline ends the wait. */
     private static Optional<Step> awaitReview(RuleInput input) {
-        return Lists.last(accepted(input))
-                .flatMap(request -> input.waitUntil(
-                        request.at().plus(input.limits().reviewTimeout()),
-                        new Cause.ReviewPending(input.reviewerName(), request.headOid())));
+        return Lists.last(accepted(input)).flatMap(request -> awaitReview(input, request.headOid(), request.at()));
+    }
+
+    static Optional<Step> awaitReview(RuleInput input, CommitId head, Instant askedAt) {
+        return input.waitUntil(
+                askedAt.plus(input.limits().reviewTimeout()), new Cause.ReviewPending(input.reviewerName(), head));
     }
 
     private static List<ReviewRequest> accepted(RuleInput input) {

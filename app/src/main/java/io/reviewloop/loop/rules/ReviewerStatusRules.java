@@ -26,13 +26,22 @@ record ReviewerStatusRules(RuleInput input, ReviewerRoles.Entry entry) {
 
     /** When the loop first saw the reviewer in this state on the head, which is now if that is not stored yet. */
     static Instant since(RuleInput input, String reviewer, Kind state) {
+        return stored(input, reviewer, state).map(ReviewerStatus::since).orElse(input.now());
+    }
+
+    private static Optional<ReviewerStatus> stored(RuleInput input, String reviewer, Kind state) {
         return Stream.ofNullable(input.loop().tracking())
                 .filter(tracking -> tracking.head().equals(input.head()))
                 .flatMap(tracking -> tracking.reviewers().stream())
                 .filter(status -> status.name().equals(reviewer) && status.state() == state)
-                .findFirst()
-                .map(ReviewerStatus::since)
-                .orElse(input.now());
+                .findFirst();
+    }
+
+    /** Whether the last snapshot showed the bot at work on the head, since after this time. A mere request has no URL. */
+    static boolean wasSeenRunningAfter(RuleInput input, String reviewer, Instant time) {
+        return stored(input, reviewer, Kind.RUNNING)
+                .filter(status -> status.url() != null && status.since().isAfter(time))
+                .isPresent();
     }
 
     private ReviewerStatus status() {
@@ -53,13 +62,16 @@ record ReviewerStatusRules(RuleInput input, ReviewerRoles.Entry entry) {
         Optional<ReviewRequest> request = rules.openRequest();
         if (state instanceof ReviewerState.Reported reported
                 && (read
-                        || rules.hasUnseenFindings()
+                        || rules.awaitsFindings()
                         || (request.isEmpty() && rules.notice().isPresent())
                         || (state instanceof ReviewerState.Unknown && !isWaitedFor(request)))) {
             Instant until = state instanceof ReviewerState.Limited limited ? limited.until() : null;
             return status(state.kind(), read, reported.source().url(), until);
         }
-        if (state instanceof ReviewerState.Running || isWaitedFor(request)) {
+        if (state instanceof ReviewerState.Running) {
+            return status(Kind.RUNNING, false, input.pullRequest().url(), null);
+        }
+        if (isWaitedFor(request)) {
             return unread(Kind.RUNNING);
         }
         return unread(request.isPresent() ? Kind.FAILED : Kind.NOT_ASKED);

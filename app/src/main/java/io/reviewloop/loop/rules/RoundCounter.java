@@ -77,8 +77,10 @@ final class RoundCounter {
     int count(Review review) {
         return roundOfReview.computeIfAbsent(review.id(), id -> {
             int before = heads.size();
-            int round = add(headOf(review.commitOid(), id));
-            beforeRun += heads.size() > before && SnapshotObserver.predatesRun(input, review) ? 1 : 0;
+            String head = headOf(review.commitOid(), id);
+            int round = add(head);
+            boolean isOlder = SnapshotObserver.predatesRun(input, review) || input.wasCountedEarlier(head);
+            beforeRun += heads.size() > before && isOlder ? 1 : 0;
             return round;
         });
     }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.reviewloop.github.PullRequest;
 import io.reviewloop.github.Snapshot;
+import io.reviewloop.loop.CarriedState;
 import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.Change;
 import io.reviewloop.loop.Loop;
@@ -62,6 +63,18 @@ record RuleInput(Snapshot snapshot, StoredLoop stored, LoopPolicy policy, Instan
 
     LoopPolicy.Limits limits() {
         return policy.limits();
+    }
+
+    /** What a {@code reviewloop run} continues from. */
+    Optional<CarriedState> earlier() {
+        return Optional.ofNullable(policy.earlier());
+    }
+
+    /** Whether an earlier {@code reviewloop run} has counted this head as a round. */
+    boolean wasCountedEarlier(String head) {
+        return earlier()
+                .filter(state -> state.reviews().countedHeads().contains(head))
+                .isPresent();
     }
 
     Duration backoff(int failures) {

@@ -21,11 +21,13 @@ final class RunLimitRules {
 
     static Optional<Step> beforeRequest(RuleInput input, Reviewer reviewer) {
         int max = input.limits().maxRounds();
+        boolean isCounted = input.wasCountedEarlier(input.head().value());
         // Copilot can be asked about one head again and again, which starts no new round where heads are counted.
         boolean outOfRounds = (!(reviewer instanceof ReviewBot) && ReviewRequestRules.countInThisRun(input) >= max)
                 || input.stored()
                         .countedHeads()
-                        .filter(heads -> heads.countInRun() + (heads.roundOf(input.head()) == 0 ? 1 : 0) > max)
+                        .filter(heads ->
+                                heads.countInRun() + (heads.roundOf(input.head()) == 0 && !isCounted ? 1 : 0) > max)
                         .isPresent();
         return stopAtLimit(input, outOfRounds, SpendRules.costOfNextReview(input, reviewer))
                 .or(() -> scheduledRecap(input))

@@ -98,13 +98,14 @@ record Reconciler(
                     continue;
                 }
             }
-            var policy = base == null
+            var configured = base == null
                     ? new LoopPolicy(
                             limits.get(),
                             RepositorySettings.DEFAULTS,
                             LoopPolicy.Builds.LOCAL,
                             commitStatus.isEnabled())
                     : new LoopPolicy(limits.get(), base.rules(), base.builds(), commitStatus.isEnabled());
+            LoopPolicy policy = configured.withEarlier(leases.earlierState(loop));
             Instant now = clock.instant();
             StoredLoop known = database.reload(loop);
             snapshot = forReviewers(

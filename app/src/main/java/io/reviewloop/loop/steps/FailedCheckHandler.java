@@ -34,8 +34,7 @@ record FailedCheckHandler(GitHubClientRegistry githubs, LoopDatabase database) {
                 .orElseThrow();
         boolean authors = step.key().startsWith(Finding.AUTHORS_CHECK_PREFIX);
         String commit = context.head().abbreviated();
-        String where =
-                authors ? "at %s, and passes on the base branch".formatted(commit) : "since our commit " + commit;
+        String where = authors ? "at %s, and not on the base branch".formatted(commit) : "since our commit " + commit;
         var body = new StringJoiner("\n\n");
         outputs.forEach((name, output) -> {
             String text = output.text().isEmpty() ? "It gave no output." : MarkdownSanitizer.block(output.text());

@@ -26,6 +26,7 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
 /**
@@ -55,6 +56,11 @@ public class LeaseGate {
 
     private Optional<RunSession> sessionOf(Loop loop) {
         return Optional.ofNullable(sessions.get(loop.nodeId()));
+    }
+
+    /** Returns what the loop's run continues from, or null in a service. */
+    public @Nullable CarriedState earlierState(Loop loop) {
+        return sessionOf(loop).map(RunSession::earlier).orElse(null);
     }
 
     boolean isRun(Loop loop) {

@@ -96,6 +96,7 @@ public final class RunSession {
         Instant now = clock.instant();
         Step step = CarriedStateRules.insteadOf(decided, earlier, snapshot, stored, policy, now);
         boolean onlyReads = step instanceof Step.InspectFixes
+                || step instanceof Step.ReadChecks
                 || step instanceof Step.StayInactive
                 || step.isReadBack()
                 || !snapshot.pullRequest().isOpen()

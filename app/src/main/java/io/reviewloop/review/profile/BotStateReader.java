@@ -74,7 +74,10 @@ record BotStateReader(BotProfile profile, BotActivity activity) {
         // A review that cannot be read may hold findings, whatever a summary or a check says.
         boolean unreadReview =
                 current.stream().anyMatch(each -> each.kind() == Kind.UNKNOWN && each.place() == Place.REVIEW);
-        Optional<Statement> clean = latest(current, Kind.CLEAN);
+        // An edit does not show when a result was written, so the one that is surely the newest stands for all.
+        Optional<Statement> clean = current.stream()
+                .filter(each -> each.kind() == Kind.CLEAN)
+                .max(comparing(each -> each.source().createdAt()));
         if (clean.isPresent() && findings.isEmpty() && !unreadReview) {
             return new ReviewerState.Clean(clean.get().source());
         }
@@ -178,7 +181,7 @@ record BotStateReader(BotProfile profile, BotActivity activity) {
     }
 
     private Statement ofComment(BotActivity.Comment comment) {
-        var source = new Source(comment.url(), comment.updatedAt());
+        var source = new Source(comment.url(), comment.updatedAt(), comment.createdAt());
         boolean namesHead = comment.body().contains(activity.head().abbreviated());
         return match(Place.COMMENT, comment.body(), source)
                 .map(known -> known.isResult() && known.scope() == Scope.NO_COMMIT ? known.as(Kind.UNKNOWN) : known)

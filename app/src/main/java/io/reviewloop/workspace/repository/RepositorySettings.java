@@ -82,7 +82,7 @@ public record RepositorySettings(
     public enum FixChecks {
         /** Those that our own push broke. */
         OWN,
-        /** Also those that fail on the author's head and pass on the base. */
+        /** Also those that fail on the author's head and not on the base. */
         ALL
     }
 

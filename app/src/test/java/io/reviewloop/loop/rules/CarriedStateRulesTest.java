@@ -32,7 +32,8 @@ class CarriedStateRulesTest {
                 ModelUsage.NONE,
                 List.of(),
                 request,
-                push);
+                push,
+                null);
     }
 
     private static String causeInsteadOf(Step step, CarriedState earlier, Given given, int minutes) {

@@ -15,7 +15,9 @@ import io.reviewloop.github.ReviewComment;
 import io.reviewloop.github.ReviewThread;
 import io.reviewloop.github.SlashCommand;
 import io.reviewloop.github.Snapshot;
+import io.reviewloop.github.StatusTrailer;
 import io.reviewloop.github.WriteIntent;
+import io.reviewloop.loop.CarriedState;
 import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.Change;
 import io.reviewloop.loop.CountedHeads;
@@ -37,6 +39,7 @@ import io.reviewloop.loop.StoredReview;
 import io.reviewloop.loop.events.LoopEvent;
 import io.reviewloop.loop.events.LoopUpdate;
 import io.reviewloop.loop.events.ReviewEvent;
+import io.reviewloop.loop.messages.CarriedStateCodec;
 import io.reviewloop.platform.Backoff;
 import io.reviewloop.platform.ids.CommitId;
 import io.reviewloop.platform.ids.NodeId;
@@ -132,6 +135,7 @@ public final class Given {
     private SentCommitStatus sentStatus;
     private CommitStatus shownStatus;
     private Mode mode = Mode.AUTO;
+    private CarriedState earlier;
 
     Given review(String sample) {
         return review(sample, HEAD, 0);
@@ -405,6 +409,20 @@ public final class Given {
     Given mode(Mode other) {
         mode = other;
         return this;
+    }
+
+    /** Makes the loop that of a {@code reviewloop run}. */
+    Given continuing(CarriedState state) {
+        earlier = state;
+        return this;
+    }
+
+    /** The state that the next run reads from the status comment. */
+    CarriedState carried() {
+        RuleInput input = inputAfter(Duration.ZERO);
+        var state = CarriedStateRules.current(status, input.snapshot(), input.stored(), earlier, input.limits(), NOON);
+        return CarriedStateCodec.decode(new StatusTrailer(CarriedStateCodec.encode(state), null))
+                .orElseThrow();
     }
 
     Given publishingStatus() {
@@ -699,7 +717,7 @@ public final class Given {
                         intent,
                         List.of(),
                         StoredLoop.EstimatedSpend.NONE),
-                new LoopPolicy(POLICY.limits(), repository, POLICY.builds(), publishesStatus),
+                new LoopPolicy(POLICY.limits(), repository, POLICY.builds(), publishesStatus, earlier),
                 NOON.plus(time));
     }
 }

@@ -29,7 +29,18 @@ class LeaseRulesTest {
 
     private static CarriedState state(boolean byRun, LoopState state, String cause) {
         return new CarriedState(
-                byRun, state, cause, HEAD, 0, NOON, CarriedState.Used.NONE, ModelUsage.NONE, List.of(), null, null);
+                byRun,
+                state,
+                cause,
+                HEAD,
+                0,
+                NOON,
+                CarriedState.Used.NONE,
+                ModelUsage.NONE,
+                List.of(),
+                null,
+                null,
+                null);
     }
 
     private static StatusCommentSource comment(StatusTrailer trailer, String editedBy) {

@@ -76,7 +76,7 @@ public record PlainTextBot(String name, boolean startsByItself) implements Revie
     }
 
     private static ReviewerState stateOf(BotActivity.Comment comment, CommitId head) {
-        var source = new ReviewerState.Source(comment.url(), comment.updatedAt());
+        var source = new ReviewerState.Source(comment.url(), comment.updatedAt(), comment.createdAt());
         List<String> words = List.of(comment.body().split(" ", -1));
         boolean namesHead = words.contains(head.value());
         return switch (words.get(0)) {

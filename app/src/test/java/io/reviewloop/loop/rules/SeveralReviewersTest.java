@@ -13,6 +13,7 @@ import static org.assertj.core.api.Assertions.tuple;
 import io.reviewloop.github.CheckRun;
 import io.reviewloop.github.PullRequestTimeline;
 import io.reviewloop.github.Snapshot;
+import io.reviewloop.loop.CarriedState;
 import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.Proof;
 import io.reviewloop.loop.ReviewerStatus;
@@ -290,14 +291,101 @@ class SeveralReviewersTest {
         assertThat(next(given, 3)).startsWith("Heron's review counts 1 finding that ReviewLoop cannot see.");
     }
 
-    @Test
-    void aSummaryThatIsEditedAfterItsReviewAnnouncesNothingNew() {
+    @ParameterizedTest
+    @CsvSource(textBlock = """
+            # Seconds from the review to the announcement, minutes since the review, the next step
+            30,  1,  Every required reviewer
+            600, 11, Waiting for Wren
+            600, 12, Every required reviewer
+            """)
+    void findingsThatAreAnnouncedAgainAreAwaitedForTheReadLag(int announced, int minutes, String sentence) {
         Given given = only(WREN)
                 .botReview(WREN, "Findings\nA nit.", HEAD, false)
                 .observed()
                 .answered(DECLINED);
 
-        assertThat(next(given.botSays(WREN, "findings " + HEAD, at(1)), 1)).startsWith("Every required reviewer");
+        assertThat(next(given.botSays(WREN, "findings " + HEAD, NOON.plusSeconds(announced)), minutes))
+                .startsWith(sentence);
+    }
+
+    @ParameterizedTest
+    @CsvSource(textBlock = """
+            # What happened between the change of base and the edit of the summary, whether the bot has read the head
+            nothing,       false
+            request,       false
+            running,       true
+            force-push,    true
+            earlier run,   true
+            unproven run,  false
+            """)
+    void anEditedSummaryIsCleanForANewBaseOnlyWithEvidence(String between, boolean read) {
+        Given given = only(WREN).timeline(new PullRequestTimeline(between.equals("force-push") ? at(2) : null, at(1)));
+        switch (between) {
+            case "request" -> given.asked(WREN, at(29));
+            case "running" -> given.botSays(WREN, "running", at(29));
+            case "earlier run", "unproven run" ->
+                given.continuing(CarriedState.initial(HEAD, CarriedState.Used.NONE, at(28))
+                        .withReviews(new CarriedState.Reviews(List.of(), null, List.of(read ? "Wren" : "Copilot"))));
+            default -> {}
+        }
+
+        given.observedAfter(ofMinutes(29)).botSays(WREN, "clean " + HEAD, at(30));
+
+        assertThat(next(given, 30).startsWith("Every required reviewer")).isEqualTo(read);
+    }
+
+    @ParameterizedTest
+    @CsvSource(textBlock = """
+            # The earlier request, its head, whether GitHub still lists it, --renew, minutes since, the next step
+            TAKEN,    a, false, false, 19, Waiting for Copilot
+            TAKEN,    a, false, false, 20, Every required reviewer
+            TAKEN,    a, true,  false, 20, Every required reviewer
+            NO_QUOTA, a, false, false, 1,  Every required reviewer
+            TAKEN,    a, false, true,  20, Asking Copilot
+            TAKEN,    b, false, false, 20, Asking Copilot
+            """)
+    void anOptionalCopilotIsAskedOnceForEachHeadInAllRuns(
+            Outcome outcome, String head, boolean listed, boolean renew, int minutes, String sentence) {
+        CarriedState earlier = new Given()
+                .request(outcome, new CommitId(head.repeat(40)), NOON)
+                .carried();
+        Given given = only(WREN)
+                .listed(Reviewers.DEFAULT, OPTIONAL)
+                .botSays(WREN, "clean " + HEAD, NOON)
+                .continuing(renew ? earlier.renewed() : earlier);
+
+        assertThat(next(listed ? given.reviewPending() : given, minutes)).startsWith(sentence);
+    }
+
+    @ParameterizedTest
+    @CsvSource(textBlock = """
+            # Heads in earlier runs, whether this head is one of them, the rounds carried, the cause of a triage
+            4,  false, 5,  working
+            4,  true,  4,  working
+            30, true,  30, working
+            30, false, 31, round_limit
+            """)
+    void aHeadThatABotReviewedUnaskedIsCarriedAsOneRound(int heads, boolean counted, int rounds, String cause) {
+        CarriedState earlier = CarriedState.initial(OLD, new CarriedState.Used(0, 0, 0, 0, 0, heads, 0), NOON)
+                .withReviews(new CarriedState.Reviews(List.of((counted ? HEAD : OLD).value()), null, List.of()));
+        Given given = only(HERON)
+                .continuing(earlier)
+                .botSays(HERON, "clean " + HEAD, at(1))
+                .observedAfter(ofMinutes(1));
+        RuleInput input = given.inputAfter(ofMinutes(1));
+        Step step = CarriedStateRules.insteadOf(
+                new Step.Triage(List.of(), "Judging."),
+                earlier,
+                input.snapshot(),
+                input.stored(),
+                input.policy(),
+                input.now());
+
+        assertThat(given.carried().used().rounds()).isEqualTo(rounds);
+        assertThat(given.carried().reviews().countedHeads()).endsWith(HEAD.value());
+        assertThat(given.carried().reviews().headReadBy()).containsExactly("Heron");
+        assertThat(given.carried().renewed().used().rounds()).isZero();
+        assertThat(step.cause().wireName()).isEqualTo(cause);
     }
 
     @Test
