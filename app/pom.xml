@@ -107,8 +107,6 @@
       <id>ci</id>
       <properties>
         <excludedGroups/>
-        <!-- The cluster tests wait for real time-outs, and one more JVM uses the processor meanwhile. -->
-        <forkCount>4</forkCount>
       </properties>
       <build>
         <plugins>

@@ -150,10 +150,13 @@ class PassBenchmark {
 
     @Test
     void everyThreadOpen() throws IOException {
-        Cost now = measureTenTimesTheSize("Every thread open", false);
+        Cost before = null;
         if (BEFORE.isPresent()) {
-            Cost before = measureCost(BEFORE.get().jar(), 1500, false);
+            before = measureCost(BEFORE.get().jar(), 1500, false);
             report("Before: 3,000 threads %s", before);
+        }
+        Cost now = measureTenTimesTheSize("Every thread open", false);
+        if (before != null) {
             assertThat(now.allocatedMebibytes()).isLessThanOrEqualTo(before.allocatedMebibytes() / 3);
             assertThat(now.seconds()).isLessThanOrEqualTo(before.seconds() / 3);
         }
