@@ -4,6 +4,7 @@ import io.reviewloop.github.PullRequestRef;
 import io.reviewloop.platform.ids.CommitId;
 import io.reviewloop.platform.ids.NodeId;
 import io.reviewloop.review.Effort;
+import io.reviewloop.review.ReviewerRoles;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -70,6 +71,11 @@ public record Loop(
         public static Options of(Mode mode) {
             return new Options(mode, false, null, false, false);
         }
+    }
+
+    /** The roles that applied at the last pass, for callers that do not read the repository's file. */
+    public ReviewerRoles reviewerRoles() {
+        return ReviewerStatus.rolesOf(reviewers());
     }
 
     /** Where each listed reviewer stood at the last pass while the loop ran. */

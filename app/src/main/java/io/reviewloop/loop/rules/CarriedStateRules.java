@@ -103,9 +103,7 @@ public final class CarriedStateRules {
         var policy = new LoopPolicy(limits, RepositorySettings.DEFAULTS, LoopPolicy.Builds.LOCAL);
         var input = new RuleInput(snapshot, stored, policy.withEarlier(earlier), now);
         Used before = earlier == null ? Used.NONE : earlier.used();
-        long pushes = stored.changes(Change.State.PUSHED).stream()
-                .filter(push -> push.run() == input.run() && !push.isRevert() && !stored.repairsFailedCheck(push))
-                .count();
+        long pushes = input.countFixPushesInRun();
         StoredLoop.EstimatedSpend spent = stored.spent();
         return new CarriedState(
                 earlier != null,
@@ -154,9 +152,7 @@ public final class CarriedStateRules {
                 .toList();
         boolean asked =
                 input.requestsForHead(input.reviewerName()).stream().anyMatch(request -> request.run() == input.run());
-        List<String> readBy = Stream.ofNullable(input.loop().tracking())
-                .filter(tracking -> tracking.head().equals(input.head()))
-                .flatMap(tracking -> tracking.reviewers().stream())
+        List<String> readBy = input.storedReviewersOnHead().stream()
                 .filter(reviewer -> reviewer.read() && reviewer.role().isAwaited())
                 .map(ReviewerStatus::name)
                 .toList();

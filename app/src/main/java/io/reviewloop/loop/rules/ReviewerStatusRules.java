@@ -12,7 +12,6 @@ import io.reviewloop.review.ReviewerState.Kind;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Says where each listed reviewer stands on the head. */
@@ -30,9 +29,7 @@ record ReviewerStatusRules(RuleInput input, ReviewerRoles.Entry entry) {
     }
 
     private static Optional<ReviewerStatus> stored(RuleInput input, String reviewer, Kind state) {
-        return Stream.ofNullable(input.loop().tracking())
-                .filter(tracking -> tracking.head().equals(input.head()))
-                .flatMap(tracking -> tracking.reviewers().stream())
+        return input.storedReviewersOnHead().stream()
                 .filter(status -> status.name().equals(reviewer) && status.state() == state)
                 .findFirst();
     }

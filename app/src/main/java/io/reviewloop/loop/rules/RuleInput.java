@@ -11,6 +11,7 @@ import io.reviewloop.loop.Loop;
 import io.reviewloop.loop.LoopPolicy;
 import io.reviewloop.loop.Mode;
 import io.reviewloop.loop.PullRequestTracking;
+import io.reviewloop.loop.ReviewerStatus;
 import io.reviewloop.loop.Step;
 import io.reviewloop.loop.StoredLoop;
 import io.reviewloop.loop.StoredReview;
@@ -139,6 +140,19 @@ record RuleInput(Snapshot snapshot, StoredLoop stored, LoopPolicy policy, Instan
 
     String reviewerName() {
         return snapshot.reviewer().name();
+    }
+
+    /** Counts this run's pushes, without reverts and without repairs of checks that we broke. */
+    long countFixPushesInRun() {
+        return stored.changes(Change.State.PUSHED).stream()
+                .filter(push -> push.run() == run() && !push.isRevert() && !stored.repairsFailedCheck(push))
+                .count();
+    }
+
+    /** Where each reviewer stood at the last pass. Empty if that pass saw another head. */
+    List<ReviewerStatus> storedReviewersOnHead() {
+        var tracking = loop().tracking();
+        return tracking != null && tracking.head().equals(head()) ? tracking.reviewers() : List.of();
     }
 
     List<ReviewRequest> requestsForHead(String reviewer) {

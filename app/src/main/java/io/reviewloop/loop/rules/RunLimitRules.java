@@ -75,11 +75,7 @@ final class RunLimitRules {
 
     /** No review has to come between two fixes for checks, so the limits count our pushes. */
     static Optional<Step> beforeCheckFix(RuleInput input) {
-        long pushes = input.stored().changes(Change.State.PUSHED).stream()
-                .filter(push -> push.run() == input.run()
-                        && !push.isRevert()
-                        && !input.stored().repairsFailedCheck(push))
-                .count();
+        long pushes = input.countFixPushesInRun();
         return stopAtLimit(input, pushes >= input.limits().maxRounds(), 0)
                 .or(() -> scheduledRecap(input))
                 .or(() -> earlyRecap(input));

@@ -11,7 +11,6 @@ import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.HandOffException;
 import io.reviewloop.loop.Loop;
 import io.reviewloop.loop.LoopPolicy;
-import io.reviewloop.loop.ReviewerStatus;
 import io.reviewloop.loop.Step;
 import io.reviewloop.loop.StoredLoop;
 import io.reviewloop.loop.events.LoopEvent;
@@ -109,9 +108,7 @@ record Reconciler(
             Instant now = clock.instant();
             StoredLoop known = database.reload(loop);
             snapshot = forReviewers(
-                    snapshot,
-                    known.loop(),
-                    base == null ? ReviewerStatus.rolesOf(known.loop().reviewers()) : policy.reviewers());
+                    snapshot, known.loop(), base == null ? known.loop().reviewerRoles() : policy.reviewers());
             // A loop can become active by itself after all were paused, for example when it follows a new push.
             if (known.loop().status().state().isRunning() && pauses.isPaused() && pauseWithAll(known.loop())) {
                 return Optional.empty();
@@ -166,7 +163,7 @@ record Reconciler(
     }
 
     private static int pointsForBots(Loop loop) {
-        return awaitsBots(loop, ReviewerStatus.rolesOf(loop.reviewers())) ? 1 : 0;
+        return awaitsBots(loop, loop.reviewerRoles()) ? 1 : 0;
     }
 
     private static boolean awaitsBots(Loop loop, ReviewerRoles roles) {

@@ -8,7 +8,6 @@ import io.reviewloop.github.client.GitHubClient;
 import io.reviewloop.github.client.GitHubClientRegistry;
 import io.reviewloop.github.client.GitHubException;
 import io.reviewloop.loop.Loop;
-import io.reviewloop.loop.ReviewerStatus;
 import io.reviewloop.platform.Problem;
 import io.reviewloop.platform.ids.CommitId;
 import java.util.Optional;
@@ -34,7 +33,7 @@ record PullRequestLookup(GitHubClientRegistry githubs) {
 
     Snapshot fetchSnapshot(Loop loop) {
         return read(loop.ref(), github -> github.snapshot(loop.nodeId()))
-                .forReviewers(ReviewerStatus.rolesOf(loop.reviewers()), BotSignals.NONE);
+                .forReviewers(loop.reviewerRoles(), BotSignals.NONE);
     }
 
     <T> T read(PullRequestRef ref, Function<GitHubClient, T> reader) {

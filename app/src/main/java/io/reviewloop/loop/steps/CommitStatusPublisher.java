@@ -11,7 +11,6 @@ import io.reviewloop.loop.Loop;
 import io.reviewloop.loop.LoopPolicy;
 import io.reviewloop.loop.LoopState;
 import io.reviewloop.loop.LoopStatus;
-import io.reviewloop.loop.ReviewerStatus;
 import io.reviewloop.loop.SentCommitStatus;
 import io.reviewloop.loop.Step;
 import io.reviewloop.loop.StoredLoop;
@@ -67,7 +66,7 @@ public record CommitStatusPublisher(
         try {
             Snapshot snapshot = githubs.clientFor(loop.ref())
                     .snapshot(loop.nodeId())
-                    .forReviewers(ReviewerStatus.rolesOf(loop.reviewers()), BotSignals.NONE);
+                    .forReviewers(loop.reviewerRoles(), BotSignals.NONE);
             writeAll(toWriteExceptSuccess(snapshot, stored), snapshot, loop)
                     .ifPresent(wait -> database.runFenced(
                             loop, () -> database.scheduleStore().setDue(loop.id(), wait.until())));

@@ -12,7 +12,6 @@ import io.reviewloop.loop.LoopPolicy;
 import io.reviewloop.loop.LoopState;
 import io.reviewloop.loop.LoopStatus;
 import io.reviewloop.loop.Mode;
-import io.reviewloop.loop.ReviewerStatus;
 import io.reviewloop.loop.Step;
 import io.reviewloop.loop.StoredLoop;
 import io.reviewloop.loop.UnseenWrite;
@@ -181,7 +180,7 @@ public record StatusCommentUpdater(
         try {
             Snapshot snapshot = githubs.clientFor(stored.loop().ref())
                     .snapshot(stored.loop().nodeId())
-                    .forReviewers(ReviewerStatus.rolesOf(stored.loop().reviewers()), BotSignals.NONE);
+                    .forReviewers(stored.loop().reviewerRoles(), BotSignals.NONE);
             return update(snapshot, stored, step).map(Step.Wait::until);
         } catch (LoopDatabase.SupersededException e) {
             throw e;

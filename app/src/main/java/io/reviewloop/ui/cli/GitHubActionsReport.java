@@ -3,6 +3,7 @@ package io.reviewloop.ui.cli;
 import static io.reviewloop.ui.cli.JsonTrees.text;
 
 import io.reviewloop.platform.Problem;
+import io.reviewloop.platform.messages.IoErrorText;
 import io.reviewloop.platform.messages.MarkdownSanitizer;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -64,7 +65,8 @@ record GitHubActionsReport(ProcessContext process) {
             try {
                 Files.writeString(file, text, StandardOpenOption.CREATE, StandardOpenOption.APPEND);
             } catch (IOException e) {
-                throw Problem.invalid("The file that %s names cannot be written (%s).".formatted(variable, e));
+                throw Problem.invalid(
+                        "The file that %s names cannot be written (%s).".formatted(variable, IoErrorText.of(e, file)));
             }
         });
     }
