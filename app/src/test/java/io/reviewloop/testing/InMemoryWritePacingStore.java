@@ -35,9 +35,10 @@ final class InMemoryWritePacingStore extends InMemoryRateLimitStore {
         private WriteLease writeLease = new WriteLease(null, Instant.EPOCH);
 
         @Override
-        public void removeExpired(Instant writesUpTo, Instant now) {
+        public Backlog removeExpired(Instant writesUpTo, Instant now) {
             writes.removeIf(write -> !write.at().isAfter(writesUpTo));
             waiters.removeIf(waiter -> !waiter.reservedUntil().isAfter(now));
+            return new Backlog(writes.size(), List.copyOf(waiters));
         }
 
         @Override
@@ -46,18 +47,8 @@ final class InMemoryWritePacingStore extends InMemoryRateLimitStore {
         }
 
         @Override
-        public int countWrites() {
-            return writes.size();
-        }
-
-        @Override
         public List<Write> writes() {
             return List.copyOf(writes);
-        }
-
-        @Override
-        public List<Waiter> waiters() {
-            return List.copyOf(waiters);
         }
 
         @Override

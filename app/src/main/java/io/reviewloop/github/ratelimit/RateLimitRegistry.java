@@ -36,19 +36,18 @@ public interface RateLimitRegistry {
     /** With a {@code lease}, a write is under way until {@code freeAt} at most. Without one, the gap ends then. */
     record WriteLease(@Nullable UUID lease, Instant freeAt) {}
 
+    record Backlog(int writeCount, List<Waiter> waiters) {}
+
     /** One credential's recent writes and waiters. Valid only while the queue is locked. */
     interface WriteQueue {
 
-        void removeExpired(Instant writesUpTo, Instant now);
+        /** Removes old writes and expired waiters, and returns what is left. */
+        Backlog removeExpired(Instant writesUpTo, Instant now);
 
         WriteLease writeLease();
 
-        int countWrites();
-
         /** Oldest first. */
         List<Write> writes();
-
-        List<Waiter> waiters();
 
         /** Adds the waiter, replacing any earlier entry for the same pull request. */
         void putWaiter(Waiter waiter);

@@ -3,13 +3,15 @@ package io.reviewloop.github.ratelimit;
 import static java.util.Objects.requireNonNull;
 
 import io.reviewloop.github.ratelimit.RateLimitRegistry.Waiter;
+import io.reviewloop.platform.database.Query;
+import io.reviewloop.platform.database.QueryResults;
 import io.reviewloop.platform.database.ResultRow;
 import io.reviewloop.platform.database.SqlClient;
+import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
 import java.util.UUID;
 import java.util.function.Function;
-import org.springframework.jdbc.core.SimplePropertyRowMapper;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.support.TransactionTemplate;
 
@@ -42,15 +44,15 @@ record SharedRateLimitStore(SqlClient sql, TransactionTemplate transactions) imp
         return requireNonNull(transactions.execute(transaction -> {
             // A node that freezes here would hold the row lock, and block every other node's writes.
             // The commit need not wait for the disk, because the write's intent is committed next, and does.
-            sql.prepare("SET LOCAL idle_in_transaction_session_timeout = '10s'; SET LOCAL synchronous_commit = off")
-                    .update();
-            WriteLease writeLease = sql.prepare(
-                            "INSERT INTO credential (name) VALUES (?) ON CONFLICT (name) DO UPDATE SET name = excluded.name RETURNING lease, free_at",
-                            credential)
-                    .query(ResultRow.mapper(
-                            row -> new WriteLease(row.objectOrNull("lease", UUID.class), row.instant("free_at"))))
-                    .single();
-            return work.apply(new LockedWriteQueue(sql, credential, writeLease));
+            Query<String> settings = Query.of(
+                    "SELECT set_config('idle_in_transaction_session_timeout', '10s', true), set_config('synchronous_commit', 'off', true)",
+                    row -> row.text("set_config"));
+            Query<WriteLease> lock = Query.of(
+                    "INSERT INTO credential (name) VALUES (?) ON CONFLICT (name) DO UPDATE SET name = excluded.name RETURNING lease, free_at",
+                    row -> new WriteLease(row.objectOrNull("lease", UUID.class), row.instant("free_at")),
+                    credential);
+            return work.apply(new LockedWriteQueue(
+                    sql, credential, sql.queryTogether(settings, lock).single(lock)));
         }));
     }
 
@@ -62,32 +64,31 @@ record SharedRateLimitStore(SqlClient sql, TransactionTemplate transactions) imp
 
     private record LockedWriteQueue(SqlClient sql, String credential, WriteLease writeLease) implements WriteQueue {
         @Override
-        public void removeExpired(Instant writesUpTo, Instant now) {
-            sql.prepare("""
+        public Backlog removeExpired(Instant writesUpTo, Instant now) {
+            Query<Integer> writeCount =
+                    Query.of("""
                 WITH old AS (DELETE FROM credential_write WHERE credential = ? AND begun_at <= ?)
-                DELETE FROM credential_waiter WHERE credential = ? AND kept_until <= ?""", credential, writesUpTo, credential, now).update();
+                SELECT count(*) FROM credential_write WHERE credential = ? AND begun_at > ?""", row -> row.intValue("count"), credential, writesUpTo, credential, writesUpTo);
+            Query<Waiter> waiters = Query.of("""
+                WITH expired AS (DELETE FROM credential_waiter WHERE credential = ? AND kept_until <= ?)
+                SELECT * FROM credential_waiter WHERE credential = ? AND kept_until > ?""", LockedWriteQueue::mapWaiter, credential, now, credential, now);
+            QueryResults rows = sql.queryTogether(writeCount, waiters);
+            return new Backlog(rows.single(writeCount), rows.list(waiters));
         }
 
-        @Override
-        public int countWrites() {
-            return sql.prepare("SELECT count(*) FROM credential_write WHERE credential = ?", credential)
-                    .query(Integer.class)
-                    .single();
+        private static Waiter mapWaiter(ResultRow row) throws SQLException {
+            return new Waiter(
+                    row.text("repository"),
+                    row.intValue("number"),
+                    row.instant("since"),
+                    row.booleanValue("present"),
+                    row.instant("kept_until"));
         }
 
         @Override
         public List<Write> writes() {
             return sql.prepare("SELECT * FROM credential_write WHERE credential = ? ORDER BY begun_at", credential)
                     .query(ResultRow.mapper(row -> new Write(row.text("repository"), row.instant("begun_at"))))
-                    .list();
-        }
-
-        @Override
-        public List<Waiter> waiters() {
-            String statement =
-                    "SELECT *, present AS has_waiting_thread, kept_until AS reserved_until FROM credential_waiter WHERE credential = ?";
-            return sql.prepare(statement, credential)
-                    .query(new SimplePropertyRowMapper<>(Waiter.class))
                     .list();
         }
 

@@ -1,6 +1,7 @@
 package io.reviewloop.github.ratelimit;
 
 import io.reviewloop.github.PullRequestRef;
+import io.reviewloop.github.ratelimit.RateLimitRegistry.Backlog;
 import io.reviewloop.github.ratelimit.RateLimitRegistry.Waiter;
 import io.reviewloop.github.ratelimit.RateLimitRegistry.WriteLease;
 import io.reviewloop.github.ratelimit.RateLimitRegistry.WriteQueue;
@@ -58,12 +59,13 @@ public record WritePacer(String credential, Limits limits, RateLimitRegistry rat
 
     private Verdict requestSlot(WriteQueue queue, PullRequestRef ref, UUID lease, Instant blockUntil) {
         Instant now = clock.instant();
-        queue.removeExpired(now.minus(WritePacingRules.HOUR), now);
-        List<Waiter> waiters = queue.waiters();
+        Backlog backlog = queue.removeExpired(now.minus(WritePacingRules.HOUR), now);
+        List<Waiter> waiters = backlog.waiters();
         var arrival = new Waiter(ref.repository().toLowerCase(Locale.ROOT), ref.number(), now, true, now);
         Waiter requester =
                 waiters.stream().filter(arrival::isSamePullRequest).findFirst().orElse(arrival);
-        boolean uncontended = waiters.isEmpty() && queue.countWrites() < WritePacingRules.uncontendedWriteLimit(limits);
+        boolean uncontended =
+                waiters.isEmpty() && backlog.writeCount() < WritePacingRules.uncontendedWriteLimit(limits);
         Verdict verdict = new WritePacingRules(
                         limits, queue.writeLease(), uncontended ? List.of() : queue.writes(), waiters)
                 .decide(requester, now, blockUntil);

@@ -110,34 +110,17 @@ public class AuditRecordStore {
     /** Updates the chain's row only once, because each further update in one transaction is slower than the last. */
     private Head append(String chain, Head from, List<AuditEvent> added) {
         Head head = from;
+        List<AuditRecordEntry> entries = new ArrayList<>();
         for (AuditEvent event : added) {
-            head = insert(chain, head, event);
+            AuditRecordEntry entry = signer.sign(chain, head, event, clock.instant());
+            entries.add(entry);
+            head = entry.head();
         }
-        String statement = "UPDATE record_chain SET length = ?, hash = ?, sealed = ? WHERE name = ?";
-        sql.prepare(statement, head.length(), head.hash(), chain.equals(SEALS), chain)
+        sql.prepare("""
+                WITH added AS (INSERT INTO record_entry SELECT * FROM jsonb_populate_recordset(NULL::record_entry, ?::jsonb))
+                UPDATE record_chain SET length = ?, hash = ?, sealed = ? WHERE name = ?""", ResultRow.toJson(entries), head.length(), head.hash(), chain.equals(SEALS), chain)
                 .update();
         return head;
-    }
-
-    private Head insert(String chain, Head head, AuditEvent event) {
-        AuditRecordEntry entry = signer.sign(chain, head, event, clock.instant());
-        String statement = "INSERT INTO record_entry VALUES (?, ?, ?, ?, ?, ?, ?::jsonb, ?, ?, ?, ?)";
-        sql.prepare(
-                        statement,
-                        chain,
-                        entry.number(),
-                        entry.at(),
-                        entry.kind(),
-                        entry.actor(),
-                        entry.summary(),
-                        ResultRow.toJson(entry.details()),
-                        entry.previous(),
-                        entry.key(),
-                        entry.hash(),
-                        entry.signature())
-                .update();
-
-        return entry.head();
     }
 
     /** Seals the heads that changed. The seal cites this node's previous one, so that a deleted seal is detected. */

@@ -1,5 +1,6 @@
 package io.reviewloop.loop.rules;
 
+import io.reviewloop.github.ReviewThread;
 import io.reviewloop.loop.StoredReview;
 import io.reviewloop.loop.events.LoopEvent;
 import io.reviewloop.loop.events.ReviewEvent;
@@ -130,6 +131,7 @@ final class BotObserver {
         List<ReviewRequest> answered = ReviewMatchingRules.answeredBy(input, review, candidates);
         boolean stale = open.stream().anyMatch(request -> ReviewMatchingRules.isStale(input, request));
         open.removeAll(answered);
+        List<ReviewThread> threads = input.snapshot().threadsOf(review);
         var seen = new StoredReview(
                 review.id(),
                 entry.name(),
@@ -142,7 +144,7 @@ final class BotObserver {
                         .filter(thread -> !thread.resolved() && !thread.isFrom(review))
                         .filter(thread -> thread.firstComment().author().equals(entry.name()))
                         .count(),
-                ReviewThreadObserver.countUnstored(input, review),
+                ReviewThreadObserver.countUnstored(threads),
                 null,
                 review.submittedAt(),
                 input.now(),
@@ -155,7 +157,7 @@ final class BotObserver {
                 seen,
                 answered.stream().map(ReviewRequest::id).toList(),
                 SnapshotObserver.predatesRun(input, review) ? null : price));
-        events.addAll(ReviewBodyObserver.ofNewReview(input, review, seen));
+        events.addAll(ReviewBodyObserver.ofNewReview(input, review, seen, threads));
     }
 
     /** A request comment that the database does not account for had its response lost, or is older than the database. */

@@ -34,7 +34,7 @@ public final class OverviewEntryMatcher {
     /** What the overview says about this thread, or an empty string. */
     public static String textFor(ReviewThread thread, Snapshot snapshot) {
         return snapshot.reviews().stream()
-                .filter(thread::isFrom)
+                .filter(review -> !review.bodyFindings().isEmpty() && thread.isFrom(review))
                 .flatMap(review -> review.bodyFindings().stream()
                         .filter(entry -> threadOf(entry, review, snapshot)
                                 .filter(thread::equals)

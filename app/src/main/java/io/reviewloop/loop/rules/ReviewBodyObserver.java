@@ -3,6 +3,7 @@ package io.reviewloop.loop.rules;
 import static java.util.Objects.requireNonNull;
 
 import io.reviewloop.github.CommentMarkers;
+import io.reviewloop.github.ReviewThread;
 import io.reviewloop.github.Snapshot;
 import io.reviewloop.loop.StoredReview;
 import io.reviewloop.loop.events.LoopEvent;
@@ -22,10 +23,10 @@ final class ReviewBodyObserver {
     private ReviewBodyObserver() {}
 
     /** A body's findings are stored when the review is first seen, since later reviews do not repeat them. */
-    static List<LoopEvent> ofNewReview(RuleInput input, Review review, StoredReview seen) {
+    static List<LoopEvent> ofNewReview(RuleInput input, Review review, StoredReview seen, List<ReviewThread> threads) {
         List<LoopEvent> items = new ArrayList<>();
         toTriage(input, review, seen).forEach(remark -> items.add(newFinding(input, remark, null)));
-        doubt(input, seen, findReasons(input, review, seen)).ifPresent(items::add);
+        doubt(input, seen, DoubtRules.findReasons(review, seen, threads.size())).ifPresent(items::add);
         return items;
     }
 
@@ -40,17 +41,13 @@ final class ReviewBodyObserver {
                 || input.stored().findingFor(doubtKey(seen)).isPresent()) {
             return Optional.empty();
         }
-        List<String> reasons = new ArrayList<>(findReasons(input, review, seen));
+        List<String> reasons = new ArrayList<>(DoubtRules.findReasons(
+                review, seen, input.snapshot().threadsOf(review).size()));
         toTriage(input, review, seen).stream()
                 .filter(remark -> input.stored().findingFor(remark.key()).isEmpty())
                 .forEach(remark -> reasons.add("%s's review says this about %s, and it was never triaged: %s"
                         .formatted(seen.reviewer(), remark.location(), DoubtRules.quote(remark.body()))));
         return doubt(input, seen, reasons);
-    }
-
-    private static List<String> findReasons(RuleInput input, Review review, StoredReview seen) {
-        return DoubtRules.findReasons(
-                review, seen, input.snapshot().threadsOf(review).size());
     }
 
     private static List<Finding.Remark> toTriage(RuleInput input, Review review, StoredReview seen) {

@@ -13,7 +13,6 @@ import io.reviewloop.loop.events.LoopEvent;
 import io.reviewloop.loop.events.ReviewEvent;
 import io.reviewloop.platform.ids.NodeId;
 import io.reviewloop.review.Finding;
-import io.reviewloop.review.Review;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -43,10 +42,8 @@ public final class ReviewThreadObserver {
         return !thread.resolved() || thread.ourReply().isPresent();
     }
 
-    static int countUnstored(RuleInput input, Review review) {
-        return (int) input.snapshot().threadsOf(review).stream()
-                .filter(thread -> !shouldStore(thread))
-                .count();
+    static int countUnstored(List<ReviewThread> threads) {
+        return (int) threads.stream().filter(thread -> !shouldStore(thread)).count();
     }
 
     /** Returns the threads that never became findings, as findings with id 0. */

@@ -1,6 +1,7 @@
 package io.reviewloop.loop.rules;
 
 import io.reviewloop.github.CommentMarkers;
+import io.reviewloop.github.ReviewThread;
 import io.reviewloop.github.Snapshot;
 import io.reviewloop.loop.CountedHeads;
 import io.reviewloop.loop.Loop;
@@ -66,6 +67,7 @@ public final class SnapshotObserver {
 
         List<ReviewRequest> open = new ArrayList<>(input.unansweredRequests());
         var earlierThreads = new EarlierOpenThreadCounter(input);
+        Map<NodeId, List<ReviewThread>> threadsByReview = snapshot.threadsByReview();
         int round = 0;
         for (Review review : snapshot.reviews()) {
             if (review.isRound()) {
@@ -76,12 +78,13 @@ public final class SnapshotObserver {
                 List<ReviewRequest> answered = ReviewMatchingRules.answeredBy(input, review, open);
                 boolean stale = open.stream().anyMatch(request -> ReviewMatchingRules.isStale(input, request));
                 open.removeAll(answered);
-                StoredReview seen = toStoredReview(input, review, round, answered, stale, earlierThreads);
+                List<ReviewThread> threads = threadsByReview.getOrDefault(review.id(), List.of());
+                StoredReview seen = toStoredReview(input, review, threads, round, answered, stale, earlierThreads);
                 events.add(new ReviewEvent.NewReview(
                         seen,
                         answered.stream().map(ReviewRequest::id).toList(),
                         predatesRun(input, review) ? null : SpendRules.costOf(input, review)));
-                events.addAll(ReviewBodyObserver.ofNewReview(input, review, seen));
+                events.addAll(ReviewBodyObserver.ofNewReview(input, review, seen, threads));
             }
         }
         snapshot.latestRound()
@@ -211,6 +214,7 @@ public final class SnapshotObserver {
     private static StoredReview toStoredReview(
             RuleInput input,
             Review review,
+            List<ReviewThread> threads,
             int round,
             List<ReviewRequest> answered,
             boolean stale,
@@ -232,7 +236,7 @@ public final class SnapshotObserver {
                 commitMayHaveChanged ? null : review.commitOid(),
                 requestedHead,
                 earlierThreads.count(review, request.map(ReviewRequest::at).orElse(review.submittedAt())),
-                ReviewThreadObserver.countUnstored(input, review),
+                ReviewThreadObserver.countUnstored(threads),
                 review.effort(),
                 review.submittedAt(),
                 input.now(),

@@ -11,6 +11,7 @@ import io.reviewloop.loop.Notification;
 import io.reviewloop.loop.NotificationQueue;
 import io.reviewloop.loop.Step;
 import io.reviewloop.loop.StoredLoop;
+import io.reviewloop.loop.events.LoopEvent;
 import io.reviewloop.loop.events.StepOutcomes;
 import io.reviewloop.loop.messages.CauseText;
 import io.reviewloop.loop.store.LoopDatabase;
@@ -18,6 +19,7 @@ import io.reviewloop.platform.messages.TextFormat;
 import io.reviewloop.review.Finding;
 import java.time.Clock;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -135,8 +137,9 @@ public record LoopStatusRecorder(
     }
 
     private void storeAndAnnounce(Step step, Loop loop, @Nullable StoredLoop stored) {
-        if (stored != null) {
-            database.record(loop, StepOutcomes.ofStatus(step, stored));
+        List<LoopEvent> events = stored == null ? List.of() : StepOutcomes.ofStatus(step, stored);
+        if (!events.isEmpty()) {
+            database.record(loop, events);
         }
         Loop shown = storeStatus(step, loop, stored);
         if (step instanceof Step.StayInactive) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.reviewloop.github.Checks;
 import io.reviewloop.loop.Change;
+import io.reviewloop.platform.database.Query;
 import io.reviewloop.platform.database.ResultRow;
 import io.reviewloop.platform.database.SqlClient;
 import io.reviewloop.review.Finding;
@@ -82,10 +83,13 @@ public record ChangeStore(SqlClient sql) {
     }
 
     public List<Change> findByLoop(long loopId) {
-        return sql.prepare(
-                        "SELECT id, key, run, round, state, base_oid, message, files, verification, commit_oid, pushed_at, reverts, fate, reach, is_full, baseline, checks_reported FROM change WHERE loop_id = ? ORDER BY id",
-                        loopId)
-                .query(ResultRow.mapper(row -> new Change(
+        return sql.list(ofLoop(loopId));
+    }
+
+    static Query<Change> ofLoop(long loopId) {
+        return Query.of(
+                "SELECT id, key, run, round, state, base_oid, message, files, verification, commit_oid, pushed_at, reverts, fate, reach, is_full, baseline, checks_reported FROM change WHERE loop_id = ? ORDER BY id",
+                row -> new Change(
                         row.id("id"),
                         row.uuid("key"),
                         row.intValue("run"),
@@ -103,7 +107,7 @@ public record ChangeStore(SqlClient sql) {
                                 row.jsonOrNull("reach", Change.ScopeExcess.class), Change.ScopeExcess.UNKNOWN),
                         row.booleanValue("is_full"),
                         row.jsonOrNull("baseline", Checks.Baseline.class),
-                        row.booleanValue("checks_reported"))))
-                .list();
+                        row.booleanValue("checks_reported")),
+                loopId);
     }
 }

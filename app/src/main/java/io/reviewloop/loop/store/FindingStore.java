@@ -2,6 +2,7 @@ package io.reviewloop.loop.store;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.reviewloop.platform.database.Query;
 import io.reviewloop.platform.database.ResultRow;
 import io.reviewloop.platform.database.SqlClient;
 import io.reviewloop.review.Action;
@@ -117,7 +118,11 @@ public record FindingStore(SqlClient sql) {
     }
 
     public List<Finding> findByLoop(long loopId) {
-        return list(loopId, 0, Integer.MAX_VALUE);
+        return sql.list(ofLoop(loopId));
+    }
+
+    static Query<Finding> ofLoop(long loopId) {
+        return Query.of("SELECT * FROM finding WHERE loop_id = ? ORDER BY id", FindingStore::finding, loopId);
     }
 
     public List<Finding> list(long loopId, long afterId, int limit) {

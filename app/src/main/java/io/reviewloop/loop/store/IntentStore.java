@@ -2,11 +2,11 @@ package io.reviewloop.loop.store;
 
 import io.reviewloop.github.WriteIntent;
 import io.reviewloop.loop.UnseenWrite;
+import io.reviewloop.platform.database.Query;
 import io.reviewloop.platform.database.ResultRow;
 import io.reviewloop.platform.database.SqlClient;
 import java.time.Instant;
 import java.util.List;
-import java.util.Optional;
 import org.springframework.stereotype.Component;
 
 /** Stores intents. Each write to GitHub is recorded before it is sent, and is settled once its outcome is known. */
@@ -71,17 +71,19 @@ public record IntentStore(SqlClient sql) {
     }
 
     /** Finds the last write, if its outcome is unknown. A push stays open until the branch was checked for it. */
-    Optional<WriteIntent> findOpenIntent(long loopId) {
-        return sql.prepare("""
+    static Query<WriteIntent> openOfLoop(long loopId) {
+        return Query.of(
+                """
                 SELECT *, bool_or(kind = 'PUSH') OVER () AS push_unsettled FROM intent
                 WHERE NOT settled AND id IN ((SELECT max(id) FROM intent WHERE loop_id = ?),
                     (SELECT max(id) FROM intent WHERE loop_id = ? AND kind = 'PUSH'))
-                ORDER BY id DESC LIMIT 1""", loopId, loopId)
-                .query(ResultRow.mapper(row -> new WriteIntent(
+                ORDER BY id DESC LIMIT 1""",
+                row -> new WriteIntent(
                         row.enumValue("kind", WriteIntent.Kind.class),
                         row.instant("recorded_at"),
                         row.booleanValue("push_unsettled"),
-                        row.instantOrNull("in_flight_until"))))
-                .optional();
+                        row.instantOrNull("in_flight_until")),
+                loopId,
+                loopId);
     }
 }

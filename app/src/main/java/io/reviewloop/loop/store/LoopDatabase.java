@@ -11,6 +11,8 @@ import io.reviewloop.loop.events.FindingEvent;
 import io.reviewloop.loop.events.LoopEvent;
 import io.reviewloop.loop.events.LoopUpdate;
 import io.reviewloop.loop.events.ReviewEvent;
+import io.reviewloop.platform.database.QueryResults;
+import io.reviewloop.platform.database.SqlClient;
 import io.reviewloop.review.Decision;
 import io.reviewloop.review.Evidence;
 import io.reviewloop.review.Finding;
@@ -23,6 +25,7 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.springframework.dao.support.DataAccessUtils;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.support.TransactionTemplate;
 
@@ -41,6 +44,7 @@ public record LoopDatabase(
         SlashCommandReceiptStore receipts,
         SpendingStore spending,
         AuditRecordStore auditRecords,
+        SqlClient sql,
         TransactionTemplate transactions,
         Clock clock) {
 
@@ -53,17 +57,28 @@ public record LoopDatabase(
 
     public StoredLoop load(Loop loop) {
         long id = loop.id();
+        var seen = ReviewStore.ofLoop(id);
+        var requests = ReviewStore.requestsOfLoop(id);
+        var found = FindingStore.ofLoop(id);
+        var made = ChangeStore.ofLoop(id);
+        var recapped = RecapStore.ofLoop(id);
+        var approved = ProposalStore.approvedOfLoop(id);
+        var openIntent = IntentStore.openOfLoop(id);
+        var received = SlashCommandReceiptStore.ofLoop(id);
+        var spent = spending.spentBy(loop);
+        QueryResults rows =
+                sql.queryTogether(seen, requests, found, made, recapped, approved, openIntent, received, spent);
         return new StoredLoop(
                 loop,
-                reviews.findByLoop(id),
-                reviews.findRequestsByLoop(id),
-                findings.findByLoop(id),
-                changes.findByLoop(id),
-                recaps.findByLoop(id),
-                proposals.findApproved(id),
-                intents.findOpenIntent(id).orElse(null),
-                receipts.findByLoop(id),
-                spending.getSpent(loop));
+                rows.list(seen),
+                rows.list(requests),
+                rows.list(found),
+                rows.list(made),
+                rows.list(recapped),
+                rows.list(approved),
+                DataAccessUtils.singleResult(rows.list(openIntent)),
+                rows.list(received),
+                rows.single(spent));
     }
 
     public StoredLoop reload(Loop claimed) {
@@ -77,14 +92,14 @@ public record LoopDatabase(
     /** Runs the writes in one transaction, unless the pass was superseded, for example while its node was frozen. */
     public void runFenced(Loop claimed, Runnable writes) {
         runInTransaction(() -> {
-            lock(claimed);
+            requireCurrent(claimed);
             writes.run();
         });
     }
 
     public <T> T callFenced(Loop claimed, Supplier<T> write) {
         return inTransaction(() -> {
-            lock(claimed);
+            requireCurrent(claimed);
             return write.get();
         });
     }
@@ -99,6 +114,12 @@ public record LoopDatabase(
 
     public void audit(@Nullable Long loopId, AuditEvent event) {
         auditRecords.add(loopId, event);
+    }
+
+    private void requireCurrent(Loop claimed) {
+        if (!loops.lockIfCurrent(claimed)) {
+            throw new SupersededException(claimed.id());
+        }
     }
 
     private Loop lock(Loop claimed) {

@@ -87,6 +87,17 @@ public record LoopStore(SqlClient sql) {
                 .optional();
     }
 
+    /** Locks the row without parsing it. Returns false if the loop has been claimed or fenced since. */
+    boolean lockIfCurrent(Loop claimed) {
+        return sql.prepare(
+                        "SELECT id FROM loop WHERE id = ? AND version = ? FOR NO KEY UPDATE",
+                        claimed.id(),
+                        claimed.version())
+                .query(Long.class)
+                .optional()
+                .isPresent();
+    }
+
     public Loop lock(PullRequest pullRequest) {
         return sql.prepare("SELECT * FROM loop WHERE node_id = ? FOR NO KEY UPDATE", pullRequest.id())
                 .query(ROW_MAPPER)

@@ -20,7 +20,7 @@ import org.springframework.stereotype.Component;
 public record ModelUsageStore(SqlClient sql, Clock clock) {
     private static final int MODEL_NAME_LENGTH = 200;
 
-    private static final String TOTALS = """
+    static final String TOTALS = """
             count(DISTINCT model_run) AS runs, count(*) FILTER (WHERE model = '') AS unreported_runs,
             sum(input_tokens) AS input, sum(cached_input_tokens) AS cached_input, sum(output_tokens) AS output,
             sum(unpriced_tokens) AS unpriced, sum(dollars::numeric)::float8 AS dollars""";
@@ -75,10 +75,6 @@ public record ModelUsageStore(SqlClient sql, Clock clock) {
                 .update();
     }
 
-    public ModelUsage getTotal(long loopId) {
-        return getTotals(loopId).getOrDefault(loopId, ModelUsage.NONE);
-    }
-
     /** A loop without model runs has no entry. */
     public Map<Long, ModelUsage> getTotals(long... loopIds) {
         return sql
@@ -111,7 +107,7 @@ public record ModelUsageStore(SqlClient sql, Clock clock) {
                 .list();
     }
 
-    private static ModelUsage mapTotals(ResultRow row) throws SQLException {
+    static ModelUsage mapTotals(ResultRow row) throws SQLException {
         return new ModelUsage(
                 row.longValue("runs"),
                 row.longValue("unreported_runs"),

@@ -2,12 +2,12 @@ package io.reviewloop.loop.store;
 
 import io.reviewloop.loop.Proposal;
 import io.reviewloop.loop.ProposalView;
+import io.reviewloop.platform.database.Query;
 import io.reviewloop.platform.database.ResultRow;
 import io.reviewloop.platform.database.SqlClient;
 import io.reviewloop.platform.messages.TextFormat;
 import io.reviewloop.workspace.Patch;
 import io.reviewloop.workspace.build.BuildLog;
-import java.util.List;
 import org.springframework.stereotype.Component;
 
 /** Stores proposals exactly as they were shown for approval. */
@@ -39,14 +39,15 @@ public record ProposalStore(SqlClient sql) {
         sql.prepare("UPDATE proposal SET approved = true WHERE id = ?", id).update();
     }
 
-    List<Proposal> findApproved(long loopId) {
-        return sql.prepare("SELECT id, head_oid, change_id, items FROM proposal WHERE loop_id = ? AND approved", loopId)
-                .query(ResultRow.mapper(row -> new Proposal(
+    static Query<Proposal> approvedOfLoop(long loopId) {
+        return Query.of(
+                "SELECT id, head_oid, change_id, items FROM proposal WHERE loop_id = ? AND approved",
+                row -> new Proposal(
                         row.text("id"),
                         row.commitId("head_oid"),
                         row.objectOrNull("change_id", Long.class),
-                        row.jsonList("items", String.class))))
-                .list();
+                        row.jsonList("items", String.class)),
+                loopId);
     }
 
     public ProposalView getView(String id) {

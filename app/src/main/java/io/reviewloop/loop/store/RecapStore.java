@@ -2,6 +2,7 @@ package io.reviewloop.loop.store;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.reviewloop.platform.database.Query;
 import io.reviewloop.platform.database.ResultRow;
 import io.reviewloop.platform.database.SqlClient;
 import io.reviewloop.review.Attribution;
@@ -35,8 +36,13 @@ public record RecapStore(SqlClient sql) {
     }
 
     public List<Recap> findByLoop(long loopId) {
-        return sql.prepare("SELECT * FROM recap WHERE loop_id = ? ORDER BY round", loopId)
-                .query(ResultRow.mapper(row -> new Recap(
+        return sql.list(ofLoop(loopId));
+    }
+
+    static Query<Recap> ofLoop(long loopId) {
+        return Query.of(
+                "SELECT * FROM recap WHERE loop_id = ? ORDER BY round",
+                row -> new Recap(
                         row.intValue("round"),
                         Recap.Verdict.valueOf(requireNonNullElse(row.textOrNull("ruling"), row.text("verdict"))),
                         row.textOrNull("ruling") != null && !row.booleanValue("ruled_by_agent"),
@@ -47,7 +53,7 @@ public record RecapStore(SqlClient sql) {
                         row.jsonList("signals", Recap.Signal.class),
                         row.booleanValue("shipped"),
                         row.instant("created_at"),
-                        row.jsonOrNull("judged_by", Attribution.class))))
-                .list();
+                        row.jsonOrNull("judged_by", Attribution.class)),
+                loopId);
     }
 }

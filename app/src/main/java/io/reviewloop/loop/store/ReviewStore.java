@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.toList;
 
 import io.reviewloop.loop.Spend;
 import io.reviewloop.loop.StoredReview;
+import io.reviewloop.platform.database.Query;
 import io.reviewloop.platform.database.ResultRow;
 import io.reviewloop.platform.database.SqlClient;
 import io.reviewloop.review.ReviewRequest;
@@ -42,10 +43,8 @@ public record ReviewStore(SqlClient sql) {
                 .update();
     }
 
-    public List<StoredReview> findByLoop(long loopId) {
-        return sql.prepare("SELECT * FROM review WHERE loop_id = ? ORDER BY seq", loopId)
-                .query(ResultRow.mapper(ReviewStore::mapReview))
-                .list();
+    static Query<StoredReview> ofLoop(long loopId) {
+        return Query.of("SELECT * FROM review WHERE loop_id = ? ORDER BY seq", ReviewStore::mapReview, loopId);
     }
 
     /** Counts the reviews that are paid for. A loop without any has no entry. */
@@ -105,8 +104,13 @@ public record ReviewStore(SqlClient sql) {
     }
 
     public List<ReviewRequest> findRequestsByLoop(long loopId) {
-        return sql.prepare("SELECT * FROM review_request WHERE loop_id = ? ORDER BY id", loopId)
-                .query(ResultRow.mapper(row -> new ReviewRequest(
+        return sql.list(requestsOfLoop(loopId));
+    }
+
+    static Query<ReviewRequest> requestsOfLoop(long loopId) {
+        return Query.of(
+                "SELECT * FROM review_request WHERE loop_id = ? ORDER BY id",
+                row -> new ReviewRequest(
                         row.id("id"),
                         row.intValue("run"),
                         row.text("reviewer"),
@@ -115,7 +119,7 @@ public record ReviewStore(SqlClient sql) {
                         row.textOrNull("refusal"),
                         row.instant("requested_at"),
                         row.booleanValue("stale"),
-                        row.nodeIdOrNull("answered_by"))))
-                .list();
+                        row.nodeIdOrNull("answered_by")),
+                loopId);
     }
 }

@@ -1,7 +1,7 @@
 package io.reviewloop.loop.store;
 
 import io.reviewloop.github.SlashCommand;
-import io.reviewloop.platform.database.ResultRow;
+import io.reviewloop.platform.database.Query;
 import io.reviewloop.platform.database.SqlClient;
 import java.util.List;
 import org.springframework.stereotype.Component;
@@ -18,12 +18,17 @@ public record SlashCommandReceiptStore(SqlClient sql) {
     }
 
     public List<SlashCommand.Receipt> findByLoop(long loopId) {
-        return sql.prepare("SELECT * FROM command WHERE loop_id = ?", loopId)
-                .query(ResultRow.mapper(row -> new SlashCommand.Receipt(
+        return sql.list(ofLoop(loopId));
+    }
+
+    static Query<SlashCommand.Receipt> ofLoop(long loopId) {
+        return Query.of(
+                "SELECT * FROM command WHERE loop_id = ?",
+                row -> new SlashCommand.Receipt(
                         row.nodeId("comment_id"),
                         row.text("author"),
                         row.textOrNull("refusal"),
-                        row.booleanValue("acknowledged"))))
-                .list();
+                        row.booleanValue("acknowledged")),
+                loopId);
     }
 }

@@ -1,10 +1,9 @@
 package io.reviewloop.loop.store;
 
 import io.reviewloop.loop.Loop;
-import io.reviewloop.loop.ModelUsage;
 import io.reviewloop.loop.StoredLoop;
 import io.reviewloop.loop.StoredReview;
-import io.reviewloop.platform.database.ResultRow;
+import io.reviewloop.platform.database.Query;
 import io.reviewloop.platform.database.SqlClient;
 import io.reviewloop.platform.ids.NodeId;
 import java.time.Clock;
@@ -15,7 +14,15 @@ import org.springframework.stereotype.Component;
 
 /** Stores each review's estimated price. It is reserved first, so that loops cannot exceed a cap together. */
 @Component
-public record SpendingStore(SqlClient sql, ModelUsageStore modelUsage, Clock clock) {
+public record SpendingStore(SqlClient sql, Clock clock) {
+    private static final String SPENT = """
+            WITH given (loop_id, run, midnight) AS (VALUES (?, ?, ?))
+            SELECT (SELECT sum(dollars) FROM spend WHERE loop_id = given.loop_id AND run = given.run AND NOT reserved) AS reviews_in_run,
+                   (SELECT sum(dollars) FROM spend WHERE spent_at >= midnight AND NOT (loop_id = given.loop_id AND reserved)) AS reviews_today,
+                   (SELECT sum(dollars) FROM model_usage WHERE day >= midnight) AS model_today, of_loop.*
+            FROM given, LATERAL (SELECT sum(dollars) FILTER (WHERE run = given.run) AS model_in_run,
+                                        sum(unpriced_tokens) FILTER (WHERE run = given.run) AS unpriced_in_run, %s
+                                 FROM model_usage WHERE loop_id = given.loop_id) AS of_loop""".formatted(ModelUsageStore.TOTALS);
 
     /** Returns false if another loop has just used the rest of the daily cap. The caller must hold a transaction. */
     public boolean reserve(Loop loop, String reviewer, double dollars, @Nullable Double dailyCap) {
@@ -64,21 +71,21 @@ public record SpendingStore(SqlClient sql, ModelUsageStore modelUsage, Clock clo
     }
 
     /** Includes what the loop's model runs cost. Its own reservation is excluded, as its next request would reuse it. */
-    public StoredLoop.EstimatedSpend getSpent(Loop loop) {
-        ModelUsage modelTotal = modelUsage.getTotal(loop.id());
-        return sql.prepare("""
-                        WITH given (loop_id, run, midnight) AS (VALUES (?, ?, ?))
-                        SELECT (SELECT sum(dollars) FROM spend WHERE loop_id = given.loop_id AND run = given.run AND NOT reserved) AS reviews_in_run,
-                               (SELECT sum(dollars) FROM spend WHERE spent_at >= midnight AND NOT (loop_id = given.loop_id AND reserved)) AS reviews_today,
-                               (SELECT sum(dollars) FROM model_usage WHERE day >= midnight) AS model_today, model_in_run, unpriced_in_run
-                        FROM given, LATERAL (SELECT sum(dollars) AS model_in_run, sum(unpriced_tokens) AS unpriced_in_run
-                                             FROM model_usage WHERE loop_id = given.loop_id AND run = given.run) AS in_run""", loop.id(), loop.run(), midnight())
-                .query(ResultRow.mapper(row -> new StoredLoop.EstimatedSpend(
+    Query<StoredLoop.EstimatedSpend> spentBy(Loop loop) {
+        return Query.of(
+                SPENT,
+                row -> new StoredLoop.EstimatedSpend(
                         new StoredLoop.Dollars(row.doubleValue("reviews_in_run"), row.doubleValue("model_in_run")),
                         new StoredLoop.Dollars(row.doubleValue("reviews_today"), row.doubleValue("model_today")),
                         row.longValue("unpriced_in_run"),
-                        modelTotal)))
-                .single();
+                        ModelUsageStore.mapTotals(row)),
+                loop.id(),
+                loop.run(),
+                midnight());
+    }
+
+    public StoredLoop.EstimatedSpend getSpent(Loop loop) {
+        return sql.list(spentBy(loop)).get(0);
     }
 
     /** Covers all loops, and includes their reservations. */

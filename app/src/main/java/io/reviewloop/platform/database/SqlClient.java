@@ -1,10 +1,18 @@
 package io.reviewloop.platform.database;
 
+import static java.util.Objects.requireNonNull;
+
 import io.reviewloop.platform.ids.NodeId;
 import io.reviewloop.platform.ids.TreeIsh;
+import java.sql.PreparedStatement;
 import java.time.Instant;
 import java.time.ZoneOffset;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.ArgumentPreparedStatementSetter;
+import org.springframework.jdbc.core.JdbcOperations;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
@@ -13,7 +21,7 @@ import org.springframework.stereotype.Component;
  * {@link VisibleRepositories} fills both places of a {@link VisibilitySql} condition.
  */
 @Component
-public record SqlClient(JdbcClient client) {
+public record SqlClient(JdbcClient client, JdbcOperations template) {
     public JdbcClient.StatementSpec prepare(String statement, @Nullable Object... parameters) {
         JdbcClient.StatementSpec spec = client.sql(statement);
         for (Object parameter : parameters) {
@@ -23,6 +31,24 @@ public record SqlClient(JdbcClient client) {
                     : spec.param(toJdbcValue(parameter));
         }
         return spec;
+    }
+
+    public <T> List<T> list(Query<T> query) {
+        return queryTogether(query).list(query);
+    }
+
+    /** Sends the queries in one round trip. They run in order, and each sees what was committed before it began. */
+    public QueryResults queryTogether(Query<?>... queries) {
+        String statements = Stream.of(queries).map(Query::statement).collect(Collectors.joining(";\n"));
+        var parameters = new ArgumentPreparedStatementSetter(Stream.of(queries)
+                .flatMap(query -> query.parameters().stream())
+                .map(SqlClient::toJdbcValue)
+                .toArray());
+        return requireNonNull(template.execute(statements, (PreparedStatement statement) -> {
+            parameters.setValues(statement);
+            statement.execute();
+            return new QueryResults(List.of(queries), statement);
+        }));
     }
 
     private static @Nullable Object toJdbcValue(@Nullable Object value) {

@@ -148,8 +148,10 @@ public final class Given {
 
     Given reviewWithBody(String body, CommitId requestedHead, int earlierOpenThreads) {
         storedReview(body, requestedHead, earlierOpenThreads);
+        RuleInput input = inputAfter(Duration.ZERO);
+        Review review = reviews.get(reviews.size() - 1);
         return record(ReviewBodyObserver.ofNewReview(
-                inputAfter(Duration.ZERO), reviews.get(reviews.size() - 1), seen.get(seen.size() - 1)));
+                input, review, seen.get(seen.size() - 1), input.snapshot().threadsOf(review)));
     }
 
     /** Adds a review that is stored, without any of the findings in its body. */
