@@ -13,6 +13,8 @@ public final class Main {
 
     public static void main(String[] arguments) {
         HttpClientFactory.allowProxyCredentials();
+        // Otherwise picocli opens every jar, to look for Groovy.
+        System.setProperty("picocli.disable.closures", "true");
         // Only serve has Spring to configure logging. Without this file, the other commands would log to standard
         // output, among their results.
         if (arguments.length > 0

@@ -3,11 +3,12 @@ package io.reviewloop.ui.cli;
 import io.reviewloop.platform.http.HttpClientFactory;
 import java.net.URI;
 import java.net.http.HttpClient;
+import java.security.GeneralSecurityException;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import javax.net.ssl.SSLContext;
-import javax.net.ssl.SSLParameters;
+import javax.net.ssl.TrustManager;
 import org.springframework.util.function.SingletonSupplier;
 
 /** The clients with which commands call a service. They follow no redirects, so a token goes only to its address. */
@@ -17,9 +18,8 @@ public final class ServiceHttpClients {
 
     private static final Supplier<HttpClient> SECURE = lazy(ServiceHttpClients::builder);
 
-    /** Java's default would load the trusted certificates, which takes longer than a whole call. */
-    private static final Supplier<HttpClient> PLAIN = lazy(
-            () -> builder().sslContext(new SSLContext(null, null, "none") {}).sslParameters(new SSLParameters()));
+    /** Java's default would read the trusted certificates, which adds a fifth to a command's time. */
+    private static final Supplier<HttpClient> PLAIN = lazy(() -> builder().sslContext(trustingNobody()));
 
     private ServiceHttpClients() {}
 
@@ -46,6 +46,16 @@ public final class ServiceHttpClients {
 
     private static HttpClient.Builder builder() {
         return HttpClientFactory.ofProcess().builder(Duration.ofSeconds(5));
+    }
+
+    private static SSLContext trustingNobody() {
+        try {
+            SSLContext context = SSLContext.getInstance("TLS");
+            context.init(null, new TrustManager[0], null);
+            return context;
+        } catch (GeneralSecurityException e) {
+            throw new IllegalStateException(e);
+        }
     }
 
     private static Supplier<HttpClient> lazy(Supplier<HttpClient.Builder> builder) {
