@@ -17,6 +17,7 @@ import org.springframework.http.HttpRequest;
 import org.springframework.http.client.ClientHttpRequestExecution;
 import org.springframework.http.client.ClientHttpRequestFactory;
 import org.springframework.http.client.ClientHttpResponse;
+import org.springframework.http.converter.HttpMessageConverters;
 import org.springframework.web.client.RestClient;
 
 /** What the GraphQL and REST clients share: the token, its rate limit, and the handling of their errors. */
@@ -24,6 +25,10 @@ public record GitHubApiAccess(GitHubHost host, BearerTokenSource bearer, RateLim
     private static final Duration INITIAL_RETRY_DELAY = Duration.ofMillis(250);
     private static final HttpClient CLIENT =
             HttpClientFactory.ofProcess().builder(Duration.ofSeconds(10)).build();
+
+    /** Converters are slow to create and to warm up, and each credential has several clients. */
+    private static final HttpMessageConverters CONVERTERS =
+            HttpMessageConverters.forClient().registerDefaults().build();
 
     public RestClient.Builder authenticatedClient() {
         return anonymousClient().requestInterceptor(this::sendAuthenticated);
@@ -68,7 +73,11 @@ public record GitHubApiAccess(GitHubHost host, BearerTokenSource bearer, RateLim
     }
 
     public RestClient.Builder anonymousClient() {
-        return RestClient.builder().requestFactory(createRequestFactory()).defaultHeader("User-Agent", "ReviewLoop");
+        return RestClient.builder()
+                .configureMessageConverters(
+                        converters -> CONVERTERS.forEach(converters.disableDefaults()::addCustomConverter))
+                .requestFactory(createRequestFactory())
+                .defaultHeader("User-Agent", "ReviewLoop");
     }
 
     public WriteDeadline startDeadline() {

@@ -32,8 +32,25 @@ public final class AuditSigner {
     private final String keyId;
     private final SecretMasker masker;
 
-    /** Bouncy Castle signs twenty times as fast as the JDK. It is loaded on first use, so as not to delay the start. */
-    private final Supplier<Ed25519PrivateKeyParameters> signingKey;
+    private final Supplier<SigningKey> signingKey;
+
+    /**
+     * Bouncy Castle signs twenty times as fast as the JDK, but its signed jar is slow to open. Only this class names its
+     * types, so the jar is opened at the first signature, and not during the start.
+     */
+    private static final class SigningKey {
+        private final Ed25519PrivateKeyParameters key;
+
+        SigningKey(byte[] seed) {
+            key = new Ed25519PrivateKeyParameters(seed);
+        }
+
+        byte[] sign(byte[] message) {
+            byte[] signature = new byte[Ed25519PrivateKeyParameters.SIGNATURE_SIZE];
+            key.sign(Ed25519.Algorithm.Ed25519, null, message, 0, message.length, signature, 0);
+            return signature;
+        }
+    }
 
     /** {@code seed} is the 32 bytes of an Ed25519 private key. */
     public AuditSigner(byte[] seed, SecretMasker masker) {
@@ -41,7 +58,7 @@ public final class AuditSigner {
         this.keyId = AuditPublicKeys.idOf(keys.getPublic());
         this.masker = masker;
         byte[] privateKey = seed.clone();
-        this.signingKey = SingletonSupplier.of(() -> new Ed25519PrivateKeyParameters(privateKey));
+        this.signingKey = SingletonSupplier.of(() -> new SigningKey(privateKey));
     }
 
     /** The JDK derives a public key only when it generates a pair, so the seed is given as the random bytes. */
@@ -107,9 +124,6 @@ public final class AuditSigner {
     }
 
     private String signature(String hash) {
-        byte[] message = hash.getBytes(UTF_8);
-        byte[] signature = new byte[Ed25519PrivateKeyParameters.SIGNATURE_SIZE];
-        signingKey.get().sign(Ed25519.Algorithm.Ed25519, null, message, 0, message.length, signature, 0);
-        return Base64.getEncoder().encodeToString(signature);
+        return Base64.getEncoder().encodeToString(signingKey.get().sign(hash.getBytes(UTF_8)));
     }
 }
