@@ -3,13 +3,11 @@ package io.reviewloop.notification;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.reviewloop.platform.http.HttpClientFactory;
+import io.reviewloop.platform.http.RetryAfter;
 import java.io.IOException;
 import java.net.URI;
 import java.time.Clock;
 import java.time.Duration;
-import java.time.Instant;
-import java.time.format.DateTimeFormatter;
-import java.time.format.DateTimeParseException;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpHeaders;
@@ -70,18 +68,7 @@ public record NotificationHttpEndpoint(URI url, Clock clock) {
         }
     }
 
-    /** The header holds either seconds or a date. */
     private @Nullable Duration retryAfter(@Nullable String header) {
-        if (header == null) {
-            return null;
-        }
-        try {
-            return header.matches("\\d{1,18}")
-                    ? Duration.ofSeconds(Long.parseLong(header))
-                    : Duration.between(
-                            clock.instant(), DateTimeFormatter.RFC_1123_DATE_TIME.parse(header, Instant::from));
-        } catch (DateTimeParseException e) {
-            return null;
-        }
+        return header == null ? null : RetryAfter.parse(header, clock.instant()).orElse(null);
     }
 }

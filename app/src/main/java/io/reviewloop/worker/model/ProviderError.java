@@ -1,15 +1,12 @@
 package io.reviewloop.worker.model;
 
+import io.reviewloop.platform.http.RetryAfter;
 import io.reviewloop.worker.WorkerFailure;
 import java.net.http.HttpHeaders;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.ZonedDateTime;
-import java.time.format.DateTimeFormatter;
-import java.time.format.DateTimeParseException;
 import java.util.Collections;
 import java.util.List;
-import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -93,25 +90,10 @@ record ProviderError(Cause cause, @Nullable Duration retryAfter, String output) 
 
     private static @Nullable Duration retryAfter(HttpHeaders headers, Instant now) {
         return headers.firstValue("retry-after-ms")
-                .flatMap(value -> parseAmount(value, 1))
-                .or(() -> headers.firstValue("retry-after")
-                        .flatMap(value -> parseAmount(value, 1000).or(() -> parseDate(value, now))))
-                .map(wait -> wait.isNegative() ? Duration.ZERO : Collections.min(List.of(wait, MAX_RETRY_AFTER)))
+                .flatMap(RetryAfter::parseMillis)
+                .or(() -> headers.firstValue("retry-after").flatMap(value -> RetryAfter.parse(value, now)))
+                .map(wait -> Collections.min(List.of(wait, MAX_RETRY_AFTER)))
                 .orElse(null);
-    }
-
-    private static Optional<Duration> parseAmount(String value, int millisPerUnit) {
-        return value.matches("\\d+(\\.\\d+)?")
-                ? Optional.of(Duration.ofMillis((long) Math.ceil(Double.parseDouble(value) * millisPerUnit)))
-                : Optional.empty();
-    }
-
-    private static Optional<Duration> parseDate(String value, Instant now) {
-        try {
-            return Optional.of(Duration.between(now, ZonedDateTime.parse(value, DateTimeFormatter.RFC_1123_DATE_TIME)));
-        } catch (DateTimeParseException e) {
-            return Optional.empty();
-        }
     }
 
     /**
