@@ -14,7 +14,7 @@ import io.reviewloop.testing.InstalledAgentCli;
 import io.reviewloop.testing.WorkerTaskFixtures;
 import io.reviewloop.worker.RepositoryInstructions;
 import io.reviewloop.worker.Worker;
-import io.reviewloop.worker.cli.QualifiedCliWorker;
+import io.reviewloop.worker.cli.SmokeTestedCliWorker;
 import io.reviewloop.workspace.git.Worktree;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -76,7 +76,7 @@ class RealAgentCliTest {
                 .flatMap(List::stream)
                 .map("--"::concat)
                 .toList();
-        return ((QualifiedCliWorker) new ApplicationBackend()
+        return ((SmokeTestedCliWorker) new ApplicationBackend()
                         .openJudge(all, folder.resolve("data"))
                         .worker())
                 .cliWorker();

@@ -15,7 +15,7 @@ import io.reviewloop.testing.WorkerTaskFixtures;
 import io.reviewloop.worker.Recap;
 import io.reviewloop.worker.RepositoryInstructions;
 import io.reviewloop.worker.Worker;
-import io.reviewloop.worker.cli.QualifiedCliWorker;
+import io.reviewloop.worker.cli.SmokeTestedCliWorker;
 import io.reviewloop.workspace.git.Worktree;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -71,7 +71,7 @@ class RealCopilotTest {
         List<String> all = Stream.concat(InstalledCopilot.settingsFor(model).stream(), Stream.of(settings))
                 .map("--"::concat)
                 .toList();
-        return ((QualifiedCliWorker)
+        return ((SmokeTestedCliWorker)
                         new ApplicationBackend().openJudge(all, folder).worker())
                 .cliWorker();
     }

@@ -5,11 +5,11 @@ import io.reviewloop.guard.ToolCallGuard;
 import io.reviewloop.platform.Problem;
 import io.reviewloop.worker.cli.CliDescription;
 import io.reviewloop.worker.cli.CliEnvironment;
-import io.reviewloop.worker.cli.CliQualification;
 import io.reviewloop.worker.cli.CliRunner;
 import io.reviewloop.worker.cli.CliSettings;
 import io.reviewloop.worker.cli.CliWorker;
-import io.reviewloop.worker.cli.QualifiedCliWorker;
+import io.reviewloop.worker.cli.SmokeRunTracker;
+import io.reviewloop.worker.cli.SmokeTestedCliWorker;
 import io.reviewloop.worker.command.CommandWorker;
 import io.reviewloop.worker.fallback.FallbackWorker;
 import io.reviewloop.worker.model.ModelWorker;
@@ -135,7 +135,7 @@ public final class WorkerFactory {
                         folder.resolve("runs"),
                         guard),
                 cli.models());
-        return new QualifiedCliWorker(
-                worker, new CliQualification(worker, folder.resolve("qualified"), clock), fallsBackToRules);
+        return new SmokeTestedCliWorker(
+                worker, new SmokeRunTracker(worker, folder.resolve("qualified"), clock), fallsBackToRules);
     }
 }

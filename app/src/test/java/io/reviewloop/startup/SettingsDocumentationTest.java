@@ -51,7 +51,7 @@ class SettingsDocumentationTest {
                     String value = row.defaults().replace("`", "").replace("~", "${user.home}");
                     assertThat(effectOf(name, name + "=" + value))
                             .as("%s on the page", name)
-                            .isEqualTo(effectOf(name));
+                            .isEqualTo(name.startsWith(WATCH_RULE) ? effectOf(name) : valueOf(name, untouched));
                     stated.add(name);
                 }
             }

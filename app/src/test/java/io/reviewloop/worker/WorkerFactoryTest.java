@@ -29,7 +29,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Tests choosing a worker, qualifying Copilot CLI and classifying its failures. A shell script replaces the CLI. */
+/** Tests choosing a worker, the smoke run of Copilot CLI and classifying its failures. A shell script replaces the CLI. */
 class WorkerFactoryTest {
     private static final Worker.TaskContext BRIEF = WorkerTaskFixtures.taskContext(RepositoryInstructions.NONE);
     private static final String DECIDES = """
@@ -307,7 +307,7 @@ class WorkerFactoryTest {
             smoke   | answer '{"word": "guess"}'                        | did not read a file
             smoke   | answer "{\\"word\\": \\"$(cat word.txt)\\"}"      | did not edit a file
             """)
-    void whenCopilotIsRequiredAndDoesNotQualifyNothingIsDecided(String file, String content, String message)
+    void whenCopilotIsRequiredAndFailsItsSmokeRunNothingIsDecided(String file, String content, String message)
             throws Exception {
         write(file, content);
         Worker worker = pick("kind=copilot-cli");

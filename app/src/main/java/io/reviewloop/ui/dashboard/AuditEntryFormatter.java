@@ -12,7 +12,10 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Words an audit event for a page. The export has it exactly as signed. Templates access it as {@code show.audit}. */
+/**
+ * Words an audit event for a page. Templates access it as {@code show.audit}. It recognises events by their summaries,
+ * because stored entries are signed, and so no migration can give them a type. The export has them exactly as signed.
+ */
 public final class AuditEntryFormatter {
     private static final Pattern DECISION =
             Pattern.compile("(?:Finding|Decided finding) (\\d+): (FIX|DECLINE|ESCALATE)\\.");

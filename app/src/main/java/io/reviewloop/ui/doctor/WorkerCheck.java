@@ -5,7 +5,7 @@ import io.reviewloop.worker.Worker;
 import io.reviewloop.worker.cli.CliRunner;
 import io.reviewloop.worker.cli.CliSmokeTest;
 import io.reviewloop.worker.cli.CliWorker;
-import io.reviewloop.worker.cli.QualifiedCliWorker;
+import io.reviewloop.worker.cli.SmokeTestedCliWorker;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
@@ -24,8 +24,8 @@ public final class WorkerCheck {
     public static void run(Worker worker, Supplier<Worker> trialWorker, Consumer<DoctorResult> report) {
         worker.prepare();
         String warnings = String.join(" ", worker.warnings());
-        CliRunner cli = worker instanceof QualifiedCliWorker qualified
-                ? qualified.cliWorker().cli()
+        CliRunner cli = worker instanceof SmokeTestedCliWorker tested
+                ? tested.cliWorker().cli()
                 : null;
         if (!warnings.isEmpty()) {
             // Without a CLI this is only a warning, because the operator may want the rules worker.
@@ -38,7 +38,7 @@ public final class WorkerCheck {
                     NAME, cli != null ? describe(cli) : "The %s worker is ready.".formatted(worker.name())));
         }
         report.accept(
-                warnings.isEmpty() && trialWorker.get() instanceof QualifiedCliWorker trial
+                warnings.isEmpty() && trialWorker.get() instanceof SmokeTestedCliWorker trial
                         ? checkGuardHook(trial.cliWorker())
                         : DoctorResult.skipped(
                                 HOOK_CHECK,

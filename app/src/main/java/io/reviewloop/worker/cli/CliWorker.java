@@ -109,27 +109,18 @@ public record CliWorker(CliRunner cli, Models models) implements Worker {
     /** The CLI's options ignore these files too, but a later version may load one that its options do not cover. */
     private CliRunner.Outcome runWithoutAgentFiles(CliRun run, List<Assignment> assignments, Worktree worktree)
             throws TaskFailedException {
-        HiddenAgentFiles hiddenFiles;
+        List<String> files =
+                assignments.stream().map(each -> each.finding().remark().path()).toList();
         try {
-            hiddenFiles = HiddenAgentFiles.hideIn(
-                    worktree,
-                    assignments.stream()
-                            .map(each -> each.finding().remark().path())
-                            .toList());
+            var outcome = HiddenAgentFiles.hideDuring(worktree, files, () -> cli.run(run));
+            if (!outcome.overwritten().isEmpty()) {
+                throw TaskFailedException.wroteToHiddenFile(
+                        outcome.overwritten().get(0));
+            }
+            return outcome.result();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        CliRunner.Outcome outcome;
-        List<String> overwritten;
-        try {
-            outcome = cli.run(run);
-        } finally {
-            overwritten = hiddenFiles.restore();
-        }
-        if (!overwritten.isEmpty()) {
-            throw TaskFailedException.wroteToHiddenFile(overwritten.get(0));
-        }
-        return outcome;
     }
 
     private static <T> T read(CliRunner.Outcome outcome, WorkerAnswerParser.Reader<T> reader)

@@ -5,7 +5,10 @@ import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 
-/** A pattern that the model wrote. Matching has a time limit, because a regular expression can run for years. */
+/**
+ * A pattern that the model wrote. Matching has a time limit, because a regular expression can run for years. Its globs
+ * do not use {@code Glob}, whose matcher cannot be stopped.
+ */
 final class SearchPattern {
     private static final Pattern GLOB_TOKEN = Pattern.compile("(?s)\\*\\*/|\\*\\*|\\[[\\w-]+]|.");
 

@@ -37,8 +37,29 @@ public record HiddenAgentFiles(Worktree worktree, List<String> hidden) {
                 || (INSTRUCTIONS.matcher(path).matches() && !filesOfTask.contains(path));
     }
 
+    public interface Work<T, E extends Exception> {
+        T run() throws E;
+    }
+
+    /** {@code overwritten} lists the hidden files that the worker tried to write. They have been restored. */
+    public record Outcome<T>(T result, List<String> overwritten) {}
+
+    /** Hides the files while the work runs, and restores them however it ends. */
+    public static <T, E extends Exception> Outcome<T> hideDuring(
+            Worktree worktree, Collection<String> filesOfTask, Work<T, E> work) throws E, IOException {
+        HiddenAgentFiles hiddenFiles = hideIn(worktree, filesOfTask);
+        T result;
+        List<String> overwritten;
+        try {
+            result = work.run();
+        } finally {
+            overwritten = hiddenFiles.restore();
+        }
+        return new Outcome<>(result, overwritten);
+    }
+
     /** Hides the files. Also gives the worktree its own git repository, because the worker cannot see the mirror. */
-    public static HiddenAgentFiles hideIn(Worktree worktree, Collection<String> filesOfTask) throws IOException {
+    private static HiddenAgentFiles hideIn(Worktree worktree, Collection<String> filesOfTask) throws IOException {
         Git git = worktree.git();
         worktree.detachGit(worktree.head(), worktree.captureTree());
         List<String> hidden = Git.splitAtNul(new String(git.runForBytes("ls-files -z"), UTF_8)).stream()
@@ -70,7 +91,7 @@ public record HiddenAgentFiles(Worktree worktree, List<String> hidden) {
     }
 
     /** Restores the hidden files. Returns the paths that the worker wrote to without having seen the originals. */
-    public List<String> restore() {
+    private List<String> restore() {
         List<String> overwritten = hidden.stream()
                 .filter(path -> Files.exists(worktree.folder().resolve(path), LinkOption.NOFOLLOW_LINKS))
                 .toList();

@@ -135,15 +135,8 @@ public final class WorkerLauncher {
         if (!confines(fork)) {
             return new Outcome(run(process, access, launch), List.of());
         }
-        HiddenAgentFiles hiddenFiles = HiddenAgentFiles.hideIn(task.worktree(), task.files());
-        ProcessReport report;
-        List<String> overwritten;
-        try {
-            report = run(process, access, launch).withAdviceIfUnexplained(ADVICE);
-        } finally {
-            overwritten = hiddenFiles.restore();
-        }
-        return new Outcome(report, overwritten);
+        var outcome = HiddenAgentFiles.hideDuring(task.worktree(), task.files(), () -> run(process, access, launch));
+        return new Outcome(outcome.result().withAdviceIfUnexplained(ADVICE), outcome.overwritten());
     }
 
     /** Runs the program unconfined unless this launcher {@link #confines} it, so it must restrict its own tools. */

@@ -17,16 +17,16 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A worker that gives a task to a CLI only while it passes its qualification.
+ * A worker that gives a task to a CLI only while it passes its smoke runs.
  *
  * @param fallsBack whether the rules worker takes the task on a machine where the CLI has never worked
  */
-public record QualifiedCliWorker(CliWorker cliWorker, CliQualification qualification, boolean fallsBack)
+public record SmokeTestedCliWorker(CliWorker cliWorker, SmokeRunTracker smokeRuns, boolean fallsBack)
         implements Worker {
 
     @Override
     public void prepare() {
-        qualification.checkForFailure();
+        smokeRuns.checkForFailure();
     }
 
     @Override
@@ -36,11 +36,11 @@ public record QualifiedCliWorker(CliWorker cliWorker, CliQualification qualifica
 
     @Override
     public List<String> warnings() {
-        return qualification
+        return smokeRuns
                 .cachedFailure()
-                .map(failedQualification -> fallback(failedQualification)
+                .map(failedRun -> fallback(failedRun)
                         .map(Worker::warnings)
-                        .orElse(List.of(failedQualification.failure().reason())))
+                        .orElse(List.of(failedRun.failure().reason())))
                 .orElse(List.of());
     }
 
@@ -75,36 +75,33 @@ public record QualifiedCliWorker(CliWorker cliWorker, CliQualification qualifica
 
     /** Returns the worker that would get the next task, based on the last check. */
     private Worker expectedWorker() {
-        return qualification.cachedFailure().flatMap(this::fallback).orElse(cliWorker);
+        return smokeRuns.cachedFailure().flatMap(this::fallback).orElse(cliWorker);
     }
 
     /**
      * There is no fallback if a model has worked here before or its provider is only down. Waiting is better than
      * letting the rules worker decide in the model's place.
      */
-    private Optional<Worker> fallback(CliQualification.FailedQualification failedQualification) {
-        return fallsBack
-                        && !failedQualification.passedBefore()
-                        && failedQualification.failure().kind() != WorkerFailure.Kind.OUTAGE
-                ? Optional.of(new NoModelWorker(failedQualification.failure().reason()))
+    private Optional<Worker> fallback(SmokeRunTracker.FailedRun failedRun) {
+        return fallsBack && !failedRun.passedBefore() && failedRun.failure().kind() != WorkerFailure.Kind.OUTAGE
+                ? Optional.of(new NoModelWorker(failedRun.failure().reason()))
                 : Optional.empty();
     }
 
     private <T> WorkerResult<T> call(Function<Worker, WorkerResult<T>> task) {
-        CliQualification.FailedQualification failedQualification =
-                qualification.checkForFailure().orElse(null);
-        if (failedQualification == null) {
+        SmokeRunTracker.FailedRun failedRun = smokeRuns.checkForFailure().orElse(null);
+        if (failedRun == null) {
             return task.apply(cliWorker);
         }
-        Optional<Worker> fallback = fallback(failedQualification);
+        Optional<Worker> fallback = fallback(failedRun);
         if (fallback.isPresent()) {
             return task.apply(fallback.get());
         }
-        if (failedQualification.failure().isUnavailable()) {
-            return new WorkerResult.Failed<>(failedQualification.failure());
+        if (failedRun.failure().isUnavailable()) {
+            return new WorkerResult.Failed<>(failedRun.failure());
         }
         throw new Problem(
                 Problem.Kind.UPSTREAM,
-                failedQualification.failure().reason() + " A loop that stopped for this goes on when it is resumed.");
+                failedRun.failure().reason() + " A loop that stopped for this goes on when it is resumed.");
     }
 }

@@ -24,16 +24,16 @@ import org.springframework.util.DigestUtils;
  * Checks that this version of a CLI works with the configured models. A success is stored as a file, because it
  * applies only to this machine. A failure is cached only briefly, because signing in may fix it.
  */
-public final class CliQualification {
-    private static final Logger log = LoggerFactory.getLogger(CliQualification.class);
+public final class SmokeRunTracker {
+    private static final Logger log = LoggerFactory.getLogger(SmokeRunTracker.class);
     private static final Duration FAILURE_CACHE_TIME = Duration.ofMinutes(1);
 
     /**
-     * Why the CLI does not qualify.
+     * Why the CLI failed its smoke run.
      *
      * @param passedBefore whether any smoke test has ever passed with this data folder
      */
-    record FailedQualification(WorkerFailure failure, boolean passedBefore, Instant at) {}
+    record FailedRun(WorkerFailure failure, boolean passedBefore, Instant at) {}
 
     private final CliRunner cli;
     private final List<CliSmokeTest> smokeTests;
@@ -41,9 +41,9 @@ public final class CliQualification {
     private final Clock clock;
 
     private final ReentrantLock lock = new ReentrantLock();
-    private volatile @Nullable FailedQualification lastFailure;
+    private volatile @Nullable FailedRun lastFailure;
 
-    public CliQualification(CliWorker worker, Path passedFolder, Clock clock) {
+    public SmokeRunTracker(CliWorker worker, Path passedFolder, Clock clock) {
         this.cli = worker.cli();
         this.smokeTests = CliSmokeTest.neededFor(worker.models());
         this.passedFolder = passedFolder;
@@ -51,7 +51,7 @@ public final class CliQualification {
     }
 
     /** Returns why the last check failed, if it did. Never blocks. */
-    Optional<FailedQualification> cachedFailure() {
+    Optional<FailedRun> cachedFailure() {
         return Optional.ofNullable(lastFailure);
     }
 
@@ -59,14 +59,14 @@ public final class CliQualification {
      * Returns why the CLI must not be given a task now, if there is a reason. The version is read each time, because
      * the CLI can be updated while the service runs.
      */
-    Optional<FailedQualification> checkForFailure() {
+    Optional<FailedRun> checkForFailure() {
         try {
             lock.lockInterruptibly();
         } catch (InterruptedException e) {
             throw new CancellationException("Interrupted while waiting for a smoke run");
         }
         try {
-            FailedQualification last = lastFailure;
+            FailedRun last = lastFailure;
             if (last == null || !clock.instant().isBefore(last.at().plus(FAILURE_CACHE_TIME))) {
                 lastFailure = runSmokeTests();
             }
@@ -76,24 +76,24 @@ public final class CliQualification {
         }
     }
 
-    private @Nullable FailedQualification runSmokeTests() {
+    private @Nullable FailedRun runSmokeTests() {
         try {
             String version = cli.version();
             for (CliSmokeTest run : smokeTests) {
-                qualify(version, run);
+                runUnlessPassed(version, run);
             }
             return null;
         } catch (TaskFailedException e) {
             log.warn(
-                    "{} does not qualify. {} {}",
+                    "{} cannot be used. {} {}",
                     cli.description().title(),
                     e.reason(),
                     TextFormat.truncate(TextFormat.oneLine(e.details().output()), 2000));
-            return new FailedQualification(e.details(), Files.isDirectory(passedFolder), clock.instant());
+            return new FailedRun(e.details(), Files.isDirectory(passedFolder), clock.instant());
         }
     }
 
-    private void qualify(String version, CliSmokeTest run) throws TaskFailedException {
+    private void runUnlessPassed(String version, CliSmokeTest run) throws TaskFailedException {
         CliEnvironment environment = cli.environment();
         String subject = "%s %s with %s"
                 .formatted(
