@@ -11,8 +11,6 @@ import io.reviewloop.loop.events.FindingEvent;
 import io.reviewloop.loop.events.LoopEvent;
 import io.reviewloop.loop.events.LoopUpdate;
 import io.reviewloop.loop.events.ReviewEvent;
-import io.reviewloop.platform.database.QueryResults;
-import io.reviewloop.platform.database.SqlClient;
 import io.reviewloop.review.Decision;
 import io.reviewloop.review.Evidence;
 import io.reviewloop.review.Finding;
@@ -25,7 +23,6 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import org.springframework.dao.support.DataAccessUtils;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.support.TransactionTemplate;
 
@@ -44,7 +41,7 @@ public record LoopDatabase(
         SlashCommandReceiptStore receipts,
         SpendingStore spending,
         AuditRecordStore auditRecords,
-        SqlClient sql,
+        StoredLoopStore storedLoops,
         TransactionTemplate transactions,
         Clock clock) {
 
@@ -56,29 +53,7 @@ public record LoopDatabase(
     }
 
     public StoredLoop load(Loop loop) {
-        long id = loop.id();
-        var seen = ReviewStore.ofLoop(id);
-        var requests = ReviewStore.requestsOfLoop(id);
-        var found = FindingStore.ofLoop(id);
-        var made = ChangeStore.ofLoop(id);
-        var recapped = RecapStore.ofLoop(id);
-        var approved = ProposalStore.approvedOfLoop(id);
-        var openIntent = IntentStore.openOfLoop(id);
-        var received = SlashCommandReceiptStore.ofLoop(id);
-        var spent = spending.spentBy(loop);
-        QueryResults rows =
-                sql.queryTogether(seen, requests, found, made, recapped, approved, openIntent, received, spent);
-        return new StoredLoop(
-                loop,
-                rows.list(seen),
-                rows.list(requests),
-                rows.list(found),
-                rows.list(made),
-                rows.list(recapped),
-                rows.list(approved),
-                DataAccessUtils.singleResult(rows.list(openIntent)),
-                rows.list(received),
-                rows.single(spent));
+        return storedLoops.load(loop);
     }
 
     public StoredLoop reload(Loop claimed) {

@@ -92,7 +92,7 @@ class LoopDatabaseTest {
                 real.receipts(),
                 real.spending(),
                 real.auditRecords(),
-                real.sql(),
+                real.storedLoops(),
                 real.transactions(),
                 Clock.fixed(NOW, ZoneOffset.UTC));
         var shipped = new LoopStatus(
