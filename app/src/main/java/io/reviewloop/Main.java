@@ -9,21 +9,25 @@ import java.util.List;
 import picocli.CommandLine;
 
 public final class Main {
+    /** The commands that do their work in this process, apart from serve. */
+    private static final List<String> WITHOUT_SERVICE =
+            List.of("run", "init", "eval", "doctor", "check", "backup", "restore");
+
     private Main() {}
 
     public static void main(String[] arguments) {
         HttpClientFactory.allowProxyCredentials();
         // Otherwise picocli opens every jar, to look for Groovy.
         System.setProperty("picocli.disable.closures", "true");
-        // Only serve has Spring to configure logging. Without this file, the other commands would log to standard
-        // output, among their results.
-        if (arguments.length > 0
-                && List.of("run", "init", "eval", "doctor", "check", "backup", "restore")
-                        .contains(arguments[0])) {
+        String command = arguments.length == 0 ? "" : arguments[0];
+        if (WITHOUT_SERVICE.contains(command)) {
+            // Only serve has Spring to configure logging. Without this file, the others would log to standard output,
+            // among their results.
             System.setProperty("logback.configurationFile", "logback-eval.xml");
+        } else if (!command.equals("serve")) {
+            ServiceHttpClients.prepare();
         }
-        if (arguments.length > 0
-                && List.of("run", "init", "serve", "doctor", "check").contains(arguments[0])) {
+        if (List.of("run", "init", "serve", "doctor", "check").contains(command)) {
             exitIfProxyIsMalformed();
         }
         int status = new ReviewLoopCommand(new ApplicationBackend(), ProcessContext.ofProcess()).execute(arguments);

@@ -82,9 +82,6 @@ public record ReviewLoopCommand(CommandBackend backend, ProcessContext process) 
             if (standsAlone
                     && arguments.length > 0
                     && command.getAnnotation(Command.class).name().equals(arguments[0])) {
-                if (ClientCommand.class.isAssignableFrom(command)) {
-                    ServiceHttpClients.prepare();
-                }
                 CommandSpec spec = CommandSpec.wrapWithoutInspection(this)
                         .name(root.name())
                         .versionProvider(new Version())

@@ -28,7 +28,7 @@ public final class ServiceHttpClients {
     }
 
     /** Loads the usual client and the JSON library on a second thread, while the first reads the arguments. */
-    static void prepare() {
+    public static void prepare() {
         new Thread(() -> {
                     var unused = PLAIN.get();
                     var unusedTree = JsonTrees.read("{}");
