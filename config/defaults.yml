@@ -101,6 +101,8 @@ spring:
   datasource.hikari:
     # A request learns of an outage soon, and a pass gives its thread back.
     connection-timeout: 5000
+    # Each connection is a PostgreSQL process and a slow password check, so the rest are opened when they are needed.
+    minimum-idle: 3
     # A node that freezes inside a transaction would otherwise keep its locks, Quartz's among them, from all the others.
     connection-init-sql: SET idle_in_transaction_session_timeout = '20s'
     # For a server that vanishes without a word. Longer than any migration takes.

@@ -45,7 +45,7 @@ public final class ServiceProcess implements AutoCloseable {
         // The same JVM options as in the launcher script.
         command.addAll(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-Xms128m",
+                "-Xms256m",
                 "-XX:TieredStopAtLevel=1",
                 "-XX:+UseSerialGC",
                 "-jar",
