@@ -111,8 +111,12 @@ public record FindingStore(SqlClient sql) {
                 .update();
     }
 
+    /** Looks up each id alone. Until its statistics catch up, PostgreSQL would otherwise read all of a loop's findings. */
     public List<Finding> findByIds(long loopId, long[] ids) {
-        return sql.prepare("SELECT * FROM finding WHERE loop_id = ? AND id = ANY (?)", loopId, ids)
+        return sql.prepare("""
+                        SELECT found.* FROM (SELECT DISTINCT unnest(?)) AS wanted (id),
+                            LATERAL (SELECT * FROM finding WHERE id = wanted.id LIMIT 1) AS found
+                        WHERE found.loop_id = ?""", ids, loopId)
                 .query(ResultRow.mapper(FindingStore::finding))
                 .list();
     }
