@@ -24,7 +24,8 @@ public final class Main {
             // Only serve has Spring to configure logging. Without this file, the others would log to standard output,
             // among their results.
             System.setProperty("logback.configurationFile", "logback-eval.xml");
-        } else if (!command.equals("serve")) {
+        } else if (command.matches("[a-z]+")
+                && !List.of("serve", "demo", "completion").contains(command)) {
             ServiceHttpClients.prepare();
         }
         if (List.of("run", "init", "serve", "doctor", "check").contains(command)) {
