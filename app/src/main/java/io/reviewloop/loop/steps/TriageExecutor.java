@@ -53,10 +53,10 @@ record TriageExecutor(
                     .map(finding -> withExcerpt(context, finding, worktree))
                     .filter(finding -> !decideIfExactRepeat(context, finding))
                     .toList();
+            var selector = new PrecedentSelector(
+                    precedents.findInUse(context.pullRequest().repositoryId()),
+                    context.loop().id());
             for (List<Finding> batch : Lists.batches(findings, Worker.FINDINGS_PER_TASK)) {
-                var selector = new PrecedentSelector(
-                        precedents.findInUse(context.pullRequest().repositoryId()),
-                        context.loop().id());
                 List<Worker.Assignment> assignments = batch.stream()
                         .map(finding -> context.assignment(finding)
                                 .withCandidates(RepeatedFindingRules.candidates(finding, context.stored()))

@@ -116,7 +116,7 @@ public record FindingStore(SqlClient sql) {
         return sql.prepare("""
                         SELECT found.* FROM (SELECT DISTINCT unnest(?)) AS wanted (id),
                             LATERAL (SELECT * FROM finding WHERE id = wanted.id LIMIT 1) AS found
-                        WHERE found.loop_id = ?""", ids, loopId)
+                        WHERE found.loop_id = ? ORDER BY found.id""", ids, loopId)
                 .query(ResultRow.mapper(FindingStore::finding))
                 .list();
     }
