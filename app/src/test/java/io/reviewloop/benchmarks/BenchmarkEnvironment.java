@@ -38,11 +38,11 @@ final class BenchmarkEnvironment implements AutoCloseable {
     private final SingleConnectionDataSource connection;
 
     BenchmarkEnvironment(Path folder, String... settings) throws IOException {
-        this(ServiceNode.JAR, List.of(), folder, settings);
+        this(Checkout.CURRENT, List.of(), folder, settings);
     }
 
     /** {@code wrapper} is a command that sets something up, and then executes the rest of its arguments. */
-    BenchmarkEnvironment(Path jar, List<String> wrapper, Path folder, String... settings) throws IOException {
+    BenchmarkEnvironment(Checkout checkout, List<String> wrapper, Path folder, String... settings) throws IOException {
         github = Sandbox.start(folder.resolve("github"), Clock.systemUTC(), Sandbox.Schema.CURRENT);
         github.rateLimit().lift();
         List<String> all = new ArrayList<>(List.of(
@@ -52,7 +52,7 @@ final class BenchmarkEnvironment implements AutoCloseable {
                 // The loops must still be waiting when the last one has been registered.
                 "reviewloop.review.timeout=4h"));
         all.addAll(List.of(settings));
-        node = ServiceNode.start(jar, folder.resolve("data"), wrapper, all);
+        node = checkout.startNode(folder.resolve("data"), wrapper, all);
         api = node.api();
         connection = new SingleConnectionDataSource(
                 "jdbc:postgresql://127.0.0.1:%s/postgres"

@@ -1,8 +1,12 @@
 package io.reviewloop.benchmarks;
 
+import io.reviewloop.testing.ServiceNode;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /** A built checkout of ReviewLoop. */
 record Checkout(Path root) {
@@ -18,6 +22,13 @@ record Checkout(Path root) {
                             .formatted(named.get().jar()));
         }
         return named;
+    }
+
+    ServiceNode startNode(Path data, List<String> wrapper, List<String> settings) throws IOException {
+        String documented = Files.readString(root.resolve("docs/settings.md"));
+        Predicate<String> hasSetting =
+                name -> documented.contains("`" + name.replaceFirst("profiles\\.\\w+", "profiles.NAME") + "`");
+        return ServiceNode.start(jar(), hasSetting, data, wrapper, settings);
     }
 
     Path jar() {

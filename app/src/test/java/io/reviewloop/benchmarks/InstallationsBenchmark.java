@@ -50,9 +50,9 @@ class InstallationsBenchmark {
     void fiftyInstallationsByPolling() throws Exception {
         ExecutorService threads = Executors.newFixedThreadPool(2);
         List<Callable<List<ReactionTimer>>> runs =
-                new ArrayList<>(List.of(() -> measurePolling("now", ServiceNode.JAR)));
+                new ArrayList<>(List.of(() -> measurePolling("now", Checkout.CURRENT)));
         // The two run side by side, each with its own sandbox and database, because they mostly wait.
-        BEFORE.ifPresent(before -> runs.add(() -> measurePolling("before", before.jar())));
+        BEFORE.ifPresent(before -> runs.add(() -> measurePolling("before", before)));
         List<Future<List<ReactionTimer>>> results = threads.invokeAll(runs);
         threads.shutdown();
         for (Future<?> result : results) {
@@ -65,9 +65,9 @@ class InstallationsBenchmark {
     }
 
     /** Returns the lag with every installation responding, and then with the first one hanging. */
-    private List<ReactionTimer> measurePolling(String name, Path jar) throws Exception {
+    private List<ReactionTimer> measurePolling(String name, Checkout checkout) throws Exception {
         try (var environment =
-                new InstallationsEnvironment(jar, Files.createDirectory(folder.resolve(name)), 1, INSTALLATIONS)) {
+                new InstallationsEnvironment(checkout, Files.createDirectory(folder.resolve(name)), 1, INSTALLATIONS)) {
             environment.createWaitingLoops(500 / DIVISOR, 1);
             environment.github.delayCalls(Duration.ofMillis(200));
             Installation first = environment.installations.get(0);
@@ -108,7 +108,7 @@ class InstallationsBenchmark {
 
     @Test
     void aHundredThousandWithWebhooksOnTwoNodes() throws Exception {
-        try (var environment = new InstallationsEnvironment(ServiceNode.JAR, folder, 2, INSTALLATIONS)) {
+        try (var environment = new InstallationsEnvironment(Checkout.CURRENT, folder, 2, INSTALLATIONS)) {
             environment.createWaitingLoops(2000 / DIVISOR, 2);
             waitFor(INTERVAL);
             List<WaitingLoop> reviewed = new ArrayList<>();

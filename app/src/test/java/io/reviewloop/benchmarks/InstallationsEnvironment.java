@@ -42,7 +42,7 @@ final class InstallationsEnvironment implements AutoCloseable {
     private final TestDatabase database;
     private final SingleConnectionDataSource connection;
 
-    InstallationsEnvironment(Path jar, Path folder, int nodeCount, int installationCount) throws IOException {
+    InstallationsEnvironment(Checkout checkout, Path folder, int nodeCount, int installationCount) throws IOException {
         github = Sandbox.start(folder.resolve("github"), Clock.systemUTC(), Sandbox.Schema.CURRENT);
         IntStream.range(0, installationCount)
                 .mapToObj("owner-%d"::formatted)
@@ -63,7 +63,7 @@ final class InstallationsEnvironment implements AutoCloseable {
                 "reviewloop.worker.command=" + String.join(",", github.workerCommand()),
                 "reviewloop.review.timeout=4h"));
         for (int number = 0; number < nodeCount; number++) {
-            nodes.add(ServiceNode.start(jar, folder.resolve("node-" + number), List.of(), settings));
+            nodes.add(checkout.startNode(folder.resolve("node-" + number), List.of(), settings));
         }
     }
 

@@ -3,26 +3,21 @@ package io.reviewloop.benchmarks;
 import static io.reviewloop.benchmarks.BenchmarkEnvironment.report;
 import static io.reviewloop.sandbox.InlineComment.on;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import io.reviewloop.sandbox.CopilotScript;
 import io.reviewloop.sandbox.FakeAccount;
-import io.reviewloop.sandbox.FakePullRequest;
 import io.reviewloop.sandbox.FakeThread;
 import io.reviewloop.sandbox.InlineComment;
 import io.reviewloop.testing.LoopHandle;
 import io.reviewloop.testing.SampleData;
-import io.reviewloop.testing.ServiceNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
@@ -44,101 +39,40 @@ class PassBenchmark {
         "reviewloop.github.writes-per-minute=1000000",
         "reviewloop.github.writes-per-hour=1000000"
     };
-    private static final List<String> FILES = List.of("a.txt", "b.txt", "c.txt", "d.txt", "e.txt");
     private static final int WARM_UP_ROUNDS = 5;
     private static final int MEASURED_ROUNDS = 20;
 
     @TempDir
     Path folder;
 
-    private record RoundCost(
-            TimingStatistics time, long cpuMillis, GitProcessCounter.Count git, int writes, int points) {}
-
     @Test
     void aRoundOfFiveFindings() throws IOException {
-        RoundCost now = measureRounds(ServiceNode.JAR);
-        report("A round of five fixes, from the review to the next request: %s", now);
-        if (BEFORE.isPresent()) {
-            RoundCost before = measureRounds(BEFORE.get().jar());
-            report("Before: %s", before);
-            assertThat(now.git().started()).isLessThanOrEqualTo(before.git().started() / 2);
-            assertThat(now.time().mean()).isLessThanOrEqualTo(before.time().mean() / 2);
-        }
-        assertThat(now.git().started()).isLessThanOrEqualTo(50);
-        assertThat(now.time().percentile(95)).isLessThan(2);
-    }
-
-    private RoundCost measureRounds(Path jar) throws IOException {
-        Path home = Files.createTempDirectory(folder, "round");
-        var git = new GitProcessCounter(home.resolve("bin"));
-        try (var service = new BenchmarkEnvironment(jar, git.wrapper(), home, UNPACED)) {
-            service.github.webhooks().sendTo(service.api.url());
-            List<Duration> times = new ArrayList<>();
+        try (var now = new RoundTimer(Checkout.CURRENT, folder, UNPACED);
+                RoundTimer before = BEFORE.isPresent() ? new RoundTimer(BEFORE.get(), folder, UNPACED) : null) {
+            // They take turns, so that a change in the machine's speed affects both.
+            List<RoundTimer> timers = before == null ? List.of(now) : List.of(now, before);
             for (int number = 0; number < WARM_UP_ROUNDS; number++) {
-                FakePullRequest pr = openWithFiveFiles(service, "warm-up-" + number);
-                LoopHandle loop = registerAndAwaitReview(service, pr);
-                runRound(pr, loop);
-                loop.act("stop");
+                timers.forEach(RoundTimer::warmUp);
             }
-            double cpuSeconds = 0;
             for (int number = 0; number < MEASURED_ROUNDS; number++) {
-                FakePullRequest pr = openWithFiveFiles(service, "ferry-" + number);
-                LoopHandle loop = registerAndAwaitReview(service, pr);
-                cpuSeconds -= service.cpuSeconds();
-                times.add(runRound(pr, loop));
-                cpuSeconds += service.cpuSeconds();
-                loop.act("stop");
+                for (RoundTimer timer : timers) {
+                    timer.measure();
+                }
             }
 
-            // Counting slows git down, so it gets a round of its own.
-            FakePullRequest pr = openWithFiveFiles(service, "counted");
-            LoopHandle loop = registerAndAwaitReview(service, pr);
-            int spent = service.pointsSpent();
-            git.start();
-            runRound(pr, loop);
-            return new RoundCost(
-                    TimingStatistics.of(times),
-                    Math.round(cpuSeconds * 1000 / MEASURED_ROUNDS),
-                    git.count(),
-                    pr.mutations().size(),
-                    service.pointsSpent() - spent);
+            RoundTimer.Cost cost = now.finish();
+            report("A round of five fixes, from the review to the next request: %s", cost);
+            if (before != null) {
+                RoundTimer.Cost earlier = before.finish();
+                double share = cost.time().mean() / earlier.time().mean();
+                report("Before: %s. The time is now %.2f of that.", earlier, share);
+                assertThat(cost.git().started())
+                        .isLessThanOrEqualTo(earlier.git().started() / 2);
+                assertThat(share).isLessThanOrEqualTo(0.5);
+            }
+            assertThat(cost.git().started()).isLessThanOrEqualTo(50);
+            assertThat(cost.time().percentile(95)).isLessThan(2);
         }
-    }
-
-    private static FakePullRequest openWithFiveFiles(BenchmarkEnvironment service, String name) {
-        FakePullRequest pr = service.github
-                .createRepository("harbour/" + name, Map.of(".github/reviewloop.yml", "verify: test -f a.txt\n"))
-                .openPullRequest(
-                        "Add the timetable",
-                        FILES.stream().collect(Collectors.toMap(file -> file, file -> SampleData.numberedLines(40))));
-        pr.copilot().isAskedByAPerson();
-        pr.copilot().will(new CopilotScript.Silence(true));
-        return pr;
-    }
-
-    private static LoopHandle registerAndAwaitReview(BenchmarkEnvironment service, FakePullRequest pr) {
-        LoopHandle loop = service.node.loop(service.register(pr));
-        loop.awaitsReview(0);
-        return loop;
-    }
-
-    /** Returns the time from the review to the next request. */
-    private static Duration runRound(FakePullRequest pr, LoopHandle loop) {
-        pr.copilot()
-                .submit(CopilotScript.findings(FILES.stream()
-                        .map(file -> on(file, 1, "Off by one in " + file))
-                        .toArray(InlineComment[]::new)));
-        Instant reviewed = Instant.now();
-        await().atMost(LoopHandle.TIMEOUT)
-                .pollInterval(Duration.ofMillis(10))
-                .until(() -> pr.copilot().requests() == 1);
-        Duration took = Duration.between(reviewed, Instant.now());
-        loop.awaitsReview(1);
-        assertThat(pr.threads())
-                .hasSize(5)
-                .allMatch(thread ->
-                        thread.isResolved() && thread.ourReplies().get(0).contains(pr.head()));
-        return took;
     }
 
     private record Cost(double seconds, long cpuSeconds, long allocatedMebibytes, long peakMebibytes, int points) {}
@@ -152,7 +86,7 @@ class PassBenchmark {
     void everyThreadOpen() throws IOException {
         Cost before = null;
         if (BEFORE.isPresent()) {
-            before = measureCost(BEFORE.get().jar(), 1500, false);
+            before = measureCost(BEFORE.get(), 1500, false);
             report("Before: 3,000 threads %s", before);
         }
         Cost now = measureTenTimesTheSize("Every thread open", false);
@@ -165,8 +99,8 @@ class PassBenchmark {
 
     /** Returns the cost of the larger size. */
     private Cost measureTenTimesTheSize(String load, boolean answeredBefore) throws IOException {
-        Cost small = measureCost(ServiceNode.JAR, 150, answeredBefore);
-        Cost large = measureCost(ServiceNode.JAR, 1500, answeredBefore);
+        Cost small = measureCost(Checkout.CURRENT, 150, answeredBefore);
+        Cost large = measureCost(Checkout.CURRENT, 1500, answeredBefore);
 
         report("%s: 300 threads %s; 3,000 threads %s", load, small, large);
         assertThat(large.seconds()).isLessThanOrEqualTo(small.seconds() * 10);
@@ -179,9 +113,9 @@ class PassBenchmark {
      * Measures the cost from registration until every thread is declined and resolved and the recap is done, after one
      * warm-up.
      */
-    private Cost measureCost(Path jar, int reviews, boolean answeredBefore) throws IOException {
+    private Cost measureCost(Checkout checkout, int reviews, boolean answeredBefore) throws IOException {
         try (var service =
-                new BenchmarkEnvironment(jar, List.of(), Files.createTempDirectory(folder, "threads"), UNPACED)) {
+                new BenchmarkEnvironment(checkout, List.of(), Files.createTempDirectory(folder, "threads"), UNPACED)) {
             measureCost(service, "warm-up", 50, answeredBefore);
             return measureCost(service, "measured", reviews, answeredBefore);
         }

@@ -28,7 +28,7 @@ record TimingStatistics(List<Double> sorted) {
     public String toString() {
         return String.format(
                 Locale.ROOT,
-                "mean %.2f s, p95 %.2f s, most %.2f s, of %d",
+                "mean %.3f s, p95 %.2f s, most %.2f s, of %d",
                 mean(),
                 percentile(95),
                 percentile(100),

@@ -11,6 +11,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** One process of the packaged service, with its own data folder. */
@@ -27,19 +28,21 @@ public record ServiceNode(ServiceProcess process, Path data) implements AutoClos
      * overrides an earlier one.
      */
     public static ServiceNode start(Path data, List<String> wrapper, List<String> settings) throws IOException {
-        return start(JAR, data, wrapper, settings);
+        return start(JAR, name -> true, data, wrapper, settings);
     }
 
-    public static ServiceNode start(Path jar, Path data, List<String> wrapper, List<String> settings)
+    /** An earlier jar would refuse to start with a setting that it lacks, so {@code hasSetting} filters the defaults. */
+    public static ServiceNode start(
+            Path jar, Predicate<String> hasSetting, Path data, List<String> wrapper, List<String> settings)
             throws IOException {
         Map<String, String> arguments = new LinkedHashMap<>(Map.of("", "serve"));
         // A node runs on the real clock, where the default read lag would add minutes to each write that a kill
         // interrupts.
-        Stream.of(
-                        List.of("server.port=0", "reviewloop.data-dir=" + data, "reviewloop.github.read-lag=1s"),
-                        TestMachine.portableSettings(),
-                        settings)
-                .flatMap(List::stream)
+        Stream<String> defaults = Stream.concat(
+                        Stream.of("server.port=0", "reviewloop.data-dir=" + data, "reviewloop.github.read-lag=1s"),
+                        TestMachine.portableSettings().stream())
+                .filter(setting -> hasSetting.test(setting.split("=", 2)[0]));
+        Stream.concat(defaults, settings.stream())
                 .forEach(setting -> arguments.put(setting.split("=", 2)[0], "--" + setting));
         Map<String, String> environment = Map.of(
                 "GITHUB_TOKEN",
