@@ -11,16 +11,11 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalInt;
-import java.util.regex.MatchResult;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A bare git repository on disk. */
 record BareGitRepository(Path path) {
-    private static final Pattern HUNK = Pattern.compile("(?m)^@@ -(\\d+)(?:,(\\d+))? \\+\\d+(?:,(\\d+))? @@");
-
     /** Without these settings, each push and each commit would start one more git and wait for the disk. */
     private static final String CONFIG = """
             [core]
@@ -123,23 +118,9 @@ record BareGitRepository(Path path) {
                 .strip();
     }
 
-    /** How far lines have moved between two commits, or empty if one of them was changed. */
-    OptionalInt shift(String from, String to, String file, int first, int last) {
-        int shift = 0;
-        for (MatchResult hunk : HUNK.matcher(text("diff", "--unified=0", from, to, "--", file))
-                .results()
-                .toList()) {
-            int start = Integer.parseInt(hunk.group(1));
-            int removed = hunk.group(2) == null ? 1 : Integer.parseInt(hunk.group(2));
-            int added = hunk.group(3) == null ? 1 : Integer.parseInt(hunk.group(3));
-            int lastOldLine = removed == 0 ? start : start + removed - 1;
-            if (lastOldLine < first) {
-                shift += added - removed;
-            } else if (removed == 0 ? start < last : start <= last) {
-                return OptionalInt.empty();
-            }
-        }
-        return OptionalInt.of(shift);
+    LineMoves lineMoves(String from, String to) {
+        return LineMoves.parse(
+                from.equals(to) ? "" : text("diff", "--raw", "-z", "--patch", "--unified=0", "--no-renames", from, to));
     }
 
     String text(String... arguments) {

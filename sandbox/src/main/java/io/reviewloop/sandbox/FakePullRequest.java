@@ -2,6 +2,7 @@ package io.reviewloop.sandbox;
 
 import java.time.Instant;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -182,7 +183,7 @@ public final class FakePullRequest {
         if (!tip.equals(head) && state.equals("OPEN")) {
             earlierHeads.add(head);
             head = tip;
-            threads.forEach(thread -> thread.follow(git(), tip));
+            followHead(threads);
             touch();
             checks.onPush();
             merging.onPush();
@@ -190,6 +191,12 @@ public final class FakePullRequest {
             bots().forEach(FakeBot::onPush);
             sendWebhook("synchronize");
         }
+    }
+
+    private void followHead(List<FakeThread> toMove) {
+        Map<String, LineMoves> moves = new HashMap<>();
+        toMove.forEach(thread ->
+                thread.follow(commit -> moves.computeIfAbsent(commit, from -> git().lineMoves(from, head))));
     }
 
     public void merge() {
@@ -420,7 +427,7 @@ public final class FakePullRequest {
         List<FakeThread> added = inline.stream()
                 .map(comment -> sandboxState.create("PRRT", id -> new FakeThread(id, sandboxState, review, comment)))
                 .toList();
-        added.forEach(thread -> thread.follow(git(), head));
+        followHead(added);
         threads.addAll(added);
         inline.forEach(comment -> webhooks().reviewComment(this, comment.body()));
         return added;

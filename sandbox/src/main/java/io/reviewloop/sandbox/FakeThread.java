@@ -6,6 +6,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A review thread. It follows its lines from push to push, and is outdated once one of them changes. */
@@ -128,11 +129,11 @@ public final class FakeThread {
         review.pullRequest().merging().tryToMerge();
     }
 
-    void follow(BareGitRepository git, String head) {
-        String original = review.content().commit();
-        shift = original.equals(head)
-                ? OptionalInt.of(0)
-                : git.shift(original, head, opening.path(), opening.firstLine(), opening.lastLine());
+    /** {@code movesSince} gives the moves from a commit to the present head. */
+    void follow(Function<String, LineMoves> movesSince) {
+        shift = movesSince
+                .apply(review.content().commit())
+                .shift(opening.path(), opening.firstLine(), opening.lastLine());
     }
 
     public String id() {
