@@ -67,7 +67,10 @@ public class BaseBranchLoader {
         });
         repositoryIdentities.recordRepositoryOf(pullRequest);
         GitMirror mirror = mirrors.of(pullRequest.ref());
-        CommitId tip = mirror.remote().fetchUnlessKnown(pullRequest.baseBranch(), baseTip);
+        // Triage will need the head. Fetching it now saves a second download when the review arrives.
+        List<String> head =
+                pullRequest.fork() ? List.of() : List.of(pullRequest.head().branch());
+        CommitId tip = mirror.remote().fetchUnlessKnown(pullRequest.baseBranch(), baseTip, head);
         BuildTarget target = repositoryIdentities.targetOf(pullRequest);
         BuildLauncher.Placement placement = builds.placementOf(target);
         RepositoryConfigResult configuration;

@@ -178,25 +178,39 @@ public final class GitRemote {
         return fetchUnlessKnown(branch, tipMayBeKnown ? lookUp(branch).orElse(null) : null);
     }
 
-    private CommitId fetchBranch(String branch) {
+    /** Returns {@code expected} if it was already fetched, and otherwise fetches the branch and returns its tip. */
+    public CommitId fetchUnlessKnown(String branch, @Nullable CommitId expected) {
+        return fetchUnlessKnown(branch, expected, List.of());
+    }
+
+    /** If the branch has to be fetched, {@code others} come in the same download, unless one of them is gone. */
+    public CommitId fetchUnlessKnown(String branch, @Nullable CommitId expected, List<String> others) {
+        return expected != null && completeCommits.contains(expected) ? expected : fetchBranch(branch, others);
+    }
+
+    private CommitId fetchBranch(String branch, List<String> others) {
         synchronized (mirrorLock) {
             DiskSpace.requireRoom(git.folder());
-            String local = localRef(branch);
-            // The refspec goes on standard input, because the JVM garbles non-ASCII arguments in some locales.
-            byte[] refspec = "+refs/heads/%s:%s\n".formatted(branch, local).getBytes(UTF_8);
-            ChildProcess.Result result = download(refspec, "--stdin", url);
+            // The refspecs go on standard input, because the JVM garbles non-ASCII arguments in some locales.
+            String refspecs = Stream.concat(Stream.of(branch), others.stream())
+                    .map(name -> "+refs/heads/%s:%s\n".formatted(name, localRef(name)))
+                    .collect(joining());
+            ChildProcess.Result result = download(refspecs.getBytes(UTF_8), "--stdin", url);
+            if (!result.succeeded() && !others.isEmpty() && hasError(result, NO_SUCH_COMMIT)) {
+                return fetchBranch(branch, List.of());
+            }
             if (!result.succeeded()) {
                 throw failure("fetch " + branch, result);
             }
-            CommitId tip = new LooseRef(git, local).read();
-            completeCommits.add(tip);
-            return tip;
+            others.forEach(this::rememberFetchedTip);
+            return rememberFetchedTip(branch);
         }
     }
 
-    /** Returns {@code expected} if it was already fetched, and otherwise fetches the branch and returns its tip. */
-    public CommitId fetchUnlessKnown(String branch, @Nullable CommitId expected) {
-        return expected != null && completeCommits.contains(expected) ? expected : fetchBranch(branch);
+    private CommitId rememberFetchedTip(String branch) {
+        CommitId tip = new LooseRef(git, localRef(branch)).read();
+        completeCommits.add(tip);
+        return tip;
     }
 
     /** The name is hashed, because the ref of a deleted branch "a" would otherwise conflict with a later "a/b". */
