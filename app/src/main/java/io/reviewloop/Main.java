@@ -2,6 +2,7 @@ package io.reviewloop;
 
 import io.reviewloop.platform.Problem;
 import io.reviewloop.platform.http.HttpClientFactory;
+import io.reviewloop.platform.process.ChildProcess;
 import io.reviewloop.ui.cli.ProcessContext;
 import io.reviewloop.ui.cli.ReviewLoopCommand;
 import io.reviewloop.ui.cli.ServiceHttpClients;
@@ -17,6 +18,8 @@ public final class Main {
 
     public static void main(String[] arguments) {
         HttpClientFactory.allowProxyCredentials();
+        HttpClientFactory.poolResponseThreads();
+        ChildProcess.startWithoutHelper();
         // Otherwise picocli opens every jar, to look for Groovy.
         System.setProperty("picocli.disable.closures", "true");
         String command = arguments.length == 0 ? "" : arguments[0];

@@ -43,6 +43,13 @@ public final class HttpClientFactory {
         System.getProperties().putIfAbsent("jdk.http.auth.tunneling.disabledSchemes", "");
     }
 
+    /** With fewer than three cores, Java's common pool is off, and its HTTP client starts a thread for each response. */
+    public static void poolResponseThreads() {
+        if (Runtime.getRuntime().availableProcessors() < 3) {
+            System.getProperties().putIfAbsent("java.util.concurrent.ForkJoinPool.common.parallelism", "2");
+        }
+    }
+
     public static HttpClientFactory ofProcess() {
         return OF_PROCESS;
     }

@@ -43,6 +43,16 @@ public record ChildProcess(
     /** The wait for killed processes is limited, because they appear alive for ever where nothing reaps orphans. */
     private static final Duration KILL_WAIT = Duration.ofMillis(500);
 
+    /**
+     * By default Java starts a helper program, which then starts the real one. That is a quarter of the time of a short
+     * git command. Call this before any process starts, as it is read once. Java 25 deprecates the choice.
+     */
+    public static void startWithoutHelper() {
+        if (System.getProperty("os.name").equals("Linux") && Runtime.version().feature() < 25) {
+            System.getProperties().putIfAbsent("jdk.lang.Process.launchMechanism", "VFORK");
+        }
+    }
+
     /** {@code exitCode} is meaningless if the program timed out. */
     public record Result(int exitCode, boolean timedOut, ProcessOutput out, ProcessOutput err) {
         public boolean succeeded() {
@@ -109,7 +119,11 @@ public record ChildProcess(
         Process process = builder.start();
         var out = new ProcessOutput(outputCap);
         var err = new ProcessOutput(ERROR_CAP);
-        var unused = pump(new ByteArrayInputStream(input), process.getOutputStream());
+        if (input.length == 0) {
+            process.getOutputStream().close();
+        } else {
+            var unused = pump(new ByteArrayInputStream(input), process.getOutputStream());
+        }
         OutputStream sink = shouldContinue == null
                 ? out
                 : new LineWatchingOutputStream(out, outputCap, shouldContinue, () -> kill(process));
