@@ -121,6 +121,23 @@ public record CarriedState(
                 reviews);
     }
 
+    /** Counts one more request. {@code pending} is the review that is awaited afterwards. */
+    public CarriedState plusRequest(@Nullable PendingRequest pending) {
+        return new CarriedState(
+                byRun,
+                state,
+                cause,
+                head,
+                needsYou,
+                seenUntil,
+                used.plusRequest(),
+                modelTotal,
+                recaps,
+                pending,
+                uncheckedPush,
+                reviews);
+    }
+
     public CarriedState withReviews(Reviews other) {
         return new CarriedState(
                 byRun,

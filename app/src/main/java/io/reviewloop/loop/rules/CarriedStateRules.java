@@ -177,30 +177,14 @@ public final class CarriedStateRules {
     public static CarriedState before(
             Step step, CarriedState state, Snapshot snapshot, StoredLoop stored, Instant now) {
         if (step instanceof Step.RequestReview) {
-            return withRequest(state, new PendingRequest(state.head(), now))
+            return state.plusRequest(new PendingRequest(state.head(), now))
                     .withReviews(state.reviews().withAskedOfCopilot(state.head()));
         }
         // A bot's request is a comment, so the next run sees for itself that it is pending.
         return step instanceof Step.RequestByComment
                         && !headsAskedOfBots(snapshot, stored).contains(state.head())
-                ? withRequest(state, state.request())
+                ? state.plusRequest(state.request())
                 : state;
-    }
-
-    private static CarriedState withRequest(CarriedState state, @Nullable PendingRequest pending) {
-        return new CarriedState(
-                state.byRun(),
-                state.state(),
-                state.cause(),
-                state.head(),
-                state.needsYou(),
-                state.seenUntil(),
-                state.used().plusRequest(),
-                state.modelTotal(),
-                state.recaps(),
-                pending,
-                state.uncheckedPush(),
-                state.reviews());
     }
 
     /** Whether a run that was killed now would forget something that GitHub does not show. */

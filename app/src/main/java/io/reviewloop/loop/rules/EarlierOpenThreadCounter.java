@@ -29,8 +29,7 @@ final class EarlierOpenThreadCounter {
     private final Map<NodeId, Place> places = new HashMap<>();
     private final List<Resolve> resolves = new ArrayList<>();
 
-    EarlierOpenThreadCounter(RuleInput input) {
-        Map<NodeId, List<ReviewThread>> threads = input.snapshot().threadsByReview();
+    EarlierOpenThreadCounter(RuleInput input, Map<NodeId, List<ReviewThread>> threadsByReview) {
         Set<NodeId> known = input.storedReviewIds();
         Map<String, Finding> findings = new HashMap<>();
         input.stored()
@@ -40,7 +39,7 @@ final class EarlierOpenThreadCounter {
         for (Review review : input.snapshot().reviews()) {
             int position = places.size();
             places.putIfAbsent(review.id(), new Place(position, open));
-            for (ReviewThread thread : threads.getOrDefault(review.id(), List.of())) {
+            for (ReviewThread thread : threadsByReview.getOrDefault(review.id(), List.of())) {
                 Finding finding = findings.get(thread.id().value());
                 if (!thread.resolved() || !known.contains(review.id()) || (finding != null && finding.isOpen())) {
                     open++;

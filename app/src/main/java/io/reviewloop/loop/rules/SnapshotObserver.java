@@ -66,8 +66,8 @@ public final class SnapshotObserver {
         Map<NodeId, Integer> roundOfReview = new HashMap<>();
 
         List<ReviewRequest> open = new ArrayList<>(input.unansweredRequests());
-        var earlierThreads = new EarlierOpenThreadCounter(input);
         Map<NodeId, List<ReviewThread>> threadsByReview = snapshot.threadsByReview();
+        var earlierThreads = new EarlierOpenThreadCounter(input, threadsByReview);
         int round = 0;
         for (Review review : snapshot.reviews()) {
             if (review.isRound()) {

@@ -18,7 +18,7 @@ public final class ServiceHttpClients {
 
     private static final Supplier<HttpClient> SECURE = lazy(ServiceHttpClients::builder);
 
-    /** Java's default would read the trusted certificates, which adds a fifth to a command's time. */
+    /** Java's default would read the trusted certificates, which adds an eighth to a command's time. */
     private static final Supplier<HttpClient> PLAIN = lazy(() -> builder().sslContext(trustingNobody()));
 
     private ServiceHttpClients() {}
