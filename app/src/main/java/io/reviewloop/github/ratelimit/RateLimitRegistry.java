@@ -36,6 +36,7 @@ public interface RateLimitRegistry {
     /** With a {@code lease}, a write is under way until {@code freeAt} at most. Without one, the gap ends then. */
     record WriteLease(@Nullable UUID lease, Instant freeAt) {}
 
+    /** How many writes began in the last hour, and who waits to write. */
     record Backlog(int writeCount, List<Waiter> waiters) {}
 
     /** One credential's recent writes and waiters. Valid only while the queue is locked. */

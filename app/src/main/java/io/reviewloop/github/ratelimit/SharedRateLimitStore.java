@@ -43,16 +43,16 @@ record SharedRateLimitStore(SqlClient sql, TransactionTemplate transactions) imp
     public <T> T withLockedWriteQueue(String credential, Function<WriteQueue, T> work) {
         return requireNonNull(transactions.execute(transaction -> {
             // A node that freezes here would hold the row lock, and block every other node's writes.
-            // The commit need not wait for the disk, because the write's intent is committed next, and does.
-            Query<String> settings = Query.of(
-                    "SELECT set_config('idle_in_transaction_session_timeout', '10s', true), set_config('synchronous_commit', 'off', true)",
+            Query<String> timeout = Query.of(
+                    "SELECT set_config('idle_in_transaction_session_timeout', '10s', true)",
                     row -> row.text("set_config"));
             Query<WriteLease> lock = Query.of(
                     "INSERT INTO credential (name) VALUES (?) ON CONFLICT (name) DO UPDATE SET name = excluded.name RETURNING lease, free_at",
                     row -> new WriteLease(row.objectOrNull("lease", UUID.class), row.instant("free_at")),
                     credential);
-            return work.apply(new LockedWriteQueue(
-                    sql, credential, sql.queryTogether(settings, lock).single(lock)));
+            // The commit need not wait for the disk, because the write's intent is committed next, and does.
+            QueryResults rows = sql.queryTogether(timeout, Query.ASYNCHRONOUS_COMMIT, lock);
+            return work.apply(new LockedWriteQueue(sql, credential, rows.single(lock)));
         }));
     }
 

@@ -79,8 +79,11 @@ record Reconciler(
             SnapshotResult snapshotResult = githubs.clientFor(loop.ref()).takeSnapshot(loop.nodeId());
             database.scheduleStore()
                     .recordSnapshot(
-                            loop.id(), snapshotResult.fingerprint(), snapshotResult.points() + pointsForBots(loop));
-            database.loops().recordActivity(loop.id(), snapshotResult.activity(), taken);
+                            loop.id(),
+                            snapshotResult.fingerprint(),
+                            snapshotResult.points() + pointsForBots(loop),
+                            snapshotResult.activity(),
+                            taken);
             Snapshot snapshot = snapshotResult.snapshot();
             Optional<Step.Wait> leased = leases.afterSnapshot(loop, snapshot);
             if (leased.isPresent()) {
@@ -212,21 +215,15 @@ record Reconciler(
 
     private StoredLoop withSettledCommands(StoredLoop stored, Snapshot snapshot) {
         List<LoopEvent> events = leases.findSettledCommands(snapshot, stored);
-        if (events.isEmpty()) {
-            return stored;
-        }
-        database.record(stored.loop(), events);
-        return database.reload(stored.loop());
+        return events.isEmpty() ? stored : database.recordAndReload(stored.loop(), events);
     }
 
     private StoredLoop observe(StoredLoop stored, Snapshot snapshot, LoopPolicy policy, Instant now) {
-        Loop loop = stored.loop();
         List<LoopEvent> observations = SnapshotObserver.observe(snapshot, stored, policy, now);
         if (observations.isEmpty()) {
             return stored;
         }
         precedents.recordThreadActions(stored, snapshot, observations);
-        database.record(loop, observations);
-        return database.reload(loop);
+        return database.recordAndReload(stored.loop(), observations);
     }
 }

@@ -17,6 +17,7 @@ import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
 /** Stores each loop's findings: the original comment, the decision, the fix and the reply. */
@@ -44,54 +45,58 @@ public record FindingStore(SqlClient sql) {
                             decision_changed = finding.decision_changed OR (%s)""".formatted(MUTABLE_COLUMNS, MUTABLE_COLUMNS.replaceAll("\\w+", "$0 = excluded.$0"), DECISION_CHANGED);
 
     /** A new revision has to be announced again, unless its answer was found on GitHub. */
-    void save(long loopId, Finding finding) {
+    void save(long loopId, List<Finding> findings) {
+        sql.updateAll(
+                SAVE, findings.stream().map(finding -> toRow(loopId, finding)).toList());
+    }
+
+    private static @Nullable Object[] toRow(long loopId, Finding finding) {
         Finding.Remark remark = finding.remark();
         Finding.PriorState prior = finding.priorState();
         Decision decision = finding.decision();
         Finding.Fix fix = finding.fix();
         Finding.Answer answer = finding.answer();
-        sql.prepare(
-                        SAVE,
-                        finding.id(),
-                        loopId,
-                        remark.source(),
-                        remark.key(),
-                        remark.reviewId(),
-                        remark.round(),
-                        remark.path(),
-                        remark.line(),
-                        remark.body(),
-                        remark.url(),
-                        remark.author(),
-                        remark.code(),
-                        ResultRow.toJson(finding.threadState()),
-                        prior.revision(),
-                        prior.manuallyDecided(),
-                        prior.reopened(),
-                        prior.note(),
-                        prior.undoneChange(),
-                        prior.toReopen(),
-                        prior.handedOff(),
-                        decision == null ? null : decision.action(),
-                        decision == null ? null : decision.rule(),
-                        decision == null ? null : decision.rationale(),
-                        decision == null ? null : decision.log(),
-                        decision == null ? null : ResultRow.toJson(decision.offer()),
-                        fix == null ? null : ResultRow.toJson(fix.details()),
-                        fix == null ? null : fix.changeId(),
-                        fix == null ? null : fix.complete(),
-                        fix == null ? null : fix.summary(),
-                        finding.commit(),
-                        fix == null ? null : ResultRow.toJson(fix.rewording()),
-                        answer == null ? null : answer.at(),
-                        answer == null ? null : answer.url(),
-                        answer == null ? null : answer.resolvedAt(),
-                        answer != null && answer.adopted(),
-                        decision == null ? null : ResultRow.toJson(decision.grounds()),
-                        remark.severity(),
-                        decision == null ? null : ResultRow.toJson(decision.madeBy()),
-                        fix == null ? null : ResultRow.toJson(fix.madeBy()))
-                .update();
+        return new @Nullable Object[] {
+            finding.id(),
+            loopId,
+            remark.source(),
+            remark.key(),
+            remark.reviewId(),
+            remark.round(),
+            remark.path(),
+            remark.line(),
+            remark.body(),
+            remark.url(),
+            remark.author(),
+            remark.code(),
+            ResultRow.toJson(finding.threadState()),
+            prior.revision(),
+            prior.manuallyDecided(),
+            prior.reopened(),
+            prior.note(),
+            prior.undoneChange(),
+            prior.toReopen(),
+            prior.handedOff(),
+            decision == null ? null : decision.action(),
+            decision == null ? null : decision.rule(),
+            decision == null ? null : decision.rationale(),
+            decision == null ? null : decision.log(),
+            decision == null ? null : ResultRow.toJson(decision.offer()),
+            fix == null ? null : ResultRow.toJson(fix.details()),
+            fix == null ? null : fix.changeId(),
+            fix == null ? null : fix.complete(),
+            fix == null ? null : fix.summary(),
+            finding.commit(),
+            fix == null ? null : ResultRow.toJson(fix.rewording()),
+            answer == null ? null : answer.at(),
+            answer == null ? null : answer.url(),
+            answer == null ? null : answer.resolvedAt(),
+            answer != null && answer.adopted(),
+            decision == null ? null : ResultRow.toJson(decision.grounds()),
+            remark.severity(),
+            decision == null ? null : ResultRow.toJson(decision.madeBy()),
+            fix == null ? null : ResultRow.toJson(fix.madeBy())
+        };
     }
 
     public Optional<Long> findLoopId(long id) {
@@ -111,14 +116,20 @@ public record FindingStore(SqlClient sql) {
                 .update();
     }
 
-    /** Looks up each id alone. Until its statistics catch up, PostgreSQL would otherwise read all of a loop's findings. */
     public List<Finding> findByIds(long loopId, long[] ids) {
-        return sql.prepare("""
-                        SELECT found.* FROM (SELECT DISTINCT unnest(?)) AS wanted (id),
-                            LATERAL (SELECT * FROM finding WHERE id = wanted.id LIMIT 1) AS found
-                        WHERE found.loop_id = ? ORDER BY found.id""", ids, loopId)
-                .query(ResultRow.mapper(FindingStore::finding))
-                .list();
+        return sql.list(withIds(loopId, ids));
+    }
+
+    static Query<Finding> withIds(long loopId, long[] ids) {
+        // Each id is looked up alone. Until its statistics catch up, PostgreSQL would otherwise read all of a loop's
+        // findings.
+        String lookUp = """
+                SELECT found.* FROM %s AS wanted (id), LATERAL (SELECT * FROM finding WHERE id = wanted.id LIMIT 1) AS found
+                WHERE found.loop_id = ? ORDER BY found.id""";
+        // PostgreSQL plans a statement with an array again each time, which takes longer than finding one row.
+        return ids.length == 1
+                ? Query.of(lookUp.formatted("(SELECT ?)"), FindingStore::finding, ids[0], loopId)
+                : Query.of(lookUp.formatted("(SELECT DISTINCT unnest(?))"), FindingStore::finding, ids, loopId);
     }
 
     public List<Finding> findByLoop(long loopId) {

@@ -11,6 +11,8 @@ import io.reviewloop.loop.events.FindingEvent;
 import io.reviewloop.loop.events.LoopEvent;
 import io.reviewloop.loop.events.LoopUpdate;
 import io.reviewloop.loop.events.ReviewEvent;
+import io.reviewloop.platform.database.Query;
+import io.reviewloop.platform.database.TransactionAssertions;
 import io.reviewloop.review.Decision;
 import io.reviewloop.review.Evidence;
 import io.reviewloop.review.Finding;
@@ -56,12 +58,17 @@ public record LoopDatabase(
         return storedLoops.load(loop);
     }
 
+    /** Its transaction holds nothing but a lock, so the commit does not wait for the disk. */
     public StoredLoop reload(Loop claimed) {
-        return inTransaction(() -> load(lock(claimed)));
+        TransactionAssertions.requireNoTransaction("Reloading a loop");
+        return inTransaction(
+                () -> requireCurrent(claimed, storedLoops.lockAndLoad(claimed.id(), Query.ASYNCHRONOUS_COMMIT)));
     }
 
     public Loop reloadLoopRow(Loop claimed) {
-        return inTransaction(() -> lock(claimed));
+        return inTransaction(() -> loops.lock(claimed.id())
+                .filter(loop -> loop.version() == claimed.version())
+                .orElseThrow(() -> new SupersededException(claimed.id())));
     }
 
     /** Runs the writes in one transaction, unless the pass was superseded, for example while its node was frozen. */
@@ -97,39 +104,46 @@ public record LoopDatabase(
         }
     }
 
-    private Loop lock(Loop claimed) {
-        return loops.lock(claimed.id())
-                .filter(loop -> loop.version() == claimed.version())
+    private static StoredLoop requireCurrent(Loop claimed, Optional<StoredLoop> locked) {
+        return locked.filter(stored -> stored.loop().version() == claimed.version())
                 .orElseThrow(() -> new SupersededException(claimed.id()));
     }
 
     /** Applies the events in one transaction, unless the pass has been superseded. */
     public void record(Loop claimed, List<? extends LoopEvent> events) {
-        runInTransaction(() -> apply(lock(claimed), events));
+        runInTransaction(() -> apply(requireCurrent(claimed, lockFor(claimed.id(), events)), events));
     }
 
     public void record(Loop claimed, LoopEvent event) {
         record(claimed, List.of(event));
     }
 
-    /** Applies events that hold whichever pass has claimed the loop: a person's action, or a write to GitHub. */
-    public void recordUnfenced(long loopId, List<? extends LoopEvent> events) {
-        runInTransaction(() -> apply(loops.lock(loopId).orElseThrow(), events));
+    public StoredLoop recordAndReload(Loop claimed, List<? extends LoopEvent> events) {
+        return inTransaction(() -> {
+            record(claimed, events);
+            return storedLoops.lockAndLoad(claimed.id()).orElseThrow();
+        });
     }
 
-    private void apply(Loop locked, List<? extends LoopEvent> events) {
-        // Replies are recorded one by one, so loading every finding for each would take quadratic time.
-        long[] findingIds = events.stream()
-                .filter(FindingEvent.class::isInstance)
-                .mapToLong(event -> ((FindingEvent) event).findingId())
-                .toArray();
-        if (!events.isEmpty()) {
-            StoredLoop before = findingIds.length == events.size()
-                    ? StoredLoop.of(locked, findings.findByIds(locked.id(), findingIds))
-                    : load(locked);
-            save(before, LoopUpdate.apply(before, events, clock.instant(), loops::nextId));
-            events.forEach(event -> updateSpending(locked, event));
-        }
+    /** Applies events that hold whichever pass has claimed the loop: a person's action, or a write to GitHub. */
+    public void recordUnfenced(long loopId, List<? extends LoopEvent> events) {
+        runInTransaction(() -> apply(lockFor(loopId, events).orElseThrow(), events));
+    }
+
+    /** Replies are recorded one by one, so loading every finding for each would take quadratic time. */
+    private Optional<StoredLoop> lockFor(long loopId, List<? extends LoopEvent> events) {
+        return events.stream().allMatch(FindingEvent.class::isInstance)
+                ? storedLoops.lockAndLoadFindings(
+                        loopId,
+                        events.stream()
+                                .mapToLong(event -> ((FindingEvent) event).findingId())
+                                .toArray())
+                : storedLoops.lockAndLoad(loopId);
+    }
+
+    private void apply(StoredLoop locked, List<? extends LoopEvent> events) {
+        save(locked, LoopUpdate.apply(locked, events, clock.instant(), loops::nextId));
+        events.forEach(event -> updateSpending(locked.loop(), event));
     }
 
     /** Changes are saved oldest first, since only one may be prepared, and before the findings that refer to them. */
@@ -144,7 +158,7 @@ public record LoopDatabase(
                     .ifPresent(draft -> changes.add(id, change, draft, after.findings(change::includes)));
             changes.update(change);
         }
-        missingFrom(before.findings(), after.findings()).forEach(finding -> findings.save(id, finding));
+        findings.save(id, missingFrom(before.findings(), after.findings()));
         missingFrom(before.reviews(), after.reviews()).forEach(review -> reviews.save(id, review));
         missingFrom(before.requests(), after.requests()).forEach(request -> reviews.saveRequest(id, request));
         missingFrom(requestIds(after), requestIds(before)).forEach(reviews::removeRequest);

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.reviewloop.loop.LoopState;
 import io.reviewloop.loop.PolledLoop;
+import io.reviewloop.platform.database.Query;
 import io.reviewloop.platform.database.ResultRow;
 import io.reviewloop.platform.database.SqlClient;
 import java.time.Instant;
@@ -80,15 +81,19 @@ public record LoopScheduleStore(SqlClient sql) {
                         WHERE id = (SELECT id FROM loop WHERE id = ? AND pulse IS NOT DISTINCT FROM ? FOR NO KEY UPDATE SKIP LOCKED)""", fingerprint, loop.loopId(), loop.fingerprint()).update();
     }
 
-    public void recordSnapshot(long loopId, String fingerprint, int points) {
-        sql.prepare(
-                        "UPDATE loop SET pulse = ?, look_points = ? WHERE id = ? AND (pulse, look_points) IS DISTINCT FROM (?, ?)",
-                        fingerprint,
-                        points,
-                        loopId,
-                        fingerprint,
-                        points)
-                .update();
+    /**
+     * A dismissed loop is shown again if its {@code activity} has changed. The commit does not wait for the disk, because
+     * the next snapshot would store the same.
+     */
+    public void recordSnapshot(long loopId, String fingerprint, int points, String activity, Instant now) {
+        Query<Long> update = Query.of("""
+                UPDATE loop SET pulse = seen.pulse, look_points = seen.points, activity = seen.activity,
+                    dismissed = dismissed AND (loop.activity <> seen.activity) IS NOT TRUE,
+                    updated_at = CASE WHEN dismissed AND loop.activity <> seen.activity THEN seen.at ELSE updated_at END
+                FROM (VALUES (?, ?, ?, ?)) AS seen (pulse, points, activity, at)
+                WHERE id = ? AND (loop.pulse, look_points, loop.activity) IS DISTINCT FROM (seen.pulse, seen.points, seen.activity)
+                RETURNING id""", row -> row.id("id"), fingerprint, points, activity, now, loopId);
+        sql.queryTogether(Query.ASYNCHRONOUS_COMMIT, update);
     }
 
     public int getSnapshotCost(long loopId) {

@@ -16,6 +16,7 @@ import io.reviewloop.loop.PullRequestTracking;
 import io.reviewloop.loop.SentCommitStatus;
 import io.reviewloop.loop.events.LoopUpdate;
 import io.reviewloop.loop.messages.CauseText;
+import io.reviewloop.platform.database.Query;
 import io.reviewloop.platform.database.ResultRow;
 import io.reviewloop.platform.database.SqlClient;
 import io.reviewloop.platform.messages.TextFormat;
@@ -25,6 +26,7 @@ import java.time.Instant;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.springframework.dao.support.DataAccessUtils;
 import org.springframework.jdbc.core.RowMapper;
 import org.springframework.stereotype.Component;
 
@@ -82,9 +84,11 @@ public record LoopStore(SqlClient sql) {
     }
 
     public Optional<Loop> lock(long id) {
-        return sql.prepare("SELECT * FROM loop WHERE id = ? FOR NO KEY UPDATE", id)
-                .query(ROW_MAPPER)
-                .optional();
+        return DataAccessUtils.optionalResult(sql.list(locking(id)));
+    }
+
+    static Query<Loop> locking(long id) {
+        return Query.of("SELECT * FROM loop WHERE id = ? FOR NO KEY UPDATE", LoopStore::mapRow, id);
     }
 
     /** Locks the row without parsing it. Returns false if the loop has been claimed or fenced since. */
@@ -241,14 +245,6 @@ public record LoopStore(SqlClient sql) {
 
     public void undismiss(long id) {
         sql.prepare("UPDATE loop SET dismissed = false WHERE id = ?", id).update();
-    }
-
-    /** Stores the digest of pushes and people's comments. If it has changed, a dismissed loop comes back. */
-    public void recordActivity(long id, String digest, Instant now) {
-        sql.prepare("""
-                UPDATE loop SET activity = ?, dismissed = dismissed AND activity IS NULL,
-                    updated_at = CASE WHEN dismissed AND activity IS NOT NULL THEN ? ELSE updated_at END
-                WHERE id = ? AND activity IS DISTINCT FROM ?""", digest, now, id, digest).update();
     }
 
     public void setFailures(long id, int failures) {

@@ -16,7 +16,7 @@ import org.springframework.stereotype.Component;
 @Component
 public record SpendingStore(SqlClient sql, Clock clock) {
     private static final String SPENT = """
-            WITH given (loop_id, run, midnight) AS (VALUES (?, ?, ?))
+            WITH given (loop_id, run, midnight) AS (VALUES (?, (SELECT run FROM loop WHERE id = ?), ?))
             SELECT (SELECT sum(dollars) FROM spend WHERE loop_id = given.loop_id AND run = given.run AND NOT reserved) AS reviews_in_run,
                    (SELECT sum(dollars) FROM spend WHERE spent_at >= midnight AND NOT (loop_id = given.loop_id AND reserved)) AS reviews_today,
                    (SELECT sum(dollars) FROM model_usage WHERE day >= midnight) AS model_today, of_loop.*
@@ -71,7 +71,12 @@ public record SpendingStore(SqlClient sql, Clock clock) {
     }
 
     /** Includes what the loop's model runs cost. Its own reservation is excluded, as its next request would reuse it. */
-    Query<StoredLoop.EstimatedSpend> spentBy(Loop loop) {
+    public StoredLoop.EstimatedSpend getSpent(Loop loop) {
+        Query<StoredLoop.EstimatedSpend> spent = spentBy(loop.id());
+        return sql.queryTogether(spent).single(spent);
+    }
+
+    Query<StoredLoop.EstimatedSpend> spentBy(long loopId) {
         return Query.of(
                 SPENT,
                 row -> new StoredLoop.EstimatedSpend(
@@ -79,13 +84,9 @@ public record SpendingStore(SqlClient sql, Clock clock) {
                         new StoredLoop.Dollars(row.doubleValue("reviews_today"), row.doubleValue("model_today")),
                         row.longValue("unpriced_in_run"),
                         ModelUsageStore.mapTotals(row)),
-                loop.id(),
-                loop.run(),
+                loopId,
+                loopId,
                 midnight());
-    }
-
-    public StoredLoop.EstimatedSpend getSpent(Loop loop) {
-        return sql.list(spentBy(loop)).get(0);
     }
 
     /** Covers all loops, and includes their reservations. */

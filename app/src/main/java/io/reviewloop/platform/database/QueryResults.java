@@ -7,6 +7,7 @@ import java.sql.Statement;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.springframework.dao.support.DataAccessUtils;
 import org.springframework.jdbc.core.RowMapperResultSetExtractor;
 
@@ -27,6 +28,10 @@ public final class QueryResults {
     @SuppressWarnings("unchecked") // The query's own reader made the rows.
     public <T> List<T> list(Query<T> query) {
         return (List<T>) requireNonNull(rows.get(query), "The query was not sent");
+    }
+
+    public <T> Optional<T> optional(Query<T> query) {
+        return DataAccessUtils.optionalResult(list(query));
     }
 
     public <T> T single(Query<T> query) {

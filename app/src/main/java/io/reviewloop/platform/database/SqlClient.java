@@ -51,6 +51,18 @@ public record SqlClient(JdbcClient client, JdbcOperations template) {
         }));
     }
 
+    /** Runs the statement once for each row of parameters, without a round trip for each. */
+    public void updateAll(String statement, List<@Nullable Object[]> rows) {
+        if (!rows.isEmpty()) {
+            template.batchUpdate(
+                    statement,
+                    rows.stream()
+                            .map(row ->
+                                    Stream.of(row).map(SqlClient::toJdbcValue).toArray())
+                            .toList());
+        }
+    }
+
     private static @Nullable Object toJdbcValue(@Nullable Object value) {
         if (value instanceof Instant instant) {
             return instant.atOffset(ZoneOffset.UTC);
