@@ -126,6 +126,8 @@ spring:
 
 # Loops run without mail, so the service is healthy without it.
 management.health.mail.enabled: false
+# Timing each of Spring Security's filters costs more than most of them do.
+management.observations.enable.spring.security: false
 management.endpoints.web.exposure.include: health,prometheus
 # A restart repairs neither a database server nor GitHub. Liveness fails only while the embedded PostgreSQL cannot be restarted.
 management.endpoint.health:
