@@ -11,11 +11,16 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A bare git repository on disk. */
-record BareGitRepository(Path path) {
+/**
+ * A bare git repository on disk.
+ *
+ * @param knownFiles the texts that were committed or read, by COMMIT:PATH, because each review comment needs its file
+ */
+record BareGitRepository(Path path, Map<String, String> knownFiles) {
     /** Without these settings, each push and each commit would start one more git and wait for the disk. */
     private static final String CONFIG = """
             [core]
@@ -35,7 +40,7 @@ record BareGitRepository(Path path) {
             Files.createDirectories(path.resolve("refs/heads"));
             Files.writeString(path.resolve("HEAD"), "ref: refs/heads/main\n");
             Files.writeString(path.resolve("config"), CONFIG);
-            return new BareGitRepository(path);
+            return new BareGitRepository(path, new ConcurrentHashMap<>());
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -66,6 +71,12 @@ record BareGitRepository(Path path) {
         files.forEach((name, content) ->
                 script.append("M 100644 inline ").append(name).append('\n').append(data(content)));
         fastImport(script.toString());
+        String commit = tip(branch);
+        files.forEach((name, content) -> knownFiles.put(commit + ":" + name, content));
+    }
+
+    String fileAt(String commit, String name) {
+        return knownFiles.computeIfAbsent(commit + ":" + name, blob -> text("cat-file", "blob", blob));
     }
 
     /** Commits the submodule at this path, at this commit of its own repository. */

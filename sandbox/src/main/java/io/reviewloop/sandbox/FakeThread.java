@@ -52,9 +52,7 @@ public final class FakeThread {
         if (comment.place() == InlineComment.Place.WHOLE_FILE) {
             return "";
         }
-        String file = review.pullRequest()
-                .git()
-                .text("cat-file", "blob", review.content().commit() + ":" + comment.path());
+        String file = review.pullRequest().git().fileAt(review.content().commit(), comment.path());
         return "@@ -0,0 +1,%d @@\n".formatted(comment.lastLine())
                 + file.lines().limit(comment.lastLine()).map(line -> "+" + line).collect(joining("\n"));
     }
