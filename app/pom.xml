@@ -15,8 +15,7 @@
 
   <properties>
     <test.jvm.platform/>
-    <!-- Each JVM has a service and a database of its own. Three keep two cores busy. -->
-    <forkCount>3</forkCount>
+    <test.parallel>true</test.parallel>
     <!-- JUnit tags. The ci profile runs these too. -->
     <excludedGroups>cluster,browser,copilot-cli,agent-cli,packaged-jar</excludedGroups>
     <!-- The jar has a second main class, which runs inside sandboxes. -->
@@ -76,7 +75,7 @@
           </excludes>
         </configuration>
       </plugin>
-      <!-- All tests share one pool of JVMs, so that no core is idle between two phases and each JVM warms up once. -->
+      <!-- All tests run in one JVM, so that no core is idle between two phases. See junit-platform.properties. -->
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
@@ -86,6 +85,9 @@
             <include>**/*IT.java</include>
           </includes>
           <runOrder>alphabetical</runOrder>
+          <systemPropertyVariables>
+            <junit.jupiter.execution.parallel.enabled>${test.parallel}</junit.jupiter.execution.parallel.enabled>
+          </systemPropertyVariables>
         </configuration>
       </plugin>
     </plugins>
@@ -136,7 +138,7 @@
       <properties>
         <it.test>ScaleBenchmark,InstallationsBenchmark,PassBenchmark,StartupBenchmark,GuardHookBenchmark</it.test>
         <!-- Benchmarks that ran side by side would slow each other down. -->
-        <forkCount>1</forkCount>
+        <test.parallel>false</test.parallel>
       </properties>
     </profile>
     <!-- Points the contract tests at GitHub, in place of all other tests. See CONTRIBUTING.md. -->
@@ -153,9 +155,9 @@
               <excludes combine.self="override"/>
               <systemPropertyVariables>
                 <live>true</live>
+                <!-- GitHub asks for one write at a time. -->
+                <junit.jupiter.execution.parallel.enabled>false</junit.jupiter.execution.parallel.enabled>
               </systemPropertyVariables>
-              <!-- GitHub asks for one write at a time. -->
-              <forkCount>1</forkCount>
             </configuration>
           </plugin>
           <plugin>

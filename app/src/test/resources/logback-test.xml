@@ -6,7 +6,7 @@
   <logger name="org.testcontainers" level="OFF"/>
   <!-- The tests use none of the DevTools protocol, whose version it warns about. -->
   <logger name="org.openqa.selenium" level="ERROR"/>
-  <!-- It remarks on meters from an earlier service in the same process, which only tests have. -->
+  <!-- It remarks on meters from another service in the same process, which only tests have. -->
   <logger name="io.micrometer.core.instrument.composite" level="ERROR"/>
   <root level="WARN">
     <appender-ref ref="CONSOLE"/>

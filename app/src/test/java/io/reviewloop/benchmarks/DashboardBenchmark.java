@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.reviewloop.testing.DashboardClient;
 import io.reviewloop.testing.SignedInMember;
 import io.reviewloop.testing.TestRig;
+import io.reviewloop.testing.TestRigPool;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
@@ -29,7 +30,7 @@ class DashboardBenchmark {
 
     @Test
     void tenThousandLoops() throws Exception {
-        TestRig rig = TestRig.shared();
+        TestRig rig = TestRigPool.borrow();
         rig.runWith(List.of("reviewloop.poll.interval=15s"));
         rig.addLoops("harbour/ferry", LOOPS);
         rig.addHistoryToLoops();

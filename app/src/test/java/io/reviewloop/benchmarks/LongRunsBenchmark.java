@@ -17,6 +17,7 @@ import io.reviewloop.sandbox.InlineComment;
 import io.reviewloop.sandbox.ScriptedWorker;
 import io.reviewloop.testing.LoopHandle;
 import io.reviewloop.testing.TestRig;
+import io.reviewloop.testing.TestRigPool;
 import io.reviewloop.worker.Recap;
 import io.reviewloop.worker.WorkerResult;
 import io.reviewloop.worker.rules.NoModelWorker;
@@ -84,7 +85,7 @@ class LongRunsBenchmark {
     /** Prints the rounds and the cost of the reviews for three ways of answering the same reviewer. */
     @Test
     void fixingEveryInstanceAtOnceSavesRounds() throws IOException {
-        TestRig rig = TestRig.shared();
+        TestRig rig = TestRigPool.borrow();
         rig.runWith(List.of());
         for (int seed = 1; seed <= SEEDS; seed++) {
             var random = new Random(new SplittableRandom(seed).nextLong());
@@ -138,7 +139,7 @@ class LongRunsBenchmark {
     }
 
     private static List<Outcome> runLoops(ScriptedReviewer reviewer) throws IOException {
-        TestRig rig = TestRig.shared();
+        TestRig rig = TestRigPool.borrow();
         rig.runWith(List.of());
         List<LoopHandle> loops = IntStream.rangeClosed(1, SEEDS)
                 .mapToObj(seed -> start(rig, reviewer, seed))

@@ -21,6 +21,7 @@ import io.reviewloop.testing.IsolatedSchema;
 import io.reviewloop.testing.LoopHandle;
 import io.reviewloop.testing.SampleData;
 import io.reviewloop.testing.TestRig;
+import io.reviewloop.testing.TestRigPool;
 import io.reviewloop.testing.TestTerminal;
 import io.reviewloop.worker.Recap;
 import java.io.IOException;
@@ -66,7 +67,7 @@ class UpgradeTest {
 
     @BeforeEach
     void openAPullRequestThatCopilotHasReviewed() throws IOException {
-        rig = TestRig.shared();
+        rig = TestRigPool.borrow();
         database = IsolatedSchema.create();
         pr = rig.github
                 .createRepository("harbour/upgraded-" + UUID.randomUUID(), Map.of("README.md", "# Ferry\n"))
@@ -266,6 +267,8 @@ class UpgradeTest {
     private void serve(String... extraSettings) {
         List<String> settings = new ArrayList<>(database.settings());
         settings.add("reviewloop.data-dir=" + folder);
+        // The release stored its jobs under the default name, which a rig does not use.
+        settings.add("spring.quartz.scheduler-name=quartzScheduler");
         settings.addAll(List.of(extraSettings));
         rig.runWith(settings);
     }

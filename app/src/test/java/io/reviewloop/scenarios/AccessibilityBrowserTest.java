@@ -17,11 +17,13 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.ResourceLock;
 import org.openqa.selenium.By;
 import org.openqa.selenium.Keys;
 
 /** Audits every page with something on it, and uses a new token in the API reference by keyboard. */
 @Tag("browser")
+@ResourceLock(HeadlessBrowser.LOCK)
 class AccessibilityBrowserTest extends ScenarioTestBase {
     private static final String LONG_WORD = "timetable".repeat(12);
 

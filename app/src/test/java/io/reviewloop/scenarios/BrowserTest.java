@@ -11,10 +11,12 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.ResourceLock;
 import org.openqa.selenium.Keys;
 
 /** Tests the dashboard in real Chromium. */
 @Tag("browser")
+@ResourceLock(HeadlessBrowser.LOCK)
 class BrowserTest extends ScenarioTestBase {
     private static final String MARKUP = "<script>document.title='run'</script><img src=x onerror=alert(1)>";
     private static final String PATH = "<b>a.txt";

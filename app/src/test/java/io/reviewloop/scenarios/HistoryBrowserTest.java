@@ -10,10 +10,12 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.ResourceLock;
 import org.openqa.selenium.Keys;
 
 /** Tests the parts of a loop's history that need a browser: colours, layout and scrolling. */
 @Tag("browser")
+@ResourceLock(HeadlessBrowser.LOCK)
 class HistoryBrowserTest extends ScenarioTestBase {
     private static final String PATH =
             "services/ticketing/src/main/java/com/example/harbour/timetable/pricing/Fare.java";

@@ -15,11 +15,13 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.ResourceLock;
 import org.openqa.selenium.Keys;
 import org.openqa.selenium.chromium.ChromiumNetworkConditions;
 
 /** Uses the dashboard with a real pointer while it updates itself. */
 @Tag("browser")
+@ResourceLock(HeadlessBrowser.LOCK)
 class InteractionBrowserTest extends ScenarioTestBase {
     private HeadlessBrowser browser;
 

@@ -12,6 +12,7 @@ import io.reviewloop.sandbox.Sandbox;
 import io.reviewloop.sandbox.ServiceRestClient;
 import io.reviewloop.testing.LoopHandle;
 import io.reviewloop.testing.TestRig;
+import io.reviewloop.testing.TestRigPool;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpRequest;
@@ -20,8 +21,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.parallel.Isolated;
 import org.slf4j.LoggerFactory;
 import org.springframework.boot.health.actuate.endpoint.HealthEndpointGroups;
 import org.springframework.boot.logging.LogLevel;
@@ -31,7 +34,14 @@ import org.springframework.boot.test.system.OutputCaptureExtension;
 
 /** Tests what an operator sees: metrics, health checks and the log. */
 @ExtendWith(OutputCaptureExtension.class)
+@Isolated("All services in a JVM share their counters and their log")
 class MetricsHealthAndLogTest extends ScenarioTestBase {
+    /** The log masks the secrets of whichever service started last. */
+    @BeforeAll
+    static void restartService() throws IOException {
+        TestRigPool.borrow().stop();
+    }
+
     /** Returns the metric values, keyed by name and labels in the Prometheus format. */
     private Map<String, Double> scrape() {
         return rig.api()

@@ -20,6 +20,7 @@ import io.reviewloop.testing.LoopHandle;
 import io.reviewloop.testing.SampleData;
 import io.reviewloop.testing.TestMachine;
 import io.reviewloop.testing.TestRig;
+import io.reviewloop.testing.TestRigPool;
 import io.reviewloop.testing.TestTerminal;
 import java.io.IOException;
 import java.net.http.HttpResponse;
@@ -34,7 +35,6 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.jsoup.Jsoup;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.springframework.boot.convert.DurationStyle;
@@ -56,15 +56,10 @@ public abstract class ScenarioTestBase {
 
     @BeforeEach
     void startService() throws IOException {
-        rig = TestRig.shared();
+        rig = TestRigPool.borrow();
         github = rig.github;
         rig.runWith(settings());
         slowGitHubDown(LATENCY, LAG);
-    }
-
-    @AfterAll
-    static void stopCustomisedService() throws IOException {
-        TestRig.shared().stopIfCustomised();
     }
 
     void slowGitHubDown(Duration latency, Duration lag) {

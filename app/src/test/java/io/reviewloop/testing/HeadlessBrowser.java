@@ -25,6 +25,9 @@ import org.openqa.selenium.logging.LogType;
 
 /** Drives a headless Chromium that is found on the PATH. All tests share it, because its start is expensive. */
 public final class HeadlessBrowser implements AutoCloseable {
+    /** A test class that opens the browser must hold this JUnit resource lock. */
+    public static final String LOCK = "browser";
+
     /** Longer than the time for which the dashboard ignores a click after a change. */
     private static final Duration SETTLE_TIME = Duration.ofMillis(700);
 

@@ -19,7 +19,7 @@ public record IsolatedSchema(String url, String user, String password) {
     private static final AtomicInteger COUNTER = new AtomicInteger();
 
     public static IsolatedSchema create() throws IOException {
-        Map<String, String> shared = TestRig.shared().databaseSettings().stream()
+        Map<String, String> shared = TestRigPool.borrow().databaseSettings().stream()
                 .map(setting -> setting.split("=", 2))
                 .collect(Collectors.toMap(setting -> setting[0], setting -> setting[1]));
         String schema = "spare_" + COUNTER.incrementAndGet();

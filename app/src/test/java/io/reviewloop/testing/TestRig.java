@@ -22,6 +22,7 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.quartz.JobDataMap;
 import org.quartz.Scheduler;
@@ -33,8 +34,8 @@ import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.util.FileSystemUtils;
 
 /**
- * The real service on a real database, connected to the sandbox. Starting it takes seconds, so all scenarios share one
- * instance.
+ * The real service on a real database, connected to the sandbox. Starting it takes seconds, so test classes borrow one from
+ * {@link TestRigPool}.
  */
 public final class TestRig {
     public static final String API_TOKEN = "test-api-token";
@@ -42,7 +43,10 @@ public final class TestRig {
     /** A pseudo-setting that makes the service find no program to confine a build with. */
     public static final String WITHOUT_BUBBLEWRAP = "rig.bubblewrap=absent";
 
-    private static TestRig shared;
+    private static final AtomicInteger COUNT = new AtomicInteger();
+
+    /** A start or a stop reconfigures the logging, which all rigs share. */
+    private static final Object LOGGING = new Object();
 
     public final TestClock clock = new TestClock();
     public final WebhookReceiver webhook = new WebhookReceiver();
@@ -58,7 +62,7 @@ public final class TestRig {
     private SettingsSwitch settingsSwitch;
     private TestPoller poller;
 
-    private TestRig() throws IOException {
+    TestRig() throws IOException {
         github = Sandbox.start(folder.resolve("github"), clock, Sandbox.Schema.CURRENT);
         olderGitHub = Sandbox.start(folder.resolve("older"), clock, Sandbox.Schema.OLDER);
         // Lift the rate limit, because polling slows down to fit the quota, and tests need it to be fast.
@@ -72,6 +76,8 @@ public final class TestRig {
                 "REVIEWLOOP_API_TOKEN=" + API_TOKEN,
                 "logging.level.io.reviewloop=" + System.getProperty("service.log", "ERROR"),
                 "spring.main.register-shutdown-hook=false",
+                // Quartz finds a scheduler's database by the scheduler's name, in a map that all rigs share.
+                "spring.quartz.scheduler-name=rig" + COUNT.incrementAndGet(),
                 // These two settings save time: no test kills this database, and a stop need not wait for idle
                 // connections.
                 "spring.datasource.hikari.connection-init-sql=SET synchronous_commit = off",
@@ -108,13 +114,6 @@ public final class TestRig {
         Runtime.getRuntime().addShutdownHook(new Thread(this::close));
     }
 
-    public static synchronized TestRig shared() throws IOException {
-        if (shared == null) {
-            shared = new TestRig();
-        }
-        return shared;
-    }
-
     /** Runs the service with these settings, each as {@code name=value}. It is restarted only if they have changed. */
     public void runWith(List<String> settings) {
         if (service == null || !settings.equals(overrides)) {
@@ -135,16 +134,22 @@ public final class TestRig {
     }
 
     /** Stops a service that the next class would restart anyway, so that its timers cost nothing meanwhile. */
-    public void stopIfCustomised() {
+    void stopIfCustomised() {
         if (service != null && !overrides.isEmpty()) {
             stop();
         }
     }
 
+    boolean isRunning() {
+        return service != null;
+    }
+
     public void stop() {
         if (service != null) {
             poller.close();
-            service.close();
+            synchronized (LOGGING) {
+                service.close();
+            }
             service = null;
         }
     }
@@ -163,7 +168,9 @@ public final class TestRig {
         }
         settingsSwitch = new SettingsSwitch();
         application.addInitializers(context -> context.getBeanFactory().addBeanPostProcessor(settingsSwitch));
-        service = application.run(settings.values().toArray(String[]::new));
+        synchronized (LOGGING) {
+            service = application.run(settings.values().toArray(String[]::new));
+        }
         passes.listenTo(bean(Scheduler.class));
         poller = new TestPoller(service);
     }

@@ -36,7 +36,8 @@ class CredentialJobConfiguration {
         var jobFactory = new SpringBeanJobFactory();
         jobFactory.setApplicationContext(beans);
         var factory = new SchedulerFactoryBean();
-        factory.setSchedulerName("credentials");
+        factory.setSchedulerName(
+                quartz.getSchedulerName() == null ? "credentials" : quartz.getSchedulerName() + "-credentials");
         factory.setQuartzProperties(properties);
         factory.setDataSource(database);
         factory.setJobFactory(jobFactory);

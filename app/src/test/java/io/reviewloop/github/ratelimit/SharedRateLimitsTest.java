@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.fail;
 import io.reviewloop.github.PullRequestRef;
 import io.reviewloop.testing.TestClock;
 import io.reviewloop.testing.TestRig;
+import io.reviewloop.testing.TestRigPool;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -35,7 +36,7 @@ class SharedRateLimitsTest {
 
     @BeforeEach
     void findTheDatabase() throws IOException {
-        TestRig rig = TestRig.shared();
+        TestRig rig = TestRigPool.borrow();
         rig.runWith(List.of());
         rateLimits = rig.bean(RateLimitRegistry.class);
     }

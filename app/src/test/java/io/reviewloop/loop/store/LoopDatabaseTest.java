@@ -39,6 +39,7 @@ import io.reviewloop.review.FindingFixResult;
 import io.reviewloop.review.ReviewRequest;
 import io.reviewloop.testing.SampleData;
 import io.reviewloop.testing.TestRig;
+import io.reviewloop.testing.TestRigPool;
 import io.reviewloop.worker.Recap;
 import io.reviewloop.workspace.FileStat;
 import io.reviewloop.workspace.Patch;
@@ -77,7 +78,7 @@ class LoopDatabaseTest {
     /** The loop has ended and is not monitored, so no pass touches it. */
     @BeforeEach
     void addLoop() throws IOException {
-        rig = TestRig.shared();
+        rig = TestRigPool.borrow();
         rig.runWith(List.of());
         LoopDatabase real = rig.bean(LoopDatabase.class);
         database = new LoopDatabase(

@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Test;
 
 /** Shell scripts replace the real test runners in these tests. */
 class BuildRunnerTest extends BuildTestBase {
-    private static CommandResult run(String tool, String body, String command) throws IOException {
+    private CommandResult run(String tool, String body, String command) throws IOException {
         Path tools = fixture.folder.resolve("runners");
         fixture.writeScript(tools.resolve(tool), body);
         fixture.putOnPath(tools);

@@ -146,7 +146,7 @@ class BuildVerifierTest extends BuildTestBase {
                 .contains("8192 processes and threads (reviewloop.verify.limits.processes)");
     }
 
-    private static Outcome verify(Mode mode, RepositorySettings rules, String edit) throws IOException {
+    private Outcome verify(Mode mode, RepositorySettings rules, String edit) throws IOException {
         return fixture.verifier(BuildFixture.policy(mode))
                 .forChangesTo(fixture.source(ownBranch(), rules), (subject, commit, result) -> {})
                 .verify(fixture.treeAfter(fixture.head, edit));

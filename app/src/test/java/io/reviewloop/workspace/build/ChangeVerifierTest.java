@@ -40,7 +40,7 @@ class ChangeVerifierTest extends BuildTestBase {
      * {@code head} and {@code fix} are shell scripts. The first turns the base into the head commit, and the second
      * applies the fix to that.
      */
-    private static Outcome verify(BuildVerifier verifier, RepositorySettings rules, String head, String fix)
+    private Outcome verify(BuildVerifier verifier, RepositorySettings rules, String head, String fix)
             throws IOException {
         CommitId commit = fixture.commit(fixture.head, head);
         return verifier.forChangesTo(
@@ -49,7 +49,7 @@ class ChangeVerifierTest extends BuildTestBase {
                 .verify(fixture.treeAfter(commit, fix));
     }
 
-    private static Outcome verify(String file, String head, String fix) throws IOException {
+    private Outcome verify(String file, String head, String fix) throws IOException {
         RepositorySettings rules = RepositoryFileParser.parse(RepositoryFileParser.PATHS.get(0), file.getBytes(UTF_8));
         return verify(fixture.verifier(BuildFixture.policy(BuildPolicy.Mode.HOST)), rules, head, fix);
     }

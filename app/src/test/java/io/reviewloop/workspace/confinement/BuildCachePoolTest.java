@@ -26,8 +26,7 @@ class BuildCachePoolTest extends BuildTestBase {
             "for name in $(cat a.txt); do [ -e ~/.m2/repository/$name ] || { echo get $name; touch ~/.m2/repository/$name; }; done";
 
     /** Runs a verification, and returns what each of its builds downloaded. */
-    private static List<String> downloads(BuildVerifier verifier, BuildTarget target, String dependency)
-            throws IOException {
+    private List<String> downloads(BuildVerifier verifier, BuildTarget target, String dependency) throws IOException {
         List<String> builds = new ArrayList<>();
         var rules = RepositorySettings.DEFAULTS.with(new BuildCommands(List.of(BuildFixture.command(INSTALL)), null));
         verifier.forChangesTo(
