@@ -79,9 +79,12 @@ public final class CommentMarkers {
     }
 
     public static Optional<Reply> reply(String body) {
-        Matcher marker = REPLY.matcher(body);
         int start = body.indexOf("<!-- reviewloop:reply ");
-        return start >= 0 && marker.find(start) ? Optional.of(Reply.read(marker)) : Optional.empty();
+        if (start < 0) {
+            return Optional.empty();
+        }
+        Matcher marker = REPLY.matcher(body);
+        return marker.find(start) ? Optional.of(Reply.read(marker)) : Optional.empty();
     }
 
     public static Map<String, Reply> answers(String statusComment) {

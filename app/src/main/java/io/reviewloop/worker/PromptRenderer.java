@@ -18,11 +18,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Renders the prompt templates in templates/prompts. */
 public final class PromptRenderer {
+    private static final Pattern DATA_TAG_START = Pattern.compile("(?i)<(?=\\s*+(/\\s*+data\\b|data\\s*+>))");
     private static final int MAX_DATA_LENGTH = 20_000;
     private static final int MAX_HUNK_LENGTH = 2_000;
     private static final int MAX_EARLIER_FINDINGS = 30;
@@ -218,8 +220,8 @@ public final class PromptRenderer {
                 .map(assignment -> assignment.finding().id())
                 .collect(Collectors.toSet());
         return taskContext.history().stream()
-                .filter(finding -> !asked.isEmpty() && !asked.contains(finding.id()))
-                .filter(finding -> finding.effectiveDecision().isPresent()
+                .filter(finding -> !asked.isEmpty()
+                        && finding.effectiveDecision().isPresent()
                         && !finding.isDecidedByRule(BuiltInRule.NO_MODEL)
                         && !finding.isRepeat())
                 .filter(finding -> finding.isFixed() || !finding.isAboutWholeReview())
@@ -227,6 +229,7 @@ public final class PromptRenderer {
                                 paths.contains(finding.remark().path()))
                         .thenComparingLong(Finding::id)
                         .reversed())
+                .filter(finding -> !asked.contains(finding.id()))
                 .limit(MAX_EARLIER_FINDINGS)
                 .sorted(Comparator.comparingLong(Finding::id))
                 .map(PromptRenderer::earlier)
@@ -343,6 +346,6 @@ public final class PromptRenderer {
     }
 
     private static String escapeDataTags(String text) {
-        return text.replaceAll("(?i)<(?=\\s*+(/\\s*+data\\b|data\\s*+>))", "&lt;");
+        return DATA_TAG_START.matcher(text).replaceAll("&lt;");
     }
 }

@@ -44,6 +44,14 @@ public record FindingStore(SqlClient sql) {
                             announced = finding.announced AND (finding.revision = excluded.revision OR excluded.adopted),
                             decision_changed = finding.decision_changed OR (%s)""".formatted(MUTABLE_COLUMNS, MUTABLE_COLUMNS.replaceAll("\\w+", "$0 = excluded.$0"), DECISION_CHANGED);
 
+    /** Looks up each id alone. Until its statistics catch up, PostgreSQL would otherwise read all of a loop's findings. */
+    private static final String FIND = """
+            SELECT found.* FROM (%s) AS wanted (id), LATERAL (SELECT * FROM finding WHERE id = wanted.id LIMIT 1) AS found
+            WHERE found.loop_id = ? ORDER BY found.id""";
+
+    private static final String FIND_ONE = FIND.formatted("SELECT ?");
+    private static final String FIND_MANY = FIND.formatted("SELECT DISTINCT unnest(?)");
+
     /** A new revision has to be announced again, unless its answer was found on GitHub. */
     void save(long loopId, List<Finding> findings) {
         sql.updateAll(
@@ -121,15 +129,10 @@ public record FindingStore(SqlClient sql) {
     }
 
     static Query<Finding> withIds(long loopId, long[] ids) {
-        // Each id is looked up alone. Until its statistics catch up, PostgreSQL would otherwise read all of a loop's
-        // findings.
-        String lookUp = """
-                SELECT found.* FROM %s AS wanted (id), LATERAL (SELECT * FROM finding WHERE id = wanted.id LIMIT 1) AS found
-                WHERE found.loop_id = ? ORDER BY found.id""";
         // PostgreSQL plans a statement with an array again each time, which takes longer than finding one row.
         return ids.length == 1
-                ? Query.of(lookUp.formatted("(SELECT ?)"), FindingStore::finding, ids[0], loopId)
-                : Query.of(lookUp.formatted("(SELECT DISTINCT unnest(?))"), FindingStore::finding, ids, loopId);
+                ? Query.of(FIND_ONE, FindingStore::finding, ids[0], loopId)
+                : Query.of(FIND_MANY, FindingStore::finding, ids, loopId);
     }
 
     public List<Finding> findByLoop(long loopId) {

@@ -44,7 +44,7 @@ interface NoProxyEntry {
     }
 
     private static String normalizeHost(String host) {
-        return host.toLowerCase(Locale.ROOT).replaceFirst("\\.$", "");
+        return (host.endsWith(".") ? host.substring(0, host.length() - 1) : host).toLowerCase(Locale.ROOT);
     }
 
     private static NoProxyEntry range(byte[] first, int bits) {

@@ -63,8 +63,13 @@ record ReviewBodyLine(String text, String plain, boolean code, Optional<String> 
 
     private static Optional<String> titleIn(String text) {
         String plain = plain(text);
-        String title = TITLE_MARKUP.matcher(plain.replaceFirst("^#+ +", "")).replaceAll("");
-        return opensSummary(text) || HEADING.matcher(plain).lookingAt() ? Optional.of(title.strip()) : Optional.empty();
+        if (!opensSummary(text) && !HEADING.matcher(plain).lookingAt()) {
+            return Optional.empty();
+        }
+        return Optional.of(TITLE_MARKUP
+                .matcher(plain.replaceFirst("^#+ +", ""))
+                .replaceAll("")
+                .strip());
     }
 
     /** The plain text without inline code, where any phrase may be a quotation. */

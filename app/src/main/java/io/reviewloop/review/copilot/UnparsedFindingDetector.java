@@ -59,9 +59,11 @@ final class UnparsedFindingDetector {
     }
 
     private static boolean mayCountFindings(ReviewBodyLine line) {
+        if (!COUNT.matcher(line.content()).matches()) {
+            return false;
+        }
         String label = line.content().replaceAll("[*:()\\d\\s]+", " ").strip();
-        return COUNT.matcher(line.content()).matches()
-                && !CHANGES_LABEL.matcher(label).matches();
+        return !CHANGES_LABEL.matcher(label).matches();
     }
 
     private static boolean looksLikeFinding(ReviewBodyLine line) {

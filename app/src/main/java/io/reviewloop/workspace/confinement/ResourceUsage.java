@@ -24,11 +24,10 @@ final class ResourceUsage {
     private static final Pattern PROPORTIONAL = Pattern.compile("(?m)^(?:Pss|SwapPss):\\s+(\\d+)");
     private static final Pattern THREADS = Pattern.compile("(?m)^Threads:\\s+(\\d+)");
 
-    private ResourceUsage() {}
+    static final long MACHINE_MEMORY =
+            ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize();
 
-    static long machineMemory() {
-        return ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize();
-    }
+    private ResourceUsage() {}
 
     static long threads(List<ProcessHandle> processes) {
         return processes.stream()

@@ -39,7 +39,7 @@ public final class ResourceWatchdog {
 
     /** The existing content of {@code folders} does not count against the disk limit. */
     public ResourceWatchdog(ResourceLimits limits, @Nullable DelegatedCgroup cgroups, List<Path> folders) {
-        this.limits = limits.cappedByMachineMemory(ResourceUsage.machineMemory());
+        this.limits = limits.cappedByMachineMemory(ResourceUsage.MACHINE_MEMORY);
         this.cgroups = cgroups;
         this.folders = folders;
         this.diskAtStart = ResourceUsage.diskUsage(folders);
