@@ -18,8 +18,6 @@ public final class Main {
 
     public static void main(String[] arguments) {
         HttpClientFactory.allowProxyCredentials();
-        HttpClientFactory.poolResponseThreads();
-        ChildProcess.startWithoutHelper();
         // Otherwise picocli opens every jar, to look for Groovy.
         System.setProperty("picocli.disable.closures", "true");
         String command = arguments.length == 0 ? "" : arguments[0];
@@ -32,6 +30,8 @@ public final class Main {
             ServiceHttpClients.prepare();
         }
         if (List.of("run", "init", "serve", "doctor", "check").contains(command)) {
+            HttpClientFactory.poolResponseThreads();
+            ChildProcess.startWithoutHelper();
             exitIfProxyIsMalformed();
         }
         int status = new ReviewLoopCommand(new ApplicationBackend(), ProcessContext.ofProcess()).execute(arguments);

@@ -36,8 +36,9 @@ class CredentialJobConfiguration {
         var jobFactory = new SpringBeanJobFactory();
         jobFactory.setApplicationContext(beans);
         var factory = new SchedulerFactoryBean();
-        factory.setSchedulerName(
-                quartz.getSchedulerName() == null ? "credentials" : quartz.getSchedulerName() + "-credentials");
+        // Quartz tells schedulers apart by name, so services whose first schedulers differ need two second ones.
+        String first = passes.getSchedulerName();
+        factory.setSchedulerName(first.equals("quartzScheduler") ? "credentials" : first + "-credentials");
         factory.setQuartzProperties(properties);
         factory.setDataSource(database);
         factory.setJobFactory(jobFactory);

@@ -12,6 +12,7 @@ import io.reviewloop.loop.Step;
 import io.reviewloop.loop.events.FindingEvent;
 import io.reviewloop.loop.messages.ReplyRenderer;
 import io.reviewloop.loop.rules.DeclineRules;
+import io.reviewloop.loop.rules.QuoteChecker;
 import io.reviewloop.loop.rules.ReplyRules;
 import io.reviewloop.loop.store.LoopDatabase;
 import io.reviewloop.platform.Lists;
@@ -64,8 +65,9 @@ record ReplyExecutor(GitHubClientRegistry githubs, GitHubWriter writes, LoopData
     }
 
     Optional<Step.Wait> reply(StepContext context, Step.Reply step) {
+        QuoteChecker quotes = context.quoteChecker();
         List<FindingEvent.Decided> escalations = step.findings().stream()
-                .flatMap(finding -> DeclineRules.checkBeforeReply(finding, context.quoteChecker())
+                .flatMap(finding -> DeclineRules.checkBeforeReply(finding, quotes)
                         .map(escalation -> new FindingEvent.Decided(finding.id(), escalation))
                         .stream())
                 .toList();

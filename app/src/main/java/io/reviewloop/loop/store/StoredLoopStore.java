@@ -19,7 +19,11 @@ public record StoredLoopStore(SqlClient sql, SpendingStore spending) {
         return load(loop.id(), List.of(), rows -> Optional.of(loop)).orElseThrow();
     }
 
-    /** Locks the loop's row first, so that no writer is half-way through the other tables. */
+    /**
+     * Locks the loop's row before it reads the other tables, so that no writer is half-way through them.
+     *
+     * @param before other statements to send in the same round trip
+     */
     Optional<StoredLoop> lockAndLoad(long id, Query<?>... before) {
         Query<Loop> row = LoopStore.locking(id);
         return load(id, Lists.concat(List.of(before), List.of(row)), rows -> rows.optional(row));
