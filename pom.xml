@@ -36,7 +36,7 @@
     <java.version>17</java.version>
     <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
     <!-- Tests are short-lived, so the optimising compiler costs more than it gives. Without it the code cache is too small. -->
-    <test.jvm>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=240m -XX:+UseSerialGC -Xms1g -XX:MetaspaceSize=256m ${test.jvm.class-loading} ${test.jvm.threads} ${test.jvm.network}</test.jvm>
+    <test.jvm>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=240m -XX:+UseSerialGC -Xms1g -Xmn500m -XX:MaxTenuringThreshold=2 -XX:MetaspaceSize=256m ${test.jvm.class-loading} ${test.jvm.threads} ${test.jvm.network}</test.jvm>
     <!-- The default table of names is too small for this many classes, and allowing a security manager adds a check to each look-up. -->
     <test.jvm.class-loading>-XX:+UnlockExperimentalVMOptions -XX:SymbolTableSize=524288 -Djava.security.manager=disallow</test.jvm.class-loading>
     <!-- With two cores and no such setting, Java starts a thread for each HTTP response. -->

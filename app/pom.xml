@@ -73,6 +73,9 @@
           <excludes>
             <exclude>**/*</exclude>
           </excludes>
+          <systemPropertyVariables>
+            <junit.jupiter.execution.parallel.enabled>${test.parallel}</junit.jupiter.execution.parallel.enabled>
+          </systemPropertyVariables>
         </configuration>
       </plugin>
       <!-- All tests run in one JVM, so that no core is idle between two phases. See junit-platform.properties. -->

@@ -48,7 +48,7 @@ final class InstallationsEnvironment implements AutoCloseable {
                 .mapToObj("owner-%d"::formatted)
                 .forEach(owner ->
                         installations.add(new Installation(owner, github.app().install(owner), new ArrayList<>())));
-        database = TestDatabase.start(folder.resolve("database"));
+        database = TestDatabase.start();
         connection = database.openConnection();
         sql = JdbcClient.create(connection);
         sql.sql("ALTER SYSTEM RESET fsync").update();

@@ -66,7 +66,7 @@ class ClusterIT {
         github = Sandbox.start(folder.resolve("github"), Clock.systemUTC(), Sandbox.Schema.CURRENT);
         github.rateLimit().lift();
         proxy = new HoldingProxy(github, receiver);
-        database = TestDatabase.start(folder.resolve("database"));
+        database = TestDatabase.start();
     }
 
     @AfterAll

@@ -45,7 +45,7 @@ class TeamOnTwoNodesIT {
     void start(@TempDir Path folder) throws IOException {
         github = Sandbox.start(folder.resolve("github"), Clock.systemUTC(), Sandbox.Schema.CURRENT);
         github.rateLimit().lift();
-        database = TestDatabase.start(folder.resolve("database"));
+        database = TestDatabase.start();
         List<String> settings = new ArrayList<>(database.settings());
         settings.addAll(List.of(
                 "reviewloop.github.url=" + github.url(),

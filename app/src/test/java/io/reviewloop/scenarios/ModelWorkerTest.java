@@ -128,18 +128,16 @@ class ModelWorkerTest extends ScenarioTestBase {
         var pr = pullRequest();
         pr.copilot().submit(CopilotScript.findings(on("a.txt", 1, "Off by one."), on("b.txt", 1, "A leak.")));
         var isDown = new AtomicBoolean(true);
-        var otherFixerHasStarted = new CompletableFuture<Void>();
-        model.on(
-                FIX,
-                request -> {
-                    otherFixerHasStarted.complete(null);
-                    return edits("a.txt", "line 1\n", "one\n").reply(request);
-                },
-                ALL_ARE_FIXED);
+        // Once the provider has asked for a pause, no fixer sends another request.
+        var otherFixerIsFinishing = new CompletableFuture<Void>();
+        model.on(FIX, edits("a.txt", "line 1\n", "one\n"), request -> {
+            otherFixerIsFinishing.complete(null);
+            return ALL_ARE_FIXED.reply(request);
+        });
         model.on(
                 "A leak.\n\nWhy it is to be fixed",
                 request -> {
-                    otherFixerHasStarted
+                    otherFixerIsFinishing
                             .orTimeout(LoopHandle.TIMEOUT.toSeconds(), TimeUnit.SECONDS)
                             .join();
                     return edits("b.txt", "line 1\n", "line 1\nclosed\n").reply(request);

@@ -15,10 +15,12 @@ import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Isolated;
 import org.springframework.beans.factory.config.YamlPropertiesFactoryBean;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.WebApplicationType;
 
+@Isolated("TrialService sets system properties")
 class TrialServiceTest {
     @Test
     void itHasTheSavedSettingsButCannotContinueOrStartARealLoop(@TempDir Path real, @TempDir Path scratch)

@@ -14,20 +14,20 @@ import javax.sql.DataSource;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
 
-/** A new, empty schema on the shared test database server. */
+/** A new, empty schema on the database server of the test class's rig. */
 public record IsolatedSchema(String url, String user, String password) {
     private static final AtomicInteger COUNTER = new AtomicInteger();
 
     public static IsolatedSchema create() throws IOException {
-        Map<String, String> shared = TestRigPool.borrow().databaseSettings().stream()
+        Map<String, String> settings = TestRigPool.borrow().databaseSettings().stream()
                 .map(setting -> setting.split("=", 2))
                 .collect(Collectors.toMap(setting -> setting[0], setting -> setting[1]));
         String schema = "spare_" + COUNTER.incrementAndGet();
-        String url = shared.get("spring.datasource.url");
+        String url = settings.get("spring.datasource.url");
         var database = new IsolatedSchema(
                 url + (url.contains("?") ? "&" : "?") + "currentSchema=" + schema,
-                shared.get("spring.datasource.username"),
-                shared.get("spring.datasource.password"));
+                settings.get("spring.datasource.username"),
+                settings.get("spring.datasource.password"));
         database.jdbc().sql("CREATE SCHEMA " + schema).update();
         return database;
     }

@@ -9,6 +9,7 @@ import java.util.List;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
 import org.springframework.jdbc.datasource.SingleConnectionDataSource;
+import org.springframework.util.FileSystemUtils;
 import org.testcontainers.DockerClientFactory;
 import org.testcontainers.postgresql.PostgreSQLContainer;
 
@@ -16,8 +17,8 @@ import org.testcontainers.postgresql.PostgreSQLContainer;
 public record TestDatabase(List<String> settings, AutoCloseable server) {
     private static final Path BINARIES = Path.of("target/postgres-binaries");
 
-    public static TestDatabase start(Path folder) throws IOException {
-        TestDatabase database = startServer(folder);
+    public static TestDatabase start() throws IOException {
+        TestDatabase database = startServer();
         // By default the driver hashes the password 4,096 times for each connection, and tests open hundreds.
         database.client()
                 .sql("SET scram_iterations = 1; ALTER ROLE CURRENT_USER PASSWORD '%s'".formatted(database.value(2)))
@@ -28,21 +29,25 @@ public record TestDatabase(List<String> settings, AutoCloseable server) {
         return database;
     }
 
-    private static TestDatabase startServer(Path folder) throws IOException {
+    private static TestDatabase startServer() throws IOException {
         if (DockerClientFactory.instance().isDockerAvailable()) {
             var container = new PostgreSQLContainer("postgres:17");
             container.start();
             return new TestDatabase(
                     settings(container.getJdbcUrl(), container.getUsername(), container.getPassword()), container);
         }
+        // The library keeps using the first server's path to the binaries, so that path must outlast its server.
+        Path folder = Files.createTempDirectory(BINARIES.toAbsolutePath().getParent(), "test database");
         DataFolder data = DataFolder.open(folder);
-        // Unpacking PostgreSQL takes seconds, so all test JVMs share one copy. The library locks it while unpacking.
+        // Unpacking PostgreSQL takes seconds, so all runs share one copy. The library locks it while unpacking.
         Files.createSymbolicLink(
                 folder.resolve("postgres-binaries"),
                 Files.createDirectories(BINARIES).toAbsolutePath());
         EmbeddedDatabase embedded = EmbeddedDatabase.start(data);
-        return new TestDatabase(
-                settings(embedded.getJdbcUrl(), embedded.getUsername(), embedded.getPassword()), embedded);
+        return new TestDatabase(settings(embedded.getJdbcUrl(), embedded.getUsername(), embedded.getPassword()), () -> {
+            embedded.close();
+            FileSystemUtils.deleteRecursively(folder.resolve("postgres"));
+        });
     }
 
     private static List<String> settings(String url, String user, String password) {

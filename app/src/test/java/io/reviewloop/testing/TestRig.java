@@ -54,7 +54,7 @@ public final class TestRig {
     public final Sandbox olderGitHub;
 
     private final Path folder = Files.createTempDirectory("reviewloop test");
-    private final TestDatabase database = TestDatabase.start(folder.resolve("database"));
+    private final TestDatabase database = TestDatabase.start();
     private final PassMonitor passes = new PassMonitor();
     private final List<String> defaults = new ArrayList<>();
     private List<String> overrides;

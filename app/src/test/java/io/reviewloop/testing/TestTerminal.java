@@ -76,7 +76,7 @@ public final class TestTerminal {
             throw new AssertionError("Only serve may start the service");
         }
 
-        /** Two services cannot share a JVM, so the one that is running stands in. */
+        /** A start takes seconds, so the service that is running stands in. */
         @Override
         public void withTrialService(List<String> settings, Path scratch, Consumer<TrialAccess> client) {
             client.accept(new TrialAccess(dataFolder, environment.get("REVIEWLOOP_API_TOKEN"), runs));

@@ -7,6 +7,7 @@ import io.reviewloop.platform.DataFolder;
 import io.reviewloop.platform.PlatformSupport;
 import io.reviewloop.platform.Problem;
 import io.reviewloop.testing.LoopHandle;
+import io.reviewloop.testing.TestRigPool;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -15,6 +16,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.springframework.boot.availability.AvailabilityChangeEvent;
@@ -25,6 +27,12 @@ import org.springframework.jdbc.datasource.DriverManagerDataSource;
 class EmbeddedDatabaseTest {
     @TempDir
     Path folder;
+
+    /** The library keeps using the first server's binaries, which must not be in this class's temporary folder. */
+    @BeforeAll
+    static void startAnotherServerFirst() throws IOException {
+        TestRigPool.borrow();
+    }
 
     @Test
     void theBinariesAreOfThePinnedMajorVersion() {
