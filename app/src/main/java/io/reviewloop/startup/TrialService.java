@@ -5,6 +5,7 @@ import io.reviewloop.enrolment.WatchRuleList;
 import io.reviewloop.notification.NotifySettings;
 import io.reviewloop.platform.DataFolder;
 import io.reviewloop.platform.Problem;
+import io.reviewloop.platform.database.EmbeddedDatabase;
 import io.reviewloop.platform.settings.SettingSources;
 import io.reviewloop.workspace.confinement.HostBuildConsent;
 import java.io.IOException;
@@ -15,6 +16,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.beans.factory.support.AbstractBeanDefinition;
@@ -97,6 +99,8 @@ public final class TrialService {
     private static DataFolder open(Path folder, Settings settings) {
         DataFolder opened = DataFolder.open(folder);
         new HostBuildConsent(settings.dataFolder()).copyTo(opened.path());
+        Optional.ofNullable(System.getProperty("launcher.postgres"))
+                .ifPresent(unpacked -> EmbeddedDatabase.linkBinaries(opened, Path.of(unpacked)));
         return opened;
     }
 

@@ -8,6 +8,7 @@ import io.reviewloop.platform.messages.IoErrorText;
 import io.reviewloop.platform.messages.TextFormat;
 import io.zonky.test.db.postgres.embedded.EmbeddedPostgres;
 import java.io.IOException;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -21,6 +22,7 @@ public final class EmbeddedDatabase implements JdbcConnectionDetails, AutoClosea
     static final String MAJOR_VERSION = "17";
 
     private static final String DATA_DIRECTORY = "postgres";
+    private static final String BINARIES = "postgres-binaries";
     private static final String USER = "postgres";
     private static final String PASSWORD_FILE = "postgres-password";
     /** While this file exists, the data directory holds no ReviewLoop data and may be only partly initialised. */
@@ -63,6 +65,21 @@ public final class EmbeddedDatabase implements JdbcConnectionDetails, AutoClosea
         }
     }
 
+    /**
+     * Has a new data folder use the binaries in {@code unpacked}, if there are any, because unpacking them takes longer
+     * than creating the database. The links are one level down, as the library makes its own folder writable by everyone.
+     */
+    public static void linkBinaries(DataFolder folder, Path unpacked) {
+        try (DirectoryStream<Path> versions = Files.newDirectoryStream(unpacked)) {
+            Path own = Files.createDirectory(folder.path().resolve(BINARIES));
+            for (Path version : versions) {
+                Files.createSymbolicLink(own.resolve(version.getFileName()), version.toAbsolutePath());
+            }
+        } catch (IOException e) {
+            // The library then unpacks its own copy.
+        }
+    }
+
     /** Stops a server that has outlived its service. The caller must be sure that no service uses the folder. */
     public static void stopOrphanedServer(Path folder) throws IOException {
         PostmasterPidFile.read(folder.resolve(DATA_DIRECTORY)).stopOrphanedServer(START_TIMEOUT);
@@ -75,7 +92,7 @@ public final class EmbeddedDatabase implements JdbcConnectionDetails, AutoClosea
                 .setDataDirectory(folder.resolve(DATA_DIRECTORY))
                 .setPort(port)
                 .setCleanDataDirectory(false)
-                .setOverrideWorkingDirectory(folder.resolve("postgres-binaries").toFile())
+                .setOverrideWorkingDirectory(folder.resolve(BINARIES).toFile())
                 .setRegisterShutdownHook(false)
                 .setPGStartupWait(timeout)
                 .setServerConfig("fsync", "on")

@@ -8,6 +8,7 @@ import io.reviewloop.platform.PlatformSupport;
 import io.reviewloop.platform.Problem;
 import io.reviewloop.testing.LoopHandle;
 import io.reviewloop.testing.TestRigPool;
+import io.reviewloop.workspace.git.Worktree;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -46,6 +47,23 @@ class EmbeddedDatabaseTest {
                 .as("Released data folders have it")
                 .isEqualTo("17");
         assertThat(jars).singleElement().asString().matches(".*-17\\.\\d+\\.\\d+\\.jar");
+    }
+
+    @Test
+    void linkedBinariesOutlastTheDataFolder() throws IOException {
+        Path program = Files.createFile(
+                Files.createDirectories(folder.resolve("unpacked/PG-1")).resolve("initdb"));
+        Path data = folder.resolve("data");
+
+        try (DataFolder held = DataFolder.open(data)) {
+            EmbeddedDatabase.linkBinaries(held, folder.resolve("missing"));
+            assertThat(data.resolve("postgres-binaries")).doesNotExist();
+            EmbeddedDatabase.linkBinaries(held, folder.resolve("unpacked"));
+        }
+
+        assertThat(data.resolve("postgres-binaries/PG-1/initdb").toRealPath()).isEqualTo(program.toRealPath());
+        Worktree.delete(data);
+        assertThat(program).exists();
     }
 
     @Test
