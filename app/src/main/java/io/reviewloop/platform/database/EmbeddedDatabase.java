@@ -8,6 +8,7 @@ import io.reviewloop.platform.messages.IoErrorText;
 import io.reviewloop.platform.messages.TextFormat;
 import io.zonky.test.db.postgres.embedded.EmbeddedPostgres;
 import java.io.IOException;
+import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,6 +24,7 @@ public final class EmbeddedDatabase implements JdbcConnectionDetails, AutoClosea
 
     private static final String DATA_DIRECTORY = "postgres";
     private static final String BINARIES = "postgres-binaries";
+    private static final String LOG_FILE = "postgres.log";
     private static final String USER = "postgres";
     private static final String PASSWORD_FILE = "postgres-password";
     /** While this file exists, the data directory holds no ReviewLoop data and may be only partly initialised. */
@@ -56,6 +58,7 @@ public final class EmbeddedDatabase implements JdbcConnectionDetails, AutoClosea
                 FileSystemUtils.deleteRecursively(data);
             }
 
+            Files.deleteIfExists(folder.path().resolve(LOG_FILE));
             String password = folder.readOrCreateSecret(PASSWORD_FILE);
             EmbeddedPostgres server = launch(folder.path(), password, ANY_PORT, START_TIMEOUT);
             Files.deleteIfExists(unfinished);
@@ -94,6 +97,9 @@ public final class EmbeddedDatabase implements JdbcConnectionDetails, AutoClosea
                 .setCleanDataDirectory(false)
                 .setOverrideWorkingDirectory(folder.resolve(BINARIES).toFile())
                 .setRegisterShutdownHook(false)
+                // With a pipe, which the server keeps open, Java may give pg_ctl's exit to a later process with its id.
+                .setOutputRedirector(Redirect.appendTo(folder.resolve(LOG_FILE).toFile()))
+                .setServerConfig("log_checkpoints", "off")
                 .setPGStartupWait(timeout)
                 .setServerConfig("fsync", "on")
                 .setServerConfig("synchronous_commit", "on")
@@ -138,8 +144,11 @@ public final class EmbeddedDatabase implements JdbcConnectionDetails, AutoClosea
                 failure.contains("Missing embedded postgres binaries")
                         ? "This jar has no PostgreSQL for %s on %s. Download the release's jar for this system, build one on this machine, or use a server of your own, with spring.datasource.url."
                                 .formatted(System.getProperty("os.name"), System.getProperty("os.arch"))
-                        : "The embedded PostgreSQL in %s did not start: %s Add --logging.level.io.zonky=INFO to see its log. It may not run as root; or use a server of your own, with spring.datasource.url."
-                                .formatted(data, TextFormat.asSentence(TextFormat.truncate(failure, 500))));
+                        : "The embedded PostgreSQL in %s did not start: %s Its log is %s. It may not run as root; or use a server of your own, with spring.datasource.url."
+                                .formatted(
+                                        data,
+                                        TextFormat.asSentence(TextFormat.truncate(failure, 500)),
+                                        data.resolveSibling(LOG_FILE)));
     }
 
     /** Returns the connection details of the running service's database, if a service has locked this data folder. */

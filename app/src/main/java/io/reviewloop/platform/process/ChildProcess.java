@@ -117,6 +117,7 @@ public record ChildProcess(
         builder.environment().clear();
         builder.environment().putAll(environment);
         Process process = builder.start();
+        requireOwnExit(process);
         var out = new ProcessOutput(outputCap);
         var err = new ProcessOutput(ERROR_CAP);
         if (input.length == 0) {
@@ -144,6 +145,17 @@ public record ChildProcess(
         } catch (InterruptedException e) {
             kill(process);
             throw new CancellationException("Interrupted while running " + command.get(0));
+        }
+    }
+
+    /**
+     * Java remembers a process's exit for as long as a daemon that it left behind holds its output open. It reports the
+     * same exit, with no output, for a new process that gets the same id, so a failure could pass for a success.
+     */
+    static void requireOwnExit(Process started) throws IOException {
+        if (!started.isAlive() && started.toHandle().isAlive()) {
+            kill(started);
+            throw new IOException("Java took it for an earlier process with the same id, so it was stopped");
         }
     }
 
