@@ -1,6 +1,7 @@
 package io.reviewloop.platform.database;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.reviewloop.platform.DataFolder;
 import io.reviewloop.platform.Problem;
@@ -144,11 +145,21 @@ public final class EmbeddedDatabase implements JdbcConnectionDetails, AutoClosea
                 failure.contains("Missing embedded postgres binaries")
                         ? "This jar has no PostgreSQL for %s on %s. Download the release's jar for this system, build one on this machine, or use a server of your own, with spring.datasource.url."
                                 .formatted(System.getProperty("os.name"), System.getProperty("os.arch"))
-                        : "The embedded PostgreSQL in %s did not start: %s Its log is %s. It may not run as root; or use a server of your own, with spring.datasource.url."
+                        : "The embedded PostgreSQL in %s did not start: %s%s It may not run as root; or use a server of your own, with spring.datasource.url."
                                 .formatted(
                                         data,
                                         TextFormat.asSentence(TextFormat.truncate(failure, 500)),
-                                        data.resolveSibling(LOG_FILE)));
+                                        endOfLog(data.resolveSibling(LOG_FILE))));
+    }
+
+    /** The message quotes the log, because a temporary data folder is gone by the time that someone reads it. */
+    private static String endOfLog(Path log) {
+        try {
+            String text = TextFormat.oneLine(new String(Files.readAllBytes(log), UTF_8));
+            return " Its log ends: " + TextFormat.asSentence(TextFormat.truncateStart(text, 500));
+        } catch (IOException noLog) {
+            return "";
+        }
     }
 
     /** Returns the connection details of the running service's database, if a service has locked this data folder. */

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.reviewloop.github.PullRequestRef;
 import io.reviewloop.platform.ids.CommitId;
 import io.reviewloop.platform.ids.TreeId;
+import io.reviewloop.sandbox.FakePullRequest;
 import io.reviewloop.sandbox.FakeRepository;
 import io.reviewloop.sandbox.FaultInjector;
 import io.reviewloop.sandbox.Sandbox;
@@ -67,6 +68,22 @@ class GitFailuresTest {
                 .isInstanceOfSatisfying(
                         GitException.class,
                         failure -> assertThat(failure.kind()).isEqualTo(kind));
+    }
+
+    @Test
+    void otherBranchesComeWithAFetchButOneThatIsGoneDoesNotFailIt() throws IOException {
+        FakeRepository quay = github.createRepository("harbour/quay", Map.of("a.txt", "a\n"));
+        FakePullRequest pr = quay.openPullRequest("Edit", Map.of("c.txt", "c\n"));
+        GitRemote remote = new GitMirrorManager(
+                        folder.resolve("quay"), URI.create(github.url()), (upstream, owner) -> Sandbox.TOKEN)
+                .of(new PullRequestRef("harbour", "quay", 1))
+                .remote();
+
+        assertThat(remote.fetchUnlessKnown("main", null, List.of("gone"))).hasToString(quay.tip());
+        assertThat(remote.hasFetched(new CommitId(pr.head()))).isFalse();
+
+        assertThat(remote.fetchUnlessKnown("main", null, List.of("feature/1"))).hasToString(quay.tip());
+        assertThat(remote.hasFetched(new CommitId(pr.head()))).isTrue();
     }
 
     private static TreeId treeWith(Worktree worktree, String path, String content) throws IOException {
