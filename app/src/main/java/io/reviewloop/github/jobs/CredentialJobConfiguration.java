@@ -36,9 +36,9 @@ class CredentialJobConfiguration {
         var jobFactory = new SpringBeanJobFactory();
         jobFactory.setApplicationContext(beans);
         var factory = new SchedulerFactoryBean();
-        // Quartz tells schedulers apart by name, so services whose first schedulers differ need two second ones.
-        String first = passes.getSchedulerName();
-        factory.setSchedulerName(first.equals("quartzScheduler") ? "credentials" : first + "-credentials");
+        // Quartz identifies a scheduler by its name. If spring.quartz.scheduler-name is set, this name follows it.
+        String name = passes.getSchedulerName();
+        factory.setSchedulerName(name.equals("quartzScheduler") ? "credentials" : name + "-credentials");
         factory.setQuartzProperties(properties);
         factory.setDataSource(database);
         factory.setJobFactory(jobFactory);

@@ -66,9 +66,7 @@ public record LoopDatabase(
     }
 
     public Loop reloadLoopRow(Loop claimed) {
-        return inTransaction(() -> loops.lock(claimed.id())
-                .filter(loop -> loop.version() == claimed.version())
-                .orElseThrow(() -> new SupersededException(claimed.id())));
+        return callFenced(claimed, () -> loops.find(claimed.id()).orElseThrow());
     }
 
     /** Runs the writes in one transaction, unless the pass was superseded, for example while its node was frozen. */

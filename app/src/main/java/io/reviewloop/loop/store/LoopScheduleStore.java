@@ -82,8 +82,8 @@ public record LoopScheduleStore(SqlClient sql) {
     }
 
     /**
-     * A dismissed loop is shown again if its {@code activity} has changed. The commit does not wait for the disk, because
-     * the next snapshot would store the same.
+     * {@code activity} is a digest of pushes and people's comments, and a dismissed loop is shown again if it has changed.
+     * The commit does not wait for the disk, because the next snapshot would store the same.
      */
     public void recordSnapshot(long loopId, String fingerprint, int points, String activity, Instant now) {
         Query<Long> update = Query.of("""
