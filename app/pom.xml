@@ -60,6 +60,20 @@
             <arg>-XDstringConcat=inline</arg>
           </compilerArgs>
         </configuration>
+        <executions>
+          <execution>
+            <id>default-compile</id>
+            <configuration>
+              <annotationProcessorPaths>
+                <!-- Lists the components, so that a start need not read every class file to find them. -->
+                <path>
+                  <groupId>org.springframework</groupId>
+                  <artifactId>spring-context-indexer</artifactId>
+                </path>
+              </annotationProcessorPaths>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <groupId>org.springframework.boot</groupId>

@@ -86,7 +86,6 @@ spring:
   # How long a stop waits for running passes. Supervisors commonly allow 30 s in all.
   lifecycle.timeout-per-shutdown-phase: 20s
   web.resources.add-mappings: false
-  session.jdbc.initialize-schema: never
   thymeleaf.prefix: classpath:/dashboard/
   # Timers, the outbox and clean-up. Nothing here may wait for the network: couriers have their own threads.
   task.scheduling.pool.size: 3

@@ -3,6 +3,7 @@ package io.reviewloop;
 import io.reviewloop.platform.Problem;
 import io.reviewloop.platform.http.HttpClientFactory;
 import io.reviewloop.platform.process.ChildProcess;
+import io.reviewloop.startup.ClassPreloader;
 import io.reviewloop.ui.cli.ProcessContext;
 import io.reviewloop.ui.cli.ReviewLoopCommand;
 import io.reviewloop.ui.cli.ServiceHttpClients;
@@ -21,6 +22,9 @@ public final class Main {
         // Otherwise picocli opens every jar, to look for Groovy.
         System.setProperty("picocli.disable.closures", "true");
         String command = arguments.length == 0 ? "" : arguments[0];
+        if (command.equals("serve") || command.equals("run")) {
+            ClassPreloader.start();
+        }
         if (WITHOUT_SERVICE.contains(command)) {
             // Only serve has Spring to configure logging. Without this file, the others would log to standard output,
             // among their results.

@@ -7,41 +7,20 @@ import io.reviewloop.startup.StartupResources;
 import org.springframework.beans.factory.config.YamlPropertiesFactoryBean;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.SpringBootConfiguration;
-import org.springframework.boot.autoconfigure.AutoConfigurationPackage;
-import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
-import org.springframework.boot.autoconfigure.aop.AopAutoConfiguration;
+import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
 import org.springframework.boot.context.event.ApplicationEnvironmentPreparedEvent;
 import org.springframework.boot.context.logging.LoggingApplicationListener;
 import org.springframework.boot.env.DefaultPropertiesPropertySource;
-import org.springframework.boot.jdbc.autoconfigure.DataSourceInitializationAutoConfiguration;
-import org.springframework.boot.persistence.autoconfigure.PersistenceExceptionTranslationAutoConfiguration;
-import org.springframework.boot.security.autoconfigure.UserDetailsServiceAutoConfiguration;
-import org.springframework.boot.transaction.autoconfigure.TransactionAutoConfiguration;
-import org.springframework.boot.validation.autoconfigure.ValidationAutoConfiguration;
 import org.springframework.context.ApplicationListener;
 import org.springframework.context.annotation.ComponentScan;
 import org.springframework.context.support.GenericApplicationContext;
 import org.springframework.core.Ordered;
 import org.springframework.scheduling.annotation.EnableScheduling;
 
-/**
- * The Spring Boot application. It leaves out the auto-configurations that would examine every bean's methods at each
- * start: no bean has a proxy, and transactions go through {@code TransactionTemplate}.
- */
+/** The Spring Boot application. {@code META-INF/spring/io.reviewloop.ReviewLoop.imports} lists its auto-configurations. */
 @SpringBootConfiguration(proxyBeanMethods = false)
-// Half of all class files are nested classes, and none of those is a component.
-@ComponentScan(resourcePattern = "**/{topLevelClass:[^$]+}.class")
-// Spring Boot would otherwise scan all packages again, for Jackson's mix-ins.
-@AutoConfigurationPackage(basePackageClasses = StartupResources.class)
-@EnableAutoConfiguration(
-        exclude = {
-            UserDetailsServiceAutoConfiguration.class,
-            AopAutoConfiguration.class,
-            TransactionAutoConfiguration.class,
-            PersistenceExceptionTranslationAutoConfiguration.class,
-            ValidationAutoConfiguration.class,
-            DataSourceInitializationAutoConfiguration.class
-        })
+@ComponentScan
+@ImportAutoConfiguration
 @EnableScheduling
 public class ReviewLoop {
     public static SpringApplication application() {

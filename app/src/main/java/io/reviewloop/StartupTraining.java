@@ -3,11 +3,14 @@ package io.reviewloop;
 import com.sun.net.httpserver.HttpServer;
 import io.reviewloop.loop.ModelUsage;
 import io.reviewloop.loop.Spend;
+import io.reviewloop.startup.ClassPreloader;
 import io.reviewloop.ui.cli.ProcessContext;
 import io.reviewloop.ui.cli.ReviewLoopCommand;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.URI;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -23,27 +26,29 @@ public final class StartupTraining {
 
     private StartupTraining() {}
 
+    /** The service comes first, because {@link ClassPreloader} loads the classes in this order. */
     public static void main(String[] arguments) throws IOException {
-        Path folder = Path.of("data").toAbsolutePath();
-        HttpServer stub = startStub();
+        String stub = "http://127.0.0.1:" + startStub().getAddress().getPort();
+        String settings = "--server.port=0 --reviewloop.data-dir=data --reviewloop.worker.kind=rules";
         try {
-            String url = "http://127.0.0.1:" + stub.getAddress().getPort();
-            Map<String, String> remote = Map.of("REVIEWLOOP_URL", url, "REVIEWLOOP_API_TOKEN", "training");
+            if (run(Map.of(), "serve %s --reviewloop.github.url=%s".formatted(settings, stub)) == 0) {
+                callService(Path.of("data").toAbsolutePath());
+            }
+            Map<String, String> remote = Map.of("REVIEWLOOP_URL", stub, "REVIEWLOOP_API_TOKEN", "training");
             List.of("list", "list --json", "status 1", "wait --help", "serve --help", "--help")
                     .forEach(command -> run(remote, command));
-
-            List<String> settings = List.of(
-                    "--reviewloop.data-dir=" + folder,
-                    "--reviewloop.github.url=" + url,
-                    "--reviewloop.worker.kind=rules");
-            new ApplicationBackend().withTrialService(settings, folder, service -> {
-                Map<String, String> local =
-                        Map.of("REVIEWLOOP_DATA_DIR", service.dataFolder().toString());
-                List.of("list", "add sample/sample#1").forEach(command -> run(local, command));
-            });
+            Main.main(new String[] {"run", "--help"});
         } finally {
-            stub.stop(0);
+            // This stops the stub, the service and its database.
+            System.exit(0);
         }
+    }
+
+    private static void callService(Path folder) throws IOException {
+        String address = Files.readString(folder.resolve("address")).strip();
+        URI.create(address + "/actuator/health").toURL().openConnection().getHeaderFields();
+        Map<String, String> local = Map.of("REVIEWLOOP_DATA_DIR", folder.toString());
+        List.of("list", "add sample/sample#1").forEach(command -> run(local, command));
     }
 
     /** Stands in for a service with one loop, and for GitHub. */
@@ -65,9 +70,9 @@ public final class StartupTraining {
         return stub;
     }
 
-    private static void run(Map<String, String> environment, String command) {
+    private static int run(Map<String, String> environment, String command) {
         ProcessContext own = ProcessContext.ofProcess();
         var process = new ProcessContext(environment, own.folder(), own.in(), own.out(), own.err(), false);
-        new ReviewLoopCommand(new ApplicationBackend(), process).execute(command.split(" ", -1));
+        return new ReviewLoopCommand(new ApplicationBackend(), process).execute(command.split(" ", -1));
     }
 }

@@ -12,6 +12,7 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.time.Duration;
 import java.util.concurrent.CancellationException;
+import java.util.function.Supplier;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpRequest;
 import org.springframework.http.client.ClientHttpRequestExecution;
@@ -23,8 +24,8 @@ import org.springframework.web.client.RestClient;
 /** What the GraphQL and REST clients share: the token, its rate limit, and the handling of their errors. */
 public record GitHubApiAccess(GitHubHost host, BearerTokenSource bearer, RateLimitTracker rateLimit) {
     private static final Duration INITIAL_RETRY_DELAY = Duration.ofMillis(250);
-    private static final HttpClient CLIENT =
-            HttpClientFactory.ofProcess().builder(Duration.ofSeconds(10)).build();
+    private static final Supplier<HttpClient> CLIENT =
+            HttpClientFactory.ofProcess().lazyClient(Duration.ofSeconds(10));
 
     /** Converters are slow to create and to warm up, and each credential has several clients. */
     private static final HttpMessageConverters CONVERTERS =

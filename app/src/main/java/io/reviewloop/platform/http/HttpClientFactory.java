@@ -67,11 +67,16 @@ public final class HttpClientFactory {
                 .proxy(new EnvironmentProxySelector());
     }
 
-    /** For Spring's clients. {@code client} comes from {@link #builder}. */
-    public ClientHttpRequestFactory requestFactory(HttpClient client, Duration readTimeout) {
-        var requests = new JdkClientHttpRequestFactory(client, BODY_WRITERS);
-        requests.setReadTimeout(readTimeout);
+    /** Builds the client at its first use, because that reads the trusted certificates, which would slow the start. */
+    public Supplier<HttpClient> lazyClient(Duration connectTimeout) {
+        return SingletonSupplier.of(() -> builder(connectTimeout).build());
+    }
+
+    /** For Spring's clients. {@code client} comes from {@link #lazyClient}. */
+    public ClientHttpRequestFactory requestFactory(Supplier<HttpClient> client, Duration readTimeout) {
         return (uri, method) -> {
+            var requests = new JdkClientHttpRequestFactory(client.get(), BODY_WRITERS);
+            requests.setReadTimeout(readTimeout);
             ClientHttpRequest request = requests.createRequest(uri, method);
             proxyAuthorization(uri)
                     .ifPresent(value -> request.getHeaders().set(HttpHeaders.PROXY_AUTHORIZATION, value));
@@ -80,7 +85,7 @@ public final class HttpClientFactory {
     }
 
     public ClientHttpRequestFactory requestFactory(Duration connectTimeout, Duration readTimeout) {
-        return requestFactory(builder(connectTimeout).build(), readTimeout);
+        return requestFactory(lazyClient(connectTimeout), readTimeout);
     }
 
     /**
