@@ -123,8 +123,6 @@ spring:
       jobStore.acquireTriggersWithinLock: true
       jobStore.driverDelegateClass: org.quartz.impl.jdbcjobstore.PostgreSQLDelegate
 
-# Loops run without mail, so the service is healthy without it.
-management.health.mail.enabled: false
 # Timing each of Spring Security's filters costs more than most of them do.
 management.observations.enable.spring.security: false
 management.endpoints.web.exposure.include: health,prometheus

@@ -226,6 +226,9 @@ class SignInAndTokensTest extends ScenarioTestBase {
                 .isEqualTo(200);
         assertThat(rig.count("spring_session_attributes WHERE position('gho_' IN attribute_bytes) > 0"))
                 .isZero();
+        assertThat(rig.count("spring_session"))
+                .isPositive()
+                .isEqualTo(rig.count("spring_session WHERE max_inactive_interval = 12 * 3600"));
     }
 
     @Test

@@ -152,7 +152,7 @@ public record ChildProcess(
      * Java remembers a process's exit for as long as a daemon that it left behind holds its output open. It reports the
      * same exit, with no output, for a new process that gets the same id, so a failure could pass for a success.
      */
-    static void requireOwnExit(Process started) throws IOException {
+    public static void requireOwnExit(Process started) throws IOException {
         if (!started.isAlive() && started.toHandle().isAlive()) {
             kill(started);
             throw new IOException("Java took it for an earlier process with the same id, so it was stopped");

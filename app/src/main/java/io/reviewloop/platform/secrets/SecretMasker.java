@@ -1,6 +1,7 @@
 package io.reviewloop.platform.secrets;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
 import io.reviewloop.platform.messages.TextFormat;
 import java.util.List;
@@ -28,6 +29,10 @@ public final class SecretMasker {
     private static final Pattern PRIVATE_KEY =
             Pattern.compile("(?s)-----BEGIN [A-Z ]{0,20}PRIVATE KEY.*?(?:-----END [A-Z ]{0,40}-----|\\z)");
 
+    /** Most texts have no label, and one search costs less than one for each pattern. */
+    private static final Pattern ANY_LABELLED =
+            Pattern.compile(LABELLED.stream().map(Pattern::pattern).collect(joining("|")), Pattern.CASE_INSENSITIVE);
+
     private final SecretDetector secrets;
 
     public SecretMasker(List<String> serviceSecrets) {
@@ -41,8 +46,10 @@ public final class SecretMasker {
     /** Also replaces NULs and unpaired surrogates, so that the database returns the text unchanged. */
     public String mask(String text) {
         String masked = secrets.replace(PRIVATE_KEY.matcher(text).replaceAll(MASK), MASK);
-        for (Pattern pattern : LABELLED) {
-            masked = pattern.matcher(masked).replaceAll("$1" + MASK);
+        if (ANY_LABELLED.matcher(masked).find()) {
+            for (Pattern pattern : LABELLED) {
+                masked = pattern.matcher(masked).replaceAll("$1" + MASK);
+            }
         }
         return TextFormat.replaceNul(new String(masked.getBytes(UTF_8), UTF_8));
     }

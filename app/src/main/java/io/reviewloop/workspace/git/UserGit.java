@@ -3,6 +3,7 @@ package io.reviewloop.workspace.git;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.reviewloop.platform.Problem;
+import io.reviewloop.platform.process.ChildProcess;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;
@@ -39,6 +40,7 @@ public record UserGit(Map<String, String> environment, Path workingFolder) {
         builder.environment().putAll(environment);
         try {
             Process git = builder.start();
+            ChildProcess.requireOwnExit(git);
             String output = new String(git.getInputStream().readAllBytes(), UTF_8).strip();
             return git.onExit().join().exitValue() == 0 && !output.isEmpty() ? Optional.of(output) : Optional.empty();
         } catch (IOException e) {
