@@ -65,7 +65,8 @@
             <id>default-compile</id>
             <configuration>
               <annotationProcessorPaths>
-                <!-- Lists the components, so that a start need not read every class file to find them. -->
+                <!-- Lists the components, so that a start need not read every class file to find them. Spring
+                     plans to remove it. Without it, Spring scans again, and nothing else changes. -->
                 <path>
                   <groupId>org.springframework</groupId>
                   <artifactId>spring-context-indexer</artifactId>

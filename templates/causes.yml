@@ -327,7 +327,7 @@ causes:
   stopped: >-
     Stopped by {{by}}. {{Resume}}{{#api}}, or register the pull request again,{{/api}} to go on.
   proposal_rejected: >-
-    A person rejected the proposal, and nothing of it was written. {{Resume}} to get a new one.
+    A person rejected the proposal, and nothing of it was written. {{#run}}Run again{{/run}}{{^run}}{{Resume}}{{/run}} to get a new one.
   run_ended: >-
     The `reviewloop run` that worked on this pull request has ended before the loop did. The next run continues from here.
   label_removed: >-

@@ -38,6 +38,8 @@ public final class StartupTraining {
             List.of("list", "list --json", "status 1", "wait --help", "serve --help", "--help")
                     .forEach(command -> run(remote, command));
             Main.main(new String[] {"run", "--help"});
+        } catch (IOException | RuntimeException e) {
+            System.err.println("The training run ended early: " + e);
         } finally {
             // This stops the stub, the service and its database.
             System.exit(0);

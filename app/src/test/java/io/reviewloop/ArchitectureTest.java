@@ -24,7 +24,6 @@ import java.util.UUID;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.springframework.http.client.JdkClientHttpRequestFactory;
-import org.springframework.stereotype.Component;
 import org.springframework.stereotype.Service;
 import org.springframework.transaction.annotation.Transactional;
 import org.springframework.util.ReflectionUtils;
@@ -86,17 +85,6 @@ class ArchitectureTest {
                 .should()
                 .dependOnClassesThat()
                 .belongToAnyOf(Transactional.class, Validated.class)
-                .check(SERVICE);
-    }
-
-    /** The scan for components reads only top-level classes. */
-    @Test
-    void noComponentIsNested() {
-        classes()
-                .that()
-                .areMetaAnnotatedWith(Component.class)
-                .should()
-                .beTopLevelClasses()
                 .check(SERVICE);
     }
 

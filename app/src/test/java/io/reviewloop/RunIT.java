@@ -30,7 +30,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Tests {@code reviewloop run} from the jar. One pull request serves all of it, because each start is slow. */
+/** Tests {@code reviewloop run} from the jar. It has few tests, because each start is slow. */
 @Tag("packaged-jar")
 class RunIT {
     private static final Path JAR = Path.of("target/reviewloop.jar").toAbsolutePath();
@@ -109,6 +109,24 @@ class RunIT {
         assertThat(database.info().command()).as("the killed run's database").isEmpty();
         assertThat(temporary).isEmptyDirectory();
         assertThat(folder.resolve("data")).doesNotExist();
+    }
+
+    @Test
+    void aSignalWhileTheDatabaseIsCreatedEndsTheRunWithoutAnError() throws Exception {
+        try (var run = run()) {
+            await(() -> !run.isAlive()
+                    || HostMachine.children(temporary).stream()
+                            .anyMatch(root -> Files.exists(root.resolve("data/postgres-password"))));
+
+            ProcessHandle.of(run.pid()).orElseThrow().destroy();
+
+            assertThat(run.awaitExit()).as(run::output).isEqualTo(143);
+            assertThat(run.output()
+                            .lines()
+                            .filter(line -> !line.contains("JDK_JAVA_OPTIONS") && !line.contains("VM warning")))
+                    .isEmpty();
+        }
+        assertThat(temporary).isEmptyDirectory();
     }
 
     private ProcessHandle killARunThatWaitsForItsReview() throws Exception {

@@ -15,6 +15,10 @@ import org.springframework.core.annotation.Order;
 final class StartupFailureReporter implements SpringBootExceptionReporter {
     @Override
     public boolean reportException(Throwable failure) {
+        if (JvmShutdown.isInProgress()) {
+            // Whatever Ctrl-C broke needs no explanation.
+            return true;
+        }
         Optional<String> message = ExceptionUtils.stream(failure)
                 .flatMap(cause -> explain(cause).stream())
                 .findFirst();

@@ -4,7 +4,11 @@ import io.reviewloop.platform.DataFolder;
 import io.reviewloop.platform.database.EmbeddedDatabase;
 import io.reviewloop.platform.database.ExternalDatabase;
 import java.io.IOException;
+import java.time.Duration;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import org.springframework.beans.factory.DisposableBean;
 import org.springframework.beans.factory.ObjectProvider;
@@ -25,10 +29,13 @@ public final class StartupResources implements DisposableBean {
         DataFolder open(Settings settings);
     }
 
+    /** Longer than it takes to create and start a database. */
+    private static final Duration WAIT_AT_SHUTDOWN = Duration.ofSeconds(5);
+
     private final Once<Settings> settings;
     private final Once<DataFolder> folder;
     private final Once<JdbcConnectionDetails> database;
-    private CompletableFuture<?> headStart = CompletableFuture.completedFuture(null);
+    private final Thread headStart;
 
     StartupResources(ConfigurableEnvironment environment, ObjectProvider<FolderOpener> openers) {
         FolderOpener opener = openers.getIfAvailable(() -> read -> DataFolder.open(read.dataFolder()));
@@ -38,6 +45,7 @@ public final class StartupResources implements DisposableBean {
             DataFolder locked = folder();
             return ExternalDatabase.fromSettings(environment).orElseGet(() -> EmbeddedDatabase.start(locked));
         });
+        headStart = new Thread(database::complete, "startup");
     }
 
     /**
@@ -52,9 +60,10 @@ public final class StartupResources implements DisposableBean {
         context.addBeanFactoryPostProcessor(new BeanDefinitionRegistryPostProcessor() {
             @Override
             public void postProcessBeanDefinitionRegistry(BeanDefinitionRegistry registry) {
-                StartupResources resources = context.getBeanFactory().getBean(StartupResources.class);
-                resources.headStart =
-                        CompletableFuture.runAsync(resources::database, task -> new Thread(task, "startup").start());
+                context.getBeanFactory()
+                        .getBean(StartupResources.class)
+                        .headStart
+                        .start();
             }
 
             /** Spring Boot next removes the default settings and adds them again, and a read could miss them meanwhile. */
@@ -79,8 +88,15 @@ public final class StartupResources implements DisposableBean {
 
     /** Waits for a database that is still starting, which would otherwise outlive this process. */
     @Override
-    public void destroy() throws IOException {
-        headStart.exceptionally(failure -> null).join();
+    public void destroy() throws IOException, InterruptedException {
+        // After Ctrl-C, an interrupted thread could wait for nothing.
+        Thread.interrupted();
+        headStart.join(WAIT_AT_SHUTDOWN.toMillis());
+        if (JvmShutdown.isInProgress()) {
+            // Ctrl-C also ends a server that is just starting, for which that thread would wait for a minute.
+            headStart.interrupt();
+        }
+        headStart.join();
         if (database.succeeded() && database() instanceof EmbeddedDatabase embedded) {
             embedded.close();
         }
@@ -89,19 +105,31 @@ public final class StartupResources implements DisposableBean {
         }
     }
 
-    /** Runs on the first thread that asks. Every thread then gets the same result, or the same failure. */
+    /** Runs on the first thread that asks. The others wait for its result or failure, unless the JVM shuts down. */
     private static final class Once<T> {
         private final Supplier<T> step;
+        private final AtomicBoolean started = new AtomicBoolean();
         private final CompletableFuture<T> result = new CompletableFuture<>();
 
         Once(Supplier<T> step) {
             this.step = step;
         }
 
-        synchronized void complete() {
-            if (!result.isDone()) {
+        void complete() {
+            if (started.compareAndSet(false, true)) {
                 var unused = result.completeAsync(step, Runnable::run);
             }
+            while (!awaitResult()) {
+                if (JvmShutdown.isInProgress()) {
+                    throw new CancellationException("Told to end while starting");
+                }
+            }
+        }
+
+        private boolean awaitResult() {
+            return result.handle((value, failure) -> true)
+                    .completeOnTimeout(false, 100, TimeUnit.MILLISECONDS)
+                    .join();
         }
 
         T get() {

@@ -62,6 +62,8 @@ class PassBenchmark {
 
             RoundTimer.Cost cost = now.finish();
             report("A round of five fixes, from the review to the next request: %s", cost);
+            assertThat(cost.git().started()).isLessThanOrEqualTo(50);
+            assertThat(cost.time().percentile(95)).isLessThan(2);
             if (before != null) {
                 RoundTimer.Cost earlier = before.finish();
                 double share = cost.time().mean() / earlier.time().mean();
@@ -70,8 +72,6 @@ class PassBenchmark {
                         .isLessThanOrEqualTo(earlier.git().started() / 2);
                 assertThat(share).isLessThanOrEqualTo(0.5);
             }
-            assertThat(cost.git().started()).isLessThanOrEqualTo(50);
-            assertThat(cost.time().percentile(95)).isLessThan(2);
         }
     }
 
@@ -90,11 +90,11 @@ class PassBenchmark {
             report("Before: 3,000 threads %s", before);
         }
         Cost now = measureTenTimesTheSize("Every thread open", false);
+        assertThat(now.allocatedMebibytes()).isLessThanOrEqualTo(7 * 1024 / 3);
         if (before != null) {
             assertThat(now.allocatedMebibytes()).isLessThanOrEqualTo(before.allocatedMebibytes() / 3);
             assertThat(now.seconds()).isLessThanOrEqualTo(before.seconds() / 3);
         }
-        assertThat(now.allocatedMebibytes()).isLessThanOrEqualTo(7 * 1024 / 3);
     }
 
     /** Returns the cost of the larger size. */

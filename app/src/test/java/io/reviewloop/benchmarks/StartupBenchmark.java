@@ -30,12 +30,13 @@ import org.junit.jupiter.api.io.TempDir;
 
 /**
  * Times the start of the service, {@code list} and {@code run}. With {@code -Dbenchmark.before=FOLDER}, it takes turns with that
- * built checkout. See docs/limits.md for the command.
+ * built checkout. It fails if the launcher misses a target. See docs/limits.md for the command.
  */
 @EnabledOnOs(value = OS.LINUX, disabledReason = "It reads memory sizes from /proc.")
 class StartupBenchmark {
     private static final int RUNS = Integer.getInteger("benchmark.runs", 5);
     private static final int LOOPS = 5;
+    private static final String RUN = "run, until it calls GitHub";
     private static final String JAVA =
             Path.of(System.getProperty("java.home"), "bin", "java").toString();
 
@@ -64,6 +65,13 @@ class StartupBenchmark {
             assertThat(start(program, "", "--version").waitFor()).isZero();
         }
         measure(programs);
+
+        assertThat(median("list, after")).isLessThanOrEqualTo(10 * median("java -version"));
+        if (Checkout.before().isPresent()) {
+            double startBefore = median("second start, before");
+            assertThat(median("second start, after")).isLessThanOrEqualTo(startBefore / 2);
+            assertThat(median(RUN)).isLessThanOrEqualTo(startBefore);
+        }
     }
 
     @Test
@@ -171,7 +179,7 @@ class StartupBenchmark {
             Process run =
                     start(program, "http://127.0.0.1:" + github.getAddress().getPort(), "run", "harbour/ferry#1");
             called.get(2, TimeUnit.MINUTES);
-            record("run, until it calls GitHub", begin);
+            record(RUN, begin);
             stop(run);
         } finally {
             github.stop(0);
@@ -183,6 +191,10 @@ class StartupBenchmark {
         int status = start(program, "", arguments).waitFor();
         record(what, begin);
         assertThat(status).as(this::output).isZero();
+    }
+
+    private double median(String what) {
+        return TimingStatistics.of(times.get(what)).percentile(50);
     }
 
     private void record(String what, long begin) {

@@ -29,8 +29,9 @@ public record PullRequestFinder(
     public LoopView findLoop(Requester requester, String pullRequestText) {
         PullRequestRef ref =
                 PullRequestRef.parse(pullRequestText, githubs.host().web());
-        Supplier<Problem> notFound =
-                () -> Problem.notFound("%s has no loop. Register it: reviewloop add %s".formatted(ref, ref));
+        Supplier<Problem> notFound = () -> Problem.notFound(
+                "%s has no loop. Register it with MCP's register_pull_request, or run: reviewloop add %s"
+                        .formatted(ref, ref));
         return views.of(authorizer.require(
                 requester, Permission.READ, search.findId(ref).orElseThrow(notFound), notFound));
     }

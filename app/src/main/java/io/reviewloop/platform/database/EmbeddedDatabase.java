@@ -9,6 +9,7 @@ import io.reviewloop.platform.messages.IoErrorText;
 import io.reviewloop.platform.messages.TextFormat;
 import io.zonky.test.db.postgres.embedded.EmbeddedPostgres;
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
@@ -62,6 +63,12 @@ public final class EmbeddedDatabase implements JdbcConnectionDetails, AutoClosea
             Files.deleteIfExists(folder.path().resolve(LOG_FILE));
             String password = folder.readOrCreateSecret(PASSWORD_FILE);
             EmbeddedPostgres server = launch(folder.path(), password, ANY_PORT, START_TIMEOUT);
+            // When it is interrupted, the library stops waiting for the server, as if that had started.
+            if (Thread.interrupted()) {
+                server.getProcess().destroy();
+                PostmasterPidFile.read(data).stopOrphanedServer(START_TIMEOUT);
+                throw new InterruptedIOException("it was interrupted");
+            }
             Files.deleteIfExists(unfinished);
             return new EmbeddedDatabase(folder.path(), server, password);
         } catch (IOException | IllegalStateException e) {

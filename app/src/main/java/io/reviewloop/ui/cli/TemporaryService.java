@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.ToIntFunction;
+import picocli.CommandLine.ExitCode;
 
 /** Runs a service for the length of one command, and leaves nothing of it behind, also after Ctrl-C. */
 record TemporaryService(CommandBackend backend, ProcessContext process) {
@@ -20,7 +21,8 @@ record TemporaryService(CommandBackend backend, ProcessContext process) {
     int run(List<String> settings, ToIntFunction<Connection> command) {
         Path parent = process.path(process.variable("TMPDIR").orElse(System.getProperty("java.io.tmpdir")));
         var status = new AtomicInteger();
-        try (var unused = new InterruptOnShutdown();
+        var shutdown = new InterruptOnShutdown();
+        try (shutdown;
                 var folder = TemporaryDataFolder.createIn(parent)) {
             backend.withTrialService(
                     settings,
@@ -28,6 +30,12 @@ record TemporaryService(CommandBackend backend, ProcessContext process) {
                     service ->
                             status.set(command.applyAsInt(new Connection(clientFor(service), service.runs(), folder))));
             return status.get();
+        } catch (Problem problem) {
+            // The problem would blame GitHub or the database for a call that Ctrl-C ended.
+            if (shutdown.hasInterrupted()) {
+                return ExitCode.SOFTWARE;
+            }
+            throw problem;
         } catch (IOException e) {
             throw Problem.invalid("A temporary folder cannot be used (%s). Check TMPDIR and the free disk space."
                     .formatted(IoErrorText.of(e)));

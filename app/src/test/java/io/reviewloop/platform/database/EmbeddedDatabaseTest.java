@@ -16,6 +16,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.FutureTask;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -135,6 +136,28 @@ class EmbeddedDatabaseTest {
                 supervisor.stop();
             }
             assertThat(liveness).hasSize(2);
+        }
+    }
+
+    @Test
+    void anInterruptEndsTheWaitForAServerThatHasDied() throws Exception {
+        try (DataFolder held = DataFolder.open(folder)) {
+            EmbeddedDatabase.start(held).close();
+            Files.writeString(folder.resolve("postgres/postgresql.conf"), "no_such_setting = 1\n");
+            var start = new FutureTask<>(() -> EmbeddedDatabase.start(held));
+            var thread = new Thread(start);
+            thread.start();
+            LoopHandle.awaitWithTimeout()
+                    .ignoreExceptions()
+                    .until(() ->
+                            Files.readString(folder.resolve("postgres.log")).contains("no_such_setting"));
+
+            thread.interrupt();
+
+            assertThat(start)
+                    .failsWithin(LoopHandle.TIMEOUT)
+                    .withThrowableThat()
+                    .withMessageContaining("it was interrupted");
         }
     }
 

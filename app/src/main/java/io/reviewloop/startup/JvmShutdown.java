@@ -1,0 +1,16 @@
+package io.reviewloop.startup;
+
+/** Tells whether this process has been told to end, as by Ctrl-C. */
+final class JvmShutdown {
+    private JvmShutdown() {}
+
+    /** Java says so only by refusing any change to its shutdown hooks. */
+    static boolean isInProgress() {
+        try {
+            Runtime.getRuntime().removeShutdownHook(new Thread(() -> {}));
+            return false;
+        } catch (IllegalStateException shuttingDown) {
+            return true;
+        }
+    }
+}
