@@ -3,7 +3,6 @@ package io.reviewloop;
 import io.reviewloop.platform.Problem;
 import io.reviewloop.platform.http.HttpClientFactory;
 import io.reviewloop.platform.process.ChildProcess;
-import io.reviewloop.startup.ClassPreloader;
 import io.reviewloop.ui.cli.ProcessContext;
 import io.reviewloop.ui.cli.ReviewLoopCommand;
 import io.reviewloop.ui.cli.ServiceHttpClients;
@@ -27,16 +26,8 @@ public final class Main {
 
     private static void prepareFor(String command) {
         switch (command) {
-            case "serve" -> {
-                ClassPreloader.start();
-                prepareToCallGitHub();
-            }
-            case "run" -> {
-                ClassPreloader.start();
-                logToStandardError();
-                prepareToCallGitHub();
-            }
-            case "init", "doctor", "check" -> {
+            case "serve" -> prepareToCallGitHub();
+            case "run", "init", "doctor", "check" -> {
                 logToStandardError();
                 prepareToCallGitHub();
             }

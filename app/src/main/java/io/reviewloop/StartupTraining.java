@@ -3,7 +3,6 @@ package io.reviewloop;
 import com.sun.net.httpserver.HttpServer;
 import io.reviewloop.loop.ModelUsage;
 import io.reviewloop.loop.Spend;
-import io.reviewloop.startup.ClassPreloader;
 import io.reviewloop.ui.cli.ProcessContext;
 import io.reviewloop.ui.cli.ReviewLoopCommand;
 import java.io.IOException;
@@ -26,7 +25,6 @@ public final class StartupTraining {
 
     private StartupTraining() {}
 
-    /** The service comes first, because {@link ClassPreloader} loads the classes in this order. */
     public static void main(String[] arguments) throws IOException {
         String stub = "http://127.0.0.1:" + startStub().getAddress().getPort();
         String settings = "--server.port=0 --reviewloop.data-dir=data --reviewloop.worker.kind=rules";

@@ -12,7 +12,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
-import org.springframework.boot.health.actuate.endpoint.SystemHealthDescriptor;
 
 /** Runs {@code app/unpack} with the real Java and jar. It ignores a failed training run, which only makes starts slow. */
 @Tag("packaged-jar")
@@ -41,13 +40,11 @@ class UnpackIT {
         }
 
         assertThat(unpack.exitValue()).as(() -> contentOf(log.toFile())).isZero();
-        assertThat(log).content().contains("ReviewLoop is ready", "Usage: reviewloop run", "Stopping.");
+        assertThat(log)
+                .content()
+                .contains("ReviewLoop is ready", "Usage: reviewloop run", "Stopping.")
+                .doesNotContain("ended early");
         assertThat(copy.resolve("classes.jsa")).isNotEmptyFile();
         assertThat(copy.resolve("postgres")).isNotEmptyDirectory();
-        assertThat(Files.readAllLines(copy.resolve("classes.txt")))
-                .containsSubsequence(
-                        ReviewLoop.class.getName(),
-                        SystemHealthDescriptor.class.getName(),
-                        "io.reviewloop.ui.cli.ServiceApiClient");
     }
 }
