@@ -13,7 +13,7 @@ import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Runs {@code app/unpack} with the real Java and jar. It ignores a failed training run, which only makes starts slow. */
+/** Runs {@code app/unpack} with the real Java and jar. The script itself ignores a failed training run. */
 @Tag("packaged-jar")
 @DisabledOnOs(OS.WINDOWS)
 class UnpackIT {

@@ -192,6 +192,29 @@ class ManualDecisionsTest extends ScenarioTestBase {
     }
 
     @Test
+    void aDecisionOnAPausedLoopIsNotUndoneByAPassThatReadTheThreadEarlier() {
+        var pausePoint = new PausePoint();
+        var pr = withAnEscalation();
+        pr.copilot().will(new CopilotScript.Silence(true));
+        var loop = register(pr);
+        loop.awaitsReview(1);
+        // The pass that shows the pause in the status comment fetches the new base after it has taken its snapshot.
+        github.faults().before(FaultInjector.FETCH, pausePoint::pauseHere);
+        pr.repository().pushToMain(Map.of("other.txt", "other\n"));
+        loop.act("pause");
+        pausePoint.awaitReached();
+        pr.thread("Redesign").reply(teammate(), "Yes, use a queue.");
+
+        assertThat(decide(loop, "Redesign", "FIX", "").status()).isEqualTo(200);
+        pausePoint.release();
+        LoopHandle.awaitWithTimeout().until(() -> rig.count("loop WHERE last_edit_owed AND id = " + loop.id()) == 0);
+
+        pr.copilot().submit(CopilotScript.clean());
+        assertThat(loop.resume().converges().proof().escalated()).isEmpty();
+        assertThat(pr.file("a.txt")).contains("line 1 (fixed)");
+    }
+
+    @Test
     void aFixThatIsBeingPushedCannotBeDecidedEvenAfterAPause() {
         var pausePoint = new PausePoint();
         var pr = pullRequest();

@@ -52,8 +52,14 @@ public record DecisionService(
         // The thread may have been discussed or resolved since the loop's last pass.
         Snapshot snapshot = lookups.fetchSnapshot(loop);
         checkStillOpen(snapshot, loopId, findingId);
-        return FindingView.of(commitAndWake(
-                () -> decisions.apply(lifecycle.lock(loopId), snapshot, findingId, decision, requester.asActor())));
+        return FindingView.of(commitAndWake(() -> {
+            Loop locked = lifecycle.lock(loopId);
+            if (locked.status().state() == LoopState.PAUSED) {
+                // A pass with an older snapshot would store that, and an earlier comment would then seem to be new.
+                lifecycle.restartPass(locked);
+            }
+            return decisions.apply(locked, snapshot, findingId, decision, requester.asActor());
+        }));
     }
 
     private void checkStillOpen(Snapshot snapshot, long loopId, long findingId) {

@@ -121,6 +121,12 @@ public record LoopLifecycle(LoopDatabase database, WorkSlotLimiter slots, Servic
         return true;
     }
 
+    /** Keeps a running pass from storing anything more, and has a new one start. The loop's state stays as it is. */
+    public void restartPass(Loop loop) {
+        database.loops().fence(loop.id());
+        database.scheduleStore().setDue(loop.id(), clock.instant());
+    }
+
     /** Updates the "needs you" count after a person has changed findings. */
     public Loop recountNeedsYou(Loop loop) {
         return database.loops()
