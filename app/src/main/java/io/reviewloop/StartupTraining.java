@@ -35,6 +35,7 @@ public final class StartupTraining {
             Map<String, String> remote = Map.of("REVIEWLOOP_URL", stub, "REVIEWLOOP_API_TOKEN", "training");
             List.of("list", "list --json", "status 1", "wait --help", "serve --help", "--help")
                     .forEach(command -> run(remote, command));
+            // Only this call loads the classes that Main itself needs.
             Main.main(new String[] {"run", "--help"});
         } catch (IOException | RuntimeException e) {
             System.err.println("The training run ended early: " + e);

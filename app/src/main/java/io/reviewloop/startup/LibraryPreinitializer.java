@@ -7,6 +7,7 @@ import org.springframework.boot.autoconfigure.preinitialize.BackgroundPreinitial
 final class LibraryPreinitializer implements BackgroundPreinitializer {
     @Override
     public void preinitialize() {
+        // This loads Flyway's plugins.
         Flyway.configure().load();
     }
 }

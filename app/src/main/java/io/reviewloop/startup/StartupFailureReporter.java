@@ -2,6 +2,7 @@ package io.reviewloop.startup;
 
 import io.reviewloop.platform.Problem;
 import io.reviewloop.platform.database.ExternalDatabase;
+import io.reviewloop.platform.process.JvmShutdown;
 import io.reviewloop.platform.settings.SettingSources;
 import java.util.Optional;
 import org.apache.commons.lang3.exception.ExceptionUtils;

@@ -3,6 +3,7 @@ package io.reviewloop.startup;
 import io.reviewloop.platform.DataFolder;
 import io.reviewloop.platform.database.EmbeddedDatabase;
 import io.reviewloop.platform.database.ExternalDatabase;
+import io.reviewloop.platform.process.JvmShutdown;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.CancellationException;

@@ -55,7 +55,8 @@ public record DecisionService(
         return FindingView.of(commitAndWake(() -> {
             Loop locked = lifecycle.lock(loopId);
             if (locked.status().state() == LoopState.PAUSED) {
-                // A pass with an older snapshot would store that, and an earlier comment would then seem to be new.
+                // A running pass may have read the thread before its latest comment. If it stored that state after the
+                // decision, the comment would seem to be newer than the decision, and would overrule it.
                 lifecycle.restartPass(locked);
             }
             return decisions.apply(locked, snapshot, findingId, decision, requester.asActor());

@@ -6,14 +6,12 @@ import java.util.concurrent.TimeUnit;
 /** Turns Ctrl-C into an interrupt, so that a command ends its processes and deletes files that may hold a login. */
 final class InterruptOnShutdown implements AutoCloseable {
     private final CountDownLatch cleanedUp = new CountDownLatch(1);
-    private volatile boolean hasInterrupted;
 
     InterruptOnShutdown() {
         Thread commandThread = Thread.currentThread();
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
             try {
                 if (cleanedUp.getCount() > 0) {
-                    hasInterrupted = true;
                     commandThread.interrupt();
                     cleanedUp.await(25, TimeUnit.SECONDS);
                 }
@@ -21,10 +19,6 @@ final class InterruptOnShutdown implements AutoCloseable {
                 Thread.currentThread().interrupt();
             }
         }));
-    }
-
-    boolean hasInterrupted() {
-        return hasInterrupted;
     }
 
     @Override

@@ -3,6 +3,7 @@ package io.reviewloop.ui.cli;
 import io.reviewloop.loop.service.ForegroundRunStarter;
 import io.reviewloop.platform.Problem;
 import io.reviewloop.platform.messages.IoErrorText;
+import io.reviewloop.platform.process.JvmShutdown;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -21,8 +22,7 @@ record TemporaryService(CommandBackend backend, ProcessContext process) {
     int run(List<String> settings, ToIntFunction<Connection> command) {
         Path parent = process.path(process.variable("TMPDIR").orElse(System.getProperty("java.io.tmpdir")));
         var status = new AtomicInteger();
-        var shutdown = new InterruptOnShutdown();
-        try (shutdown;
+        try (var unused = new InterruptOnShutdown();
                 var folder = TemporaryDataFolder.createIn(parent)) {
             backend.withTrialService(
                     settings,
@@ -32,7 +32,7 @@ record TemporaryService(CommandBackend backend, ProcessContext process) {
             return status.get();
         } catch (Problem problem) {
             // The problem would blame GitHub or the database for a call that Ctrl-C ended.
-            if (shutdown.hasInterrupted()) {
+            if (JvmShutdown.isInProgress()) {
                 return ExitCode.SOFTWARE;
             }
             throw problem;

@@ -1,11 +1,11 @@
-package io.reviewloop.startup;
+package io.reviewloop.platform.process;
 
 /** Tells whether this process has been told to end, as by Ctrl-C. */
-final class JvmShutdown {
+public final class JvmShutdown {
     private JvmShutdown() {}
 
     /** Java says so only by refusing any change to its shutdown hooks. */
-    static boolean isInProgress() {
+    public static boolean isInProgress() {
         try {
             Runtime.getRuntime().removeShutdownHook(new Thread(() -> {}));
             return false;
