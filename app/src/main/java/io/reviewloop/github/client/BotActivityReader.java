@@ -1,7 +1,6 @@
 package io.reviewloop.github.client;
 
 import static io.reviewloop.platform.messages.TextFormat.replaceNul;
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.reviewloop.github.BotPosts;
@@ -53,7 +52,7 @@ record BotActivityReader(GitHubGraphQlApi api) {
                 review.id(),
                 review.url(),
                 review.commit() == null ? null : review.commit().oid(),
-                requireNonNull(review.submittedAt()),
+                review.submissionTime(),
                 replaceNul(review.body()));
     }
 

@@ -3,6 +3,7 @@ package io.reviewloop.github.client;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.reviewloop.github.CommentMarkers;
 import io.reviewloop.github.PullRequest;
@@ -160,15 +161,23 @@ public final class GitHubJson {
             String url,
             String state,
             String body,
-            @Nullable Instant submittedAt,
+            @Nullable String submittedAt,
             boolean viewerDidAuthor,
             boolean authorCanPushToRepository,
             @Nullable Actor author,
             @Nullable Commit commit,
             @Nullable Boolean byReviewer,
             @Nullable String effort)
-            implements AuthoredFields {}
+            implements AuthoredFields {
 
+        /** Parsed on demand, because each reply in a thread makes a review whose time is not needed. */
+        Instant submissionTime() {
+            return Instant.parse(requireNonNull(submittedAt));
+        }
+    }
+
+    /** The comments are paged, so they are read separately. Jackson would copy an unknown field before skipping it. */
+    @JsonIgnoreProperties("comments")
     record ThreadNode(
             NodeId id,
             boolean isResolved,

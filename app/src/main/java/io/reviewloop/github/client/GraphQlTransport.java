@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
+import org.springframework.graphql.GraphQlResponse;
 import org.springframework.graphql.client.GraphQlClientException;
 import org.springframework.graphql.client.HttpSyncGraphQlClient;
 import org.springframework.http.HttpHeaders;
@@ -59,6 +60,8 @@ final class GraphQlTransport {
         this.access = access;
 
         RestClient.Builder http = access.authenticatedClient()
+                .configureMessageConverters(converters ->
+                        converters.configureMessageConvertersList(all -> all.add(0, new GraphQlResponseConverter())))
                 .requestInterceptor((request, body, execution) -> {
                     ClientHttpResponse response = execution.execute(request, body);
                     ((HttpHeaders) requireNonNull(request.getAttributes().get(HEADERS))).putAll(response.getHeaders());
@@ -84,14 +87,13 @@ final class GraphQlTransport {
     private Response send(String document, Map<String, Object> variables, Map<String, Object> attributes) {
         access.rateLimit().requireNotLimited();
         var headers = new HttpHeaders();
-        JsonNode json;
+        GraphQlResponse response;
         try {
-            json = GitHubJson.JSON.valueToTree(client.document(document)
+            response = client.document(document)
                     .variables(variables)
                     .attribute(HEADERS, headers)
                     .attributes(all -> all.putAll(attributes))
-                    .executeSync()
-                    .toMap());
+                    .executeSync();
         } catch (RestClientResponseException e) {
             throw failure(e, headers);
         } catch (RestClientException | GraphQlClientException e) {
@@ -100,17 +102,17 @@ final class GraphQlTransport {
                             ? ConnectionFailureText.describe(e)
                             : "the response is not JSON");
         }
-        List<GraphQlError> errors = new ArrayList<>();
-        json.path("errors").forEach(error -> errors.add(GitHubJson.read(error, GraphQlError.class)));
+        JsonNode data = GraphQlResponseConverter.dataOf(response);
+        List<GraphQlError> errors = new ArrayList<>(GraphQlResponseConverter.errorsOf(response));
         if (errors.stream().anyMatch(GraphQlError::isRateLimit)) {
             throw access.rateLimit().recordLimit(headers);
         }
-        if (errors.isEmpty() && !json.hasNonNull("data")) {
+        if (errors.isEmpty() && data.isNull()) {
             throw unavailable("the response is empty");
         }
         access.rateLimit().recordResponse(headers);
         errors.removeIf(GraphQlError::isAboutOptionalField);
-        return new Response(json.path("data"), errors, access.bearer().forbiddenRemedy());
+        return new Response(data, errors, access.bearer().forbiddenRemedy());
     }
 
     private GitHubException failure(RestClientResponseException e, HttpHeaders headers) {

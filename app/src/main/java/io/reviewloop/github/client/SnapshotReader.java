@@ -134,7 +134,7 @@ record SnapshotReader(GitHubGraphQlApi api) {
         CommitId commit = node.commit() == null ? null : node.commit().oid();
         ReviewReport report =
                 ReviewReportCache.read(api.reviewer(), node.body()).report();
-        return new Review(node.id(), node.url(), commit, requireNonNull(node.submittedAt()), node.effort(), report);
+        return new Review(node.id(), node.url(), commit, node.submissionTime(), node.effort(), report);
     }
 
     private ReviewThread thread(
@@ -194,11 +194,14 @@ record SnapshotReader(GitHubGraphQlApi api) {
     }
 
     /** A diff hunk ends at the commented line but can start at the top of the file, so keep only its last lines. */
-    private static String lastLinesOfHunk(String hunk) {
-        List<String> lines =
-                replaceNul(hunk).lines().filter(line -> !line.startsWith("@@")).toList();
-        return lines.stream()
-                .skip(Math.max(0, lines.size() - CODE_LINES))
+    static String lastLinesOfHunk(String hunk) {
+        int before = hunk.endsWith("\n") ? hunk.length() - 1 : hunk.length();
+        for (int count = 0; count < CODE_LINES; count++) {
+            before = hunk.lastIndexOf('\n', before - 1);
+        }
+        return replaceNul(hunk.substring(before + 1))
+                .lines()
+                .filter(line -> !line.startsWith("@@"))
                 .map(line -> TextFormat.truncate(line, 300))
                 .collect(joining("\n"));
     }

@@ -69,6 +69,9 @@ public final class SecretDetector {
         if (knownValues.stream().anyMatch(plain::contains)) {
             return Optional.of("one of the service's own secrets");
         }
+        if (!ANY_TOKEN.matcher(plain).find()) {
+            return Optional.empty();
+        }
         return TOKEN_FORMATS.stream()
                 .filter(format -> format.pattern()
                         .matcher(plain)

@@ -13,7 +13,11 @@ public final class Sha256Digest {
 
     public static String of(List<String> texts) {
         MessageDigest digest = DigestUtils.getSha256Digest();
-        texts.forEach(text -> DigestUtils.updateDigest(digest, text.getBytes(UTF_8).length + ":" + text));
+        for (String text : texts) {
+            byte[] bytes = text.getBytes(UTF_8);
+            digest.update((bytes.length + ":").getBytes(UTF_8));
+            digest.update(bytes);
+        }
         return HexFormat.of().formatHex(digest.digest());
     }
 }

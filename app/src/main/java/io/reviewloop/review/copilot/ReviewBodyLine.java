@@ -28,8 +28,9 @@ record ReviewBodyLine(String text, String plain, boolean code, Optional<String> 
         while (start < texts.size()) {
             int end = code.get(start) ? start + 1 : endOfLine(texts, start);
             String text = String.join(" ", texts.subList(start, end));
+            String plain = plain(text);
             lines.add(new ReviewBodyLine(
-                    text, plain(text), code.get(start), code.get(start) ? Optional.empty() : titleIn(text)));
+                    text, plain, code.get(start), code.get(start) ? Optional.empty() : titleIn(text, plain)));
             start = end;
         }
         return lines;
@@ -61,8 +62,7 @@ record ReviewBodyLine(String text, String plain, boolean code, Optional<String> 
         return !code && text.stripLeading().startsWith(prefix);
     }
 
-    private static Optional<String> titleIn(String text) {
-        String plain = plain(text);
+    private static Optional<String> titleIn(String text, String plain) {
         if (!opensSummary(text) && !HEADING.matcher(plain).lookingAt()) {
             return Optional.empty();
         }

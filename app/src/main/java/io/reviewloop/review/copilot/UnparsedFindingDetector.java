@@ -67,6 +67,9 @@ final class UnparsedFindingDetector {
     }
 
     private static boolean looksLikeFinding(ReviewBodyLine line) {
+        if (line.text().isBlank()) {
+            return false;
+        }
         return LOCATION.matcher(line.content()).lookingAt()
                 || mayCountFindings(line)
                 || WARNING.matcher(line.plain()).lookingAt()

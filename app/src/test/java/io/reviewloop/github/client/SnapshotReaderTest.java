@@ -11,6 +11,7 @@ import io.reviewloop.sandbox.FakeAccount;
 import io.reviewloop.sandbox.Sandbox;
 import io.reviewloop.testing.TestGitHubClients;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -57,5 +58,22 @@ class SnapshotReaderTest extends GitHubClientTestBase {
         assertThat(snapshot().threads())
                 .extracting(thread -> thread.firstComment().authorKind())
                 .containsExactly(AuthorKind.BOT, AuthorKind.OTHER, AuthorKind.OTHER, AuthorKind.TOKEN_OWNER);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "'', ''",
+        "@@ -1 +1 @@, ''",
+        "@@ -1 +1 @@|+a|+b, +a|+b",
+        "@@ -1 +1 @@|1|2|3|4|5|6, 1|2|3|4|5|6",
+        "@@ -1 +1 @@|1|2|3|4|5|6|7|8, 3|4|5|6|7|8",
+        "@@ -1 +1 @@|1|2|3|4|5|6|7|8|, 3|4|5|6|7|8",
+        "@@ -1 +1 @@|1|2|3||5||7, 2|3||5||7"
+    })
+    void theCodeOfACommentIsTheLastSixLinesOfItsHunk(String hunk, String code) {
+        for (String lineEnd : List.of("\n", "\r\n")) {
+            assertThat(SnapshotReader.lastLinesOfHunk(hunk.replace("|", lineEnd)))
+                    .isEqualTo(code.replace('|', '\n'));
+        }
     }
 }
