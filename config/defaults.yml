@@ -131,16 +131,11 @@ management.endpoint.health:
   probes.enabled: true
   group.readiness.include: readinessState,db
 
-springdoc:
-  paths-to-match: /api/**
-  default-produces-media-type: application/json
-
 logging:
   pattern.console: "%d{HH:mm:ss} %-5p %replace([loop %X{loop}] ){'^.loop . $', ''}%m%n%wEx"
   level:
     root: WARN
     io.reviewloop: INFO
-    org.springdoc: ERROR
     # One warning for each broken connection, where the service says once that the database is gone.
     com.zaxxer.hikari: ERROR
     org.springframework.web.servlet.PageNotFound: ERROR

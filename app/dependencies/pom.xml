@@ -24,6 +24,18 @@
   </properties>
 
   <dependencies>
+    <!-- Nothing needs Log4j's API, but Spring would log through it if it were there. -->
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-starter-logging</artifactId>
+      <exclusions>
+        <exclusion>
+          <groupId>org.apache.logging.log4j</groupId>
+          <artifactId>log4j-to-slf4j</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+
     <!-- The REST API, its authentication, its health check and its OpenAPI document. -->
     <dependency>
       <groupId>org.springframework.boot</groupId>
@@ -45,12 +57,18 @@
       <artifactId>spring-boot-starter-actuator</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.swagger.core.v3</groupId>
+      <artifactId>swagger-annotations-jakarta</artifactId>
+      <version>2.2.55</version>
+    </dependency>
+    <!-- Generates the OpenAPI document from the controllers and those annotations. -->
+    <dependency>
       <groupId>org.springdoc</groupId>
       <artifactId>springdoc-openapi-starter-webmvc-api</artifactId>
       <version>3.2.0</version>
+      <scope>test</scope>
     </dependency>
-    <!-- The API reference. This is springdoc's UI without its starter, whose page would be outside the dashboard's
-         frame and sign-in. -->
+    <!-- The API reference, inside the dashboard's frame and sign-in. -->
     <dependency>
       <groupId>org.webjars</groupId>
       <artifactId>swagger-ui</artifactId>

@@ -206,7 +206,7 @@ class ArchitectureTest {
                 .check(SERVICE);
     }
 
-    /** springdoc puts Jackson 2 on the class path, so a wrong import would compile. */
+    /** LangChain4j puts Jackson 2 on the class path, so a wrong import would compile. */
     @Test
     void jsonIsReadWithJackson3() {
         noClasses()

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.flywaydb.core.Flyway;
+import org.flywaydb.core.api.configuration.FluentConfiguration;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -157,9 +158,11 @@ class BackupsTest {
                         "INSERT INTO flyway_schema_history VALUES (2, '999', 'later', 'SQL', 'V999__later.sql', 1, 'postgres', now(), 1, true)")
                 .update();
 
-        assertThatThrownBy(() -> new DatabaseMigrator()
-                        .migrate(
-                                Flyway.configure().dataSource(database.source()).load()))
+        var migrator = new DatabaseMigrator();
+        FluentConfiguration flyway = Flyway.configure().dataSource(database.source());
+        migrator.customize(flyway);
+
+        assertThatThrownBy(() -> migrator.migrate(flyway.load()))
                 .isInstanceOf(Problem.class)
                 .hasMessageContaining("A later release has upgraded the database to version 999");
     }

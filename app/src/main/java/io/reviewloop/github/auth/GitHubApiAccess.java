@@ -18,7 +18,7 @@ import org.springframework.http.HttpRequest;
 import org.springframework.http.client.ClientHttpRequestExecution;
 import org.springframework.http.client.ClientHttpRequestFactory;
 import org.springframework.http.client.ClientHttpResponse;
-import org.springframework.http.converter.HttpMessageConverters;
+import org.springframework.http.converter.ByteArrayHttpMessageConverter;
 import org.springframework.web.client.RestClient;
 
 /** What the GraphQL and REST clients share: the token, its rate limit, and the handling of their errors. */
@@ -26,10 +26,6 @@ public record GitHubApiAccess(GitHubHost host, BearerTokenSource bearer, RateLim
     private static final Duration INITIAL_RETRY_DELAY = Duration.ofMillis(250);
     private static final Supplier<HttpClient> CLIENT =
             HttpClientFactory.ofProcess().lazyClient(Duration.ofSeconds(10));
-
-    /** Converters are slow to create and to warm up, and each credential has several clients. */
-    private static final HttpMessageConverters CONVERTERS =
-            HttpMessageConverters.forClient().registerDefaults().build();
 
     public RestClient.Builder authenticatedClient() {
         return anonymousClient().requestInterceptor(this::sendAuthenticated);
@@ -73,10 +69,11 @@ public record GitHubApiAccess(GitHubHost host, BearerTokenSource bearer, RateLim
         }
     }
 
+    /** It sends and reads only bytes, because Spring's other converters are slow to create. */
     public RestClient.Builder anonymousClient() {
         return RestClient.builder()
-                .configureMessageConverters(
-                        converters -> CONVERTERS.forEach(converters.disableDefaults()::addCustomConverter))
+                .configureMessageConverters(converters ->
+                        converters.disableDefaults().addCustomConverter(new ByteArrayHttpMessageConverter()))
                 .requestFactory(createRequestFactory())
                 .defaultHeader("User-Agent", "ReviewLoop");
     }

@@ -60,8 +60,8 @@ final class GraphQlTransport {
         this.access = access;
 
         RestClient.Builder http = access.authenticatedClient()
-                .configureMessageConverters(converters ->
-                        converters.configureMessageConvertersList(all -> all.add(0, new GraphQlResponseConverter())))
+                .configureMessageConverters(
+                        converters -> converters.registerDefaults().withJsonConverter(new GraphQlResponseConverter()))
                 .requestInterceptor((request, body, execution) -> {
                     ClientHttpResponse response = execution.execute(request, body);
                     ((HttpHeaders) requireNonNull(request.getAttributes().get(HEADERS))).putAll(response.getHeaders());

@@ -8,22 +8,35 @@ import org.flywaydb.core.Flyway;
 import org.flywaydb.core.api.MigrationInfo;
 import org.flywaydb.core.api.MigrationVersion;
 import org.flywaydb.core.api.configuration.FluentConfiguration;
+import org.flywaydb.core.api.exception.FlywayValidateException;
 import org.jspecify.annotations.Nullable;
+import org.springframework.boot.flyway.autoconfigure.FlywayConfigurationCustomizer;
 import org.springframework.boot.flyway.autoconfigure.FlywayMigrationStrategy;
 import org.springframework.stereotype.Component;
 
 /** Migrates the database, and rejects one that a later release has migrated, about which Flyway would only warn. */
 @Component
-public class DatabaseMigrator implements FlywayMigrationStrategy {
+public class DatabaseMigrator implements FlywayConfigurationCustomizer, FlywayMigrationStrategy {
+
+    /** By default, Flyway's validation ignores migrations that are later than all it knows. */
+    @Override
+    public void customize(FluentConfiguration flyway) {
+        flyway.validateOnMigrate(true).ignoreMigrationPatterns(new String[0]);
+    }
+
     @Override
     public void migrate(Flyway flyway) {
-        MigrationInfo current = flyway.info().current();
-        if (current != null && !current.getState().isResolved() && isNewer(current.getVersion(), flyway)) {
+        try {
+            flyway.migrate();
+        } catch (FlywayValidateException invalid) {
+            MigrationInfo current = flyway.info().current();
+            if (current == null || current.getState().isResolved() || !isNewer(current.getVersion(), flyway)) {
+                throw invalid;
+            }
             throw Problem.invalid(
                     "A later release has upgraded the database to version %s, and this one could damage it. Run that release, or restore a backup from before the upgrade."
                             .formatted(current.getVersion()));
         }
-        flyway.migrate();
     }
 
     public static void migrateTo(String version, DataSource database) {

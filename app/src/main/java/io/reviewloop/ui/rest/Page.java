@@ -6,7 +6,6 @@ import io.reviewloop.platform.Problem;
 import java.util.List;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
-import org.springdoc.core.annotations.ParameterObject;
 
 /** One page of a list. {@code next} is the cursor for the next page, or null on the last page. */
 record Page<T>(List<T> items, @Nullable String next) {
@@ -15,7 +14,6 @@ record Page<T>(List<T> items, @Nullable String next) {
     }
 
     /** The cursor is the last key returned, so rows that are added between requests do not shift the pages. */
-    @ParameterObject
     record Request(@Nullable Integer limit, @Nullable String cursor) {
         private static final int DEFAULT_LIMIT = 100;
         private static final int MAX_LIMIT = 500;

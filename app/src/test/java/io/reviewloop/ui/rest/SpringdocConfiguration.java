@@ -11,14 +11,21 @@ import io.swagger.v3.oas.models.media.StringSchema;
 import io.swagger.v3.oas.models.responses.ApiResponse;
 import io.swagger.v3.oas.models.security.SecurityRequirement;
 import io.swagger.v3.oas.models.security.SecurityScheme;
+import org.springdoc.core.configuration.SpringDocConfiguration;
 import org.springdoc.core.customizers.OpenApiCustomizer;
+import org.springdoc.core.properties.SpringDocConfigProperties;
 import org.springdoc.core.utils.SpringDocUtils;
+import org.springdoc.webmvc.core.configuration.SpringDocWebMvcConfiguration;
+import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
 import org.springframework.context.annotation.Bean;
-import org.springframework.context.annotation.Configuration;
 
-/** Adds what all operations share, authentication and the error response, to springdoc's OpenAPI document. */
-@Configuration(proxyBeanMethods = false)
-class OpenApiConfiguration {
+/** Adds springdoc to the service, with what all operations share: authentication and the error response. */
+@ImportAutoConfiguration({
+    SpringDocConfiguration.class,
+    SpringDocConfigProperties.class,
+    SpringDocWebMvcConfiguration.class
+})
+class SpringdocConfiguration {
     static {
         // RequesterInterceptor supplies this parameter, so it is not part of the API.
         SpringDocUtils.getConfig().addRequestWrapperToIgnore(Requester.class);
