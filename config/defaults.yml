@@ -141,3 +141,6 @@ logging:
     org.springframework.web.servlet.PageNotFound: ERROR
     # It would print every failed start a second time, with the cause buried in bean names.
     org.springframework.boot.web.server.servlet.context: ERROR
+    # These two log a stack trace when a signal ends a start.
+    org.springframework.boot.SpringApplication: ERROR
+    io.zonky.test.db.postgres.util.LinuxUtils: "OFF"

@@ -15,8 +15,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.flywaydb.core.Flyway;
-import org.flywaydb.core.api.configuration.FluentConfiguration;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -148,22 +146,5 @@ class BackupsTest {
                         () -> BackupRunner.backup(folder.resolve("copy"), List.of("--reviewloop.data-dir=" + folder)))
                 .hasMessageContaining("holds no database");
         assertThat(folder).isEmptyDirectory();
-    }
-
-    @Test
-    void aDatabaseThatALaterReleaseUpgradedIsRefused() {
-        DatabaseMigrator.migrateTo("1", database.source());
-        database.jdbc()
-                .sql(
-                        "INSERT INTO flyway_schema_history VALUES (2, '999', 'later', 'SQL', 'V999__later.sql', 1, 'postgres', now(), 1, true)")
-                .update();
-
-        var migrator = new DatabaseMigrator();
-        FluentConfiguration flyway = Flyway.configure().dataSource(database.source());
-        migrator.customize(flyway);
-
-        assertThatThrownBy(() -> migrator.migrate(flyway.load()))
-                .isInstanceOf(Problem.class)
-                .hasMessageContaining("A later release has upgraded the database to version 999");
     }
 }

@@ -32,8 +32,8 @@ import org.springframework.web.servlet.config.annotation.WebMvcConfigurer;
  */
 @Configuration(proxyBeanMethods = false)
 public class RequesterInterceptor implements WebMvcConfigurer, HandlerInterceptor, HandlerMethodArgumentResolver {
-    /** Paths whose controllers authenticate the caller themselves. */
-    public static final List<String> PUBLIC_PATHS = List.of("/sign-in/**", "/webhooks/**");
+    /** Paths that are open to everyone, or whose controllers authenticate the caller themselves. */
+    public static final List<String> PUBLIC_PATHS = List.of("/sign-in/**", "/webhooks/**", "/v3/api-docs");
 
     private static final String REQUESTER_ATTRIBUTE = Requester.class.getName();
 

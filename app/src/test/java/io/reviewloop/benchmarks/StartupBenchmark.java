@@ -1,6 +1,7 @@
 package io.reviewloop.benchmarks;
 
 import static io.reviewloop.benchmarks.BenchmarkEnvironment.report;
+import static io.reviewloop.benchmarks.ReactionTimer.waitFor;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.contentOf;
 
@@ -98,6 +99,8 @@ class StartupBenchmark {
             }
             for (int run = 0; run < RUNS; run++) {
                 for (Program program : programs) {
+                    // A virtual machine can reuse the memory of a process that has just ended faster than other memory.
+                    waitFor(Duration.ofMillis(2500));
                     Process service = serve(program, github.url(), "second start");
                     if (program.equals(current) && run == RUNS - 1) {
                         measureList(programs, current, github);

@@ -2,6 +2,7 @@ package io.reviewloop.compatibility;
 
 import static io.reviewloop.sandbox.InlineComment.on;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import io.reviewloop.github.Checks;
@@ -11,6 +12,7 @@ import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.LoopView;
 import io.reviewloop.loop.Proof;
 import io.reviewloop.loop.store.LoopStore;
+import io.reviewloop.platform.Problem;
 import io.reviewloop.platform.database.DatabaseMigrator;
 import io.reviewloop.platform.ids.CommitId;
 import io.reviewloop.review.FindingView;
@@ -117,6 +119,20 @@ class UpgradeTest {
         assertThat(loop.converges().proof().headOid()).isEqualTo(new CommitId(pr.head()));
         assertThat(pr.thread("A leak").ourReplies()).singleElement().asString().startsWith("Fixed in");
         assertThat(pr.copilot().requests()).as("only for the fix").isOne();
+    }
+
+    @Test
+    void theServiceRefusesADatabaseThatALaterReleaseUpgraded() {
+        DatabaseMigrator.migrateTo("1", database.source());
+        database.jdbc()
+                .sql(
+                        "INSERT INTO flyway_schema_history VALUES (2, '999', 'later', 'SQL', 'V999__later.sql', 1, 'postgres', now(), 1, true)")
+                .update();
+
+        assertThatThrownBy(this::serve)
+                .rootCause()
+                .isInstanceOf(Problem.class)
+                .hasMessageContaining("A later release has upgraded the database to version 999");
     }
 
     /** Version 14 stored Quartz jobs under class names that no longer exist. Its loop 9 was left with a pending pass. */

@@ -1,4 +1,4 @@
-package io.reviewloop.ui.rest;
+package io.reviewloop.scenarios.settings;
 
 import io.reviewloop.access.Requester;
 import io.swagger.v3.oas.models.info.Info;

@@ -1,4 +1,4 @@
-package io.reviewloop.ui.rest;
+package io.reviewloop.scenarios.settings;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -38,7 +38,7 @@ class OpenApiDocumentTest extends ScenarioTestBase {
         }
 
         assertThat(JsonMapper.shared().readTree(PACKAGED).equals(generated))
-                .withFailMessage("%s is out of date. Run this test with -Dopenapi.write=true.", PACKAGED)
+                .withFailMessage("%s is out of date. CONTRIBUTING.md has the command that writes it.", PACKAGED)
                 .isTrue();
     }
 
