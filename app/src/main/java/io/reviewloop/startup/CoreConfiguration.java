@@ -17,6 +17,7 @@ import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.jdbc.autoconfigure.JdbcConnectionDetails;
 import org.springframework.context.annotation.Bean;
@@ -43,7 +44,7 @@ public class CoreConfiguration {
         return Clock.systemUTC();
     }
 
-    /** {@link StartupResources} closes the database, and only then releases the folder. */
+    /** {@link StartupResources} closes the pool and the database, and only then releases the folder. */
     @Bean(destroyMethod = "")
     DataFolder dataFolder(StartupResources resources) {
         return resources.folder();
@@ -52,6 +53,11 @@ public class CoreConfiguration {
     @Bean(destroyMethod = "")
     JdbcConnectionDetails database(StartupResources resources) {
         return resources.database();
+    }
+
+    @Bean(destroyMethod = "")
+    DataSource dataSource(StartupResources resources) {
+        return resources.pool();
     }
 
     @Bean

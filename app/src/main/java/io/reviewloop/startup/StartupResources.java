@@ -1,6 +1,8 @@
 package io.reviewloop.startup;
 
+import com.zaxxer.hikari.HikariDataSource;
 import io.reviewloop.platform.DataFolder;
+import io.reviewloop.platform.database.ConnectionPoolFactory;
 import io.reviewloop.platform.database.EmbeddedDatabase;
 import io.reviewloop.platform.database.ExternalDatabase;
 import io.reviewloop.platform.process.JvmShutdown;
@@ -11,18 +13,23 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
+import javax.sql.DataSource;
 import org.springframework.beans.factory.DisposableBean;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.beans.factory.support.BeanDefinitionRegistry;
 import org.springframework.beans.factory.support.BeanDefinitionRegistryPostProcessor;
+import org.springframework.boot.context.properties.bind.Binder;
+import org.springframework.boot.context.properties.bind.PropertySourcesPlaceholdersResolver;
+import org.springframework.boot.context.properties.source.ConfigurationPropertySources;
 import org.springframework.boot.jdbc.autoconfigure.JdbcConnectionDetails;
 import org.springframework.context.support.GenericApplicationContext;
 import org.springframework.core.env.ConfigurableEnvironment;
+import org.springframework.core.env.MutablePropertySources;
 
 /**
- * The settings, the locked data folder and the database. Each needs the one before it, so invalid settings leave the
- * data folder alone.
+ * The settings, the locked data folder, the database and the pool of connections to it. Each needs the one before it, so
+ * invalid settings leave the data folder alone.
  */
 public final class StartupResources implements DisposableBean {
     /** A singleton of this type gives the service another data folder than the one in its settings. */
@@ -36,6 +43,7 @@ public final class StartupResources implements DisposableBean {
     private final Once<Settings> settings;
     private final Once<DataFolder> folder;
     private final Once<JdbcConnectionDetails> database;
+    private final Once<HikariDataSource> pool;
     private final Thread headStart;
 
     StartupResources(ConfigurableEnvironment environment, ObjectProvider<FolderOpener> openers) {
@@ -46,11 +54,16 @@ public final class StartupResources implements DisposableBean {
             DataFolder locked = folder();
             return ExternalDatabase.fromSettings(environment).orElseGet(() -> EmbeddedDatabase.start(locked));
         });
-        headStart = new Thread(database::complete, "startup");
+        // A copy, because the pool's settings are read while Spring Boot may be reordering the sources.
+        var sources = new MutablePropertySources(environment.getPropertySources());
+        var binder = new Binder(
+                ConfigurationPropertySources.from(sources), new PropertySourcesPlaceholdersResolver(sources));
+        pool = new Once<>(() -> ConnectionPoolFactory.openAndMigrate(database(), binder));
+        headStart = new Thread(pool::complete, "startup");
     }
 
     /**
-     * Has a second thread prepare all three while Spring reads its configuration classes. That begins with the
+     * Has a second thread prepare them while Spring reads its configuration classes. That begins with the
      * context's refresh, because from then on Spring destroys this bean if the start fails.
      */
     public static void prepareEarly(GenericApplicationContext context) {
@@ -87,6 +100,10 @@ public final class StartupResources implements DisposableBean {
         return database.get();
     }
 
+    DataSource pool() {
+        return pool.get();
+    }
+
     /** Waits for a database that is still starting, which would otherwise outlive this process. */
     @Override
     public void destroy() throws IOException, InterruptedException {
@@ -98,6 +115,9 @@ public final class StartupResources implements DisposableBean {
             headStart.interrupt();
         }
         headStart.join();
+        if (pool.succeeded()) {
+            pool.get().close();
+        }
         if (database.succeeded() && database() instanceof EmbeddedDatabase embedded) {
             embedded.close();
         }

@@ -85,14 +85,13 @@ public final class TrialService {
         }
     }
 
-    /** These settings would take the temporary service to the operator's database, past the overrides. */
+    /** This setting would take the temporary service to the operator's database, past the overrides. */
     private static void requireNoOtherDatabase(Environment environment) {
-        for (String setting : List.of("spring.datasource.hikari.jdbc-url", "spring.flyway.url")) {
-            if (Binder.get(environment).bind(setting, String.class).isBound()) {
-                throw Problem.invalid(
-                        "%s names a database, and this command uses a temporary one. Name the service's database with spring.datasource.url instead."
-                                .formatted(setting));
-            }
+        if (Binder.get(environment)
+                .bind("spring.datasource.hikari.jdbc-url", String.class)
+                .isBound()) {
+            throw Problem.invalid(
+                    "spring.datasource.hikari.jdbc-url names a database, and this command uses a temporary one. Name the service's database with spring.datasource.url instead.");
         }
     }
 

@@ -4,6 +4,7 @@ import static io.reviewloop.sandbox.InlineComment.on;
 import static io.reviewloop.testing.LoopHandle.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.zaxxer.hikari.HikariDataSource;
 import io.reviewloop.platform.database.DatabaseOutage;
 import io.reviewloop.sandbox.CopilotScript;
 import io.reviewloop.sandbox.FakeWebhookSender;
@@ -163,5 +164,16 @@ class MetricsHealthAndLogTest extends ScenarioTestBase {
             rig.sql("DROP FUNCTION shut_down CASCADE");
         }
         assertThat(scraper.get("/actuator/prometheus").status()).isEqualTo(200);
+    }
+
+    @Test
+    void theConnectionPoolHasItsSettingsAndItsMetrics() {
+        HikariDataSource pool = rig.bean(HikariDataSource.class);
+
+        assertThat(pool.getConnectionTimeout()).as("a default").isEqualTo(5000);
+        assertThat(pool.getDataSourceProperties()).as("a default").containsKey("socketTimeout");
+        assertThat(pool.getMinimumIdle()).as("an argument").isOne();
+        assertThat(rig.api().get("/actuator/prometheus").text())
+                .contains("hikaricp_connections_active", "jdbc_connections_active", "jvm_memory_used_bytes");
     }
 }

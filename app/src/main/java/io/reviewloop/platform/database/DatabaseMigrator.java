@@ -10,22 +10,15 @@ import org.flywaydb.core.api.MigrationVersion;
 import org.flywaydb.core.api.configuration.FluentConfiguration;
 import org.flywaydb.core.api.exception.FlywayValidateException;
 import org.jspecify.annotations.Nullable;
-import org.springframework.boot.flyway.autoconfigure.FlywayConfigurationCustomizer;
-import org.springframework.boot.flyway.autoconfigure.FlywayMigrationStrategy;
-import org.springframework.stereotype.Component;
 
 /** Migrates the database, and rejects one that a later release has migrated, about which Flyway would only warn. */
-@Component
-public class DatabaseMigrator implements FlywayConfigurationCustomizer, FlywayMigrationStrategy {
+public final class DatabaseMigrator {
+    private DatabaseMigrator() {}
 
-    /** By default, Flyway's validation ignores migrations that are later than all it knows. */
-    @Override
-    public void customize(FluentConfiguration flyway) {
-        flyway.validateOnMigrate(true).ignoreMigrationPatterns(new String[0]);
-    }
-
-    @Override
-    public void migrate(Flyway flyway) {
+    static void migrate(DataSource database) {
+        // By default, Flyway's validation ignores migrations that are later than all it knows.
+        Flyway flyway =
+                configure(database).ignoreMigrationPatterns(new String[0]).load();
         try {
             flyway.migrate();
         } catch (FlywayValidateException invalid) {
@@ -40,12 +33,16 @@ public class DatabaseMigrator implements FlywayConfigurationCustomizer, FlywayMi
     }
 
     public static void migrateTo(String version, DataSource database) {
-        FluentConfiguration flyway = Flyway.configure().dataSource(database).javaMigrations(new V2__Quartz());
+        FluentConfiguration flyway = configure(database);
         if (isNewer(MigrationVersion.fromVersion(version), flyway.load())) {
             throw Problem.invalid(
                     "It is from a later release, whose database has version %s. Use that release.".formatted(version));
         }
         flyway.target(version).load().migrate();
+    }
+
+    private static FluentConfiguration configure(DataSource database) {
+        return Flyway.configure().dataSource(database).javaMigrations(new V2__Quartz());
     }
 
     /** Returns whether the version is later than every migration in this release. */
