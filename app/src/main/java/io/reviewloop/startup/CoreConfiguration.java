@@ -55,9 +55,10 @@ public class CoreConfiguration {
         return resources.database();
     }
 
+    /** The database is migrated only now, so that a start that has already failed on a setting leaves it alone. */
     @Bean(destroyMethod = "")
     DataSource dataSource(StartupResources resources) {
-        return resources.pool();
+        return resources.pool().migrated();
     }
 
     @Bean

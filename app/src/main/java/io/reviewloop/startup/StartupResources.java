@@ -1,8 +1,7 @@
 package io.reviewloop.startup;
 
-import com.zaxxer.hikari.HikariDataSource;
 import io.reviewloop.platform.DataFolder;
-import io.reviewloop.platform.database.ConnectionPoolFactory;
+import io.reviewloop.platform.database.ConnectionPool;
 import io.reviewloop.platform.database.EmbeddedDatabase;
 import io.reviewloop.platform.database.ExternalDatabase;
 import io.reviewloop.platform.process.JvmShutdown;
@@ -10,10 +9,13 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
-import javax.sql.DataSource;
+import org.apache.commons.lang3.function.Failable;
 import org.springframework.beans.factory.DisposableBean;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
@@ -43,7 +45,7 @@ public final class StartupResources implements DisposableBean {
     private final Once<Settings> settings;
     private final Once<DataFolder> folder;
     private final Once<JdbcConnectionDetails> database;
-    private final Once<HikariDataSource> pool;
+    private final Once<ConnectionPool> pool;
     private final Thread headStart;
 
     StartupResources(ConfigurableEnvironment environment, ObjectProvider<FolderOpener> openers) {
@@ -58,7 +60,7 @@ public final class StartupResources implements DisposableBean {
         var sources = new MutablePropertySources(environment.getPropertySources());
         var binder = new Binder(
                 ConfigurationPropertySources.from(sources), new PropertySourcesPlaceholdersResolver(sources));
-        pool = new Once<>(() -> ConnectionPoolFactory.openAndMigrate(database(), binder));
+        pool = new Once<>(() -> ConnectionPool.open(database(), binder));
         headStart = new Thread(pool::complete, "startup");
     }
 
@@ -100,24 +102,46 @@ public final class StartupResources implements DisposableBean {
         return database.get();
     }
 
-    DataSource pool() {
+    ConnectionPool pool() {
         return pool.get();
     }
 
-    /** Waits for a database that is still starting, which would otherwise outlive this process. */
+    /** Closes on another thread, so that this one never waits without a time limit. See {@link #endsSoon}. */
     @Override
-    public void destroy() throws IOException, InterruptedException {
-        // After Ctrl-C, an interrupted thread could wait for nothing.
-        Thread.interrupted();
+    public void destroy() {
+        CompletableFuture<Void> closed = CompletableFuture.runAsync(
+                Failable.asRunnable(this::close), task -> new Thread(task, "startup-close").start());
+        while (!endsSoon(closed)) {
+            // Only the end of the closing may let the process end.
+        }
+        closed.join();
+    }
+
+    /**
+     * Waits a moment, and ignores an interrupt. If the starting thread waits without a time limit after Ctrl-C, Spring
+     * takes it to be stuck and lets the process end, which would leave PostgreSQL running.
+     */
+    private static boolean endsSoon(CompletableFuture<?> work) {
+        try {
+            work.get(100, TimeUnit.MILLISECONDS);
+            return true;
+        } catch (ExecutionException failed) {
+            return true;
+        } catch (InterruptedException | TimeoutException e) {
+            return false;
+        }
+    }
+
+    /** Waits for a database that is still starting, which would otherwise outlive this process. */
+    private void close() throws IOException, InterruptedException {
         headStart.join(WAIT_AT_SHUTDOWN.toMillis());
         if (JvmShutdown.isInProgress()) {
             // Ctrl-C also ends a server that is just starting, for which that thread would wait for a minute.
             headStart.interrupt();
         }
-        headStart.join();
-        if (pool.succeeded()) {
-            pool.get().close();
-        }
+        database.awaitEnd();
+        // A server that does not answer is not waited for.
+        pool.whenSucceeded(ConnectionPool::close);
         if (database.succeeded() && database() instanceof EmbeddedDatabase embedded) {
             embedded.close();
         }
@@ -140,22 +164,26 @@ public final class StartupResources implements DisposableBean {
             if (started.compareAndSet(false, true)) {
                 var unused = result.completeAsync(step, Runnable::run);
             }
-            while (!awaitResult()) {
+            while (!endsSoon(result)) {
                 if (JvmShutdown.isInProgress()) {
                     throw new CancellationException("Told to end while starting");
                 }
             }
         }
 
-        private boolean awaitResult() {
-            return result.handle((value, failure) -> true)
-                    .completeOnTimeout(false, 100, TimeUnit.MILLISECONDS)
-                    .join();
-        }
-
         T get() {
             complete();
             return result.join();
+        }
+
+        void awaitEnd() {
+            if (started.get()) {
+                result.handle((value, failure) -> true).join();
+            }
+        }
+
+        void whenSucceeded(Consumer<T> action) {
+            var unused = result.thenAccept(action);
         }
 
         boolean succeeded() {

@@ -135,6 +135,29 @@ class UpgradeTest {
                 .hasMessageContaining("A later release has upgraded the database to version 999");
     }
 
+    @Test
+    void aStartThatFailsOnAServerSettingDoesNotUpgradeTheDatabase() {
+        DatabaseMigrator.migrateTo("14", database.source());
+
+        assertThatThrownBy(() -> serve("server.port=eighty")).hasStackTraceContaining("eighty");
+
+        assertThat(database.jdbc()
+                        .sql("SELECT max(version::int) FROM flyway_schema_history")
+                        .query(Integer.class)
+                        .single())
+                .isEqualTo(14);
+    }
+
+    @Test
+    void theServiceRefusesADatabaseWithOtherTables() {
+        database.jdbc().sql("CREATE TABLE invoice (id int)").update();
+
+        assertThatThrownBy(this::serve)
+                .rootCause()
+                .isInstanceOf(Problem.class)
+                .hasMessageContaining("Name an empty one");
+    }
+
     /** Version 14 stored Quartz jobs under class names that no longer exist. Its loop 9 was left with a pending pass. */
     @Test
     void theJobsThatVersion14StoredRunAfterTheMigration() throws Exception {

@@ -199,9 +199,13 @@ record SnapshotReader(GitHubGraphQlApi api) {
         for (int count = 0; count < CODE_LINES; count++) {
             before = hunk.lastIndexOf('\n', before - 1);
         }
-        return replaceNul(hunk.substring(before + 1))
+        // A lone carriage return ends a line too, so there may still be too many.
+        List<String> lines = replaceNul(hunk.substring(before + 1))
                 .lines()
                 .filter(line -> !line.startsWith("@@"))
+                .toList();
+        return lines.stream()
+                .skip(Math.max(0, lines.size() - CODE_LINES))
                 .map(line -> TextFormat.truncate(line, 300))
                 .collect(joining("\n"));
     }

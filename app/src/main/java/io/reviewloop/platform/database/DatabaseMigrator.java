@@ -5,6 +5,8 @@ import java.util.Objects;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.flywaydb.core.Flyway;
+import org.flywaydb.core.api.CoreErrorCode;
+import org.flywaydb.core.api.FlywayException;
 import org.flywaydb.core.api.MigrationInfo;
 import org.flywaydb.core.api.MigrationVersion;
 import org.flywaydb.core.api.configuration.FluentConfiguration;
@@ -15,21 +17,32 @@ import org.jspecify.annotations.Nullable;
 public final class DatabaseMigrator {
     private DatabaseMigrator() {}
 
+    /** Returns whether the database has exactly this release's migrations. It changes nothing. */
+    static boolean isCurrent(DataSource database) {
+        return strict(database).validateWithResult().validationSuccessful;
+    }
+
     static void migrate(DataSource database) {
-        // By default, Flyway's validation ignores migrations that are later than all it knows.
-        Flyway flyway =
-                configure(database).ignoreMigrationPatterns(new String[0]).load();
+        Flyway flyway = strict(database);
         try {
             flyway.migrate();
-        } catch (FlywayValidateException invalid) {
-            MigrationInfo current = flyway.info().current();
-            if (current == null || current.getState().isResolved() || !isNewer(current.getVersion(), flyway)) {
-                throw invalid;
-            }
-            throw Problem.invalid(
-                    "A later release has upgraded the database to version %s, and this one could damage it. Run that release, or restore a backup from before the upgrade."
-                            .formatted(current.getVersion()));
+        } catch (FlywayException e) {
+            throw explain(e, flyway);
         }
+    }
+
+    private static RuntimeException explain(FlywayException failure, Flyway flyway) {
+        if (failure.getErrorCode() == CoreErrorCode.NON_EMPTY_SCHEMA_WITHOUT_SCHEMA_HISTORY_TABLE) {
+            return Problem.invalid(
+                    "The database holds tables that are not ReviewLoop's. Name an empty one in spring.datasource.url.");
+        }
+        MigrationInfo current =
+                failure instanceof FlywayValidateException ? flyway.info().current() : null;
+        return current != null && !current.getState().isResolved() && isNewer(current.getVersion(), flyway)
+                ? Problem.invalid(
+                        "A later release has upgraded the database to version %s, and this one could damage it. Run that release, or restore a backup from before the upgrade."
+                                .formatted(current.getVersion()))
+                : failure;
     }
 
     public static void migrateTo(String version, DataSource database) {
@@ -39,6 +52,11 @@ public final class DatabaseMigrator {
                     "It is from a later release, whose database has version %s. Use that release.".formatted(version));
         }
         flyway.target(version).load().migrate();
+    }
+
+    /** By default, Flyway's validation ignores migrations that are later than all it knows. */
+    private static Flyway strict(DataSource database) {
+        return configure(database).ignoreMigrationPatterns(new String[0]).load();
     }
 
     private static FluentConfiguration configure(DataSource database) {

@@ -30,12 +30,12 @@ record TemporaryService(CommandBackend backend, ProcessContext process) {
                     service ->
                             status.set(command.applyAsInt(new Connection(clientFor(service), service.runs(), folder))));
             return status.get();
-        } catch (Problem problem) {
-            // The problem would blame GitHub or the database for a call that Ctrl-C ended.
+        } catch (RuntimeException failure) {
+            // It would blame GitHub, the database or a library for a call that Ctrl-C ended.
             if (JvmShutdown.isInProgress()) {
                 return ExitCode.SOFTWARE;
             }
-            throw problem;
+            throw failure;
         } catch (IOException e) {
             throw Problem.invalid("A temporary folder cannot be used (%s). Check TMPDIR and the free disk space."
                     .formatted(IoErrorText.of(e)));

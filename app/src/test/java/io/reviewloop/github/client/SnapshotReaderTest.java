@@ -71,7 +71,7 @@ class SnapshotReaderTest extends GitHubClientTestBase {
         "@@ -1 +1 @@|1|2|3||5||7, 2|3||5||7"
     })
     void theCodeOfACommentIsTheLastSixLinesOfItsHunk(String hunk, String code) {
-        for (String lineEnd : List.of("\n", "\r\n")) {
+        for (String lineEnd : List.of("\n", "\r\n", "\r")) {
             assertThat(SnapshotReader.lastLinesOfHunk(hunk.replace("|", lineEnd)))
                     .isEqualTo(code.replace('|', '\n'));
         }
