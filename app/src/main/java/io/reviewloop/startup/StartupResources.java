@@ -7,14 +7,7 @@ import io.reviewloop.platform.database.ExternalDatabase;
 import io.reviewloop.platform.process.JvmShutdown;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Consumer;
-import java.util.function.Supplier;
 import org.apache.commons.lang3.function.Failable;
 import org.springframework.beans.factory.DisposableBean;
 import org.springframework.beans.factory.ObjectProvider;
@@ -42,17 +35,17 @@ public final class StartupResources implements DisposableBean {
     /** Longer than it takes to create and start a database. */
     private static final Duration WAIT_AT_SHUTDOWN = Duration.ofSeconds(5);
 
-    private final Once<Settings> settings;
-    private final Once<DataFolder> folder;
-    private final Once<JdbcConnectionDetails> database;
-    private final Once<ConnectionPool> pool;
+    private final StartupStep<Settings> settings;
+    private final StartupStep<DataFolder> folder;
+    private final StartupStep<JdbcConnectionDetails> database;
+    private final StartupStep<ConnectionPool> pool;
     private final Thread headStart;
 
     StartupResources(ConfigurableEnvironment environment, ObjectProvider<FolderOpener> openers) {
         FolderOpener opener = openers.getIfAvailable(() -> read -> DataFolder.open(read.dataFolder()));
-        settings = new Once<>(() -> SettingsReader.read(environment));
-        folder = new Once<>(() -> opener.open(settings()));
-        database = new Once<>(() -> {
+        settings = new StartupStep<>(() -> SettingsReader.read(environment));
+        folder = new StartupStep<>(() -> opener.open(settings()));
+        database = new StartupStep<>(() -> {
             DataFolder locked = folder();
             return ExternalDatabase.fromSettings(environment).orElseGet(() -> EmbeddedDatabase.start(locked));
         });
@@ -60,7 +53,7 @@ public final class StartupResources implements DisposableBean {
         var sources = new MutablePropertySources(environment.getPropertySources());
         var binder = new Binder(
                 ConfigurationPropertySources.from(sources), new PropertySourcesPlaceholdersResolver(sources));
-        pool = new Once<>(() -> ConnectionPool.open(database(), binder));
+        pool = new StartupStep<>(() -> ConnectionPool.open(database(), binder));
         headStart = new Thread(pool::complete, "startup");
     }
 
@@ -106,30 +99,15 @@ public final class StartupResources implements DisposableBean {
         return pool.get();
     }
 
-    /** Closes on another thread, so that this one never waits without a time limit. See {@link #endsSoon}. */
+    /** Closes on another thread, so that this one never waits without a time limit. See {@link StartupStep#endsSoon}. */
     @Override
     public void destroy() {
         CompletableFuture<Void> closed = CompletableFuture.runAsync(
                 Failable.asRunnable(this::close), task -> new Thread(task, "startup-close").start());
-        while (!endsSoon(closed)) {
+        while (!StartupStep.endsSoon(closed)) {
             // Only the end of the closing may let the process end.
         }
         closed.join();
-    }
-
-    /**
-     * Waits a moment, and ignores an interrupt. If the starting thread waits without a time limit after Ctrl-C, Spring
-     * takes it to be stuck and lets the process end, which would leave PostgreSQL running.
-     */
-    private static boolean endsSoon(CompletableFuture<?> work) {
-        try {
-            work.get(100, TimeUnit.MILLISECONDS);
-            return true;
-        } catch (ExecutionException failed) {
-            return true;
-        } catch (InterruptedException | TimeoutException e) {
-            return false;
-        }
     }
 
     /** Waits for a database that is still starting, which would otherwise outlive this process. */
@@ -147,47 +125,6 @@ public final class StartupResources implements DisposableBean {
         }
         if (folder.succeeded()) {
             folder().close();
-        }
-    }
-
-    /** Runs on the first thread that asks. The others wait for its result or failure, unless the JVM shuts down. */
-    private static final class Once<T> {
-        private final Supplier<T> step;
-        private final AtomicBoolean started = new AtomicBoolean();
-        private final CompletableFuture<T> result = new CompletableFuture<>();
-
-        Once(Supplier<T> step) {
-            this.step = step;
-        }
-
-        void complete() {
-            if (started.compareAndSet(false, true)) {
-                var unused = result.completeAsync(step, Runnable::run);
-            }
-            while (!endsSoon(result)) {
-                if (JvmShutdown.isInProgress()) {
-                    throw new CancellationException("Told to end while starting");
-                }
-            }
-        }
-
-        T get() {
-            complete();
-            return result.join();
-        }
-
-        void awaitEnd() {
-            if (started.get()) {
-                result.handle((value, failure) -> true).join();
-            }
-        }
-
-        void whenSucceeded(Consumer<T> action) {
-            var unused = result.thenAccept(action);
-        }
-
-        boolean succeeded() {
-            return result.isDone() && !result.isCompletedExceptionally();
         }
     }
 }
