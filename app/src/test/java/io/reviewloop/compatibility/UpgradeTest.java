@@ -122,11 +122,11 @@ class UpgradeTest {
     }
 
     @Test
-    void theServiceRefusesADatabaseThatALaterReleaseUpgraded() {
-        DatabaseMigrator.migrateTo("1", database.source());
+    void theServiceRefusesADatabaseThatALaterReleaseUpgraded() throws IOException {
+        DatabaseMigrator.migrateTo(lastMigration(), database.source());
         database.jdbc()
                 .sql(
-                        "INSERT INTO flyway_schema_history VALUES (2, '999', 'later', 'SQL', 'V999__later.sql', 1, 'postgres', now(), 1, true)")
+                        "INSERT INTO flyway_schema_history VALUES (999, '999', 'later', 'SQL', 'V999__later.sql', 1, 'postgres', now(), 1, true)")
                 .update();
 
         assertThatThrownBy(this::serve)
