@@ -11,14 +11,11 @@ import java.util.concurrent.CompletableFuture;
 import org.apache.commons.lang3.function.Failable;
 import org.springframework.beans.factory.DisposableBean;
 import org.springframework.beans.factory.ObjectProvider;
-import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
-import org.springframework.beans.factory.support.BeanDefinitionRegistry;
 import org.springframework.beans.factory.support.BeanDefinitionRegistryPostProcessor;
-import org.springframework.boot.context.properties.bind.Binder;
-import org.springframework.boot.context.properties.bind.PropertySourcesPlaceholdersResolver;
 import org.springframework.boot.context.properties.source.ConfigurationPropertySources;
 import org.springframework.boot.jdbc.autoconfigure.JdbcConnectionDetails;
 import org.springframework.context.support.GenericApplicationContext;
+import org.springframework.core.env.AbstractEnvironment;
 import org.springframework.core.env.ConfigurableEnvironment;
 import org.springframework.core.env.MutablePropertySources;
 
@@ -39,9 +36,10 @@ public final class StartupResources implements DisposableBean {
     private final StartupStep<DataFolder> folder;
     private final StartupStep<JdbcConnectionDetails> database;
     private final StartupStep<ConnectionPool> pool;
-    private final Thread headStart;
+    private final Thread secondThread;
 
-    StartupResources(ConfigurableEnvironment environment, ObjectProvider<FolderOpener> openers) {
+    StartupResources(ConfigurableEnvironment springEnvironment, ObjectProvider<FolderOpener> openers) {
+        ConfigurableEnvironment environment = copyOf(springEnvironment);
         FolderOpener opener = openers.getIfAvailable(() -> read -> DataFolder.open(read.dataFolder()));
         settings = new StartupStep<>(() -> SettingsReader.read(environment));
         folder = new StartupStep<>(() -> opener.open(settings()));
@@ -49,12 +47,15 @@ public final class StartupResources implements DisposableBean {
             DataFolder locked = folder();
             return ExternalDatabase.fromSettings(environment).orElseGet(() -> EmbeddedDatabase.start(locked));
         });
-        // A copy, because the pool's settings are read while Spring Boot may be reordering the sources.
-        var sources = new MutablePropertySources(environment.getPropertySources());
-        var binder = new Binder(
-                ConfigurationPropertySources.from(sources), new PropertySourcesPlaceholdersResolver(sources));
-        pool = new StartupStep<>(() -> ConnectionPool.open(database(), binder));
-        headStart = new Thread(pool::complete, "startup");
+        pool = new StartupStep<>(() -> ConnectionPool.open(database(), environment));
+        secondThread = new Thread(pool::complete, "startup");
+    }
+
+    /** During the refresh, Spring Boot removes the default settings and adds them again, so a read could miss them. */
+    private static ConfigurableEnvironment copyOf(ConfigurableEnvironment environment) {
+        var copy = new AbstractEnvironment(new MutablePropertySources(environment.getPropertySources())) {};
+        ConfigurationPropertySources.attach(copy);
+        return copy;
     }
 
     /**
@@ -66,21 +67,11 @@ public final class StartupResources implements DisposableBean {
                 StartupResources.class,
                 () -> new StartupResources(
                         context.getEnvironment(), context.getBeanFactory().getBeanProvider(FolderOpener.class)));
-        context.addBeanFactoryPostProcessor(new BeanDefinitionRegistryPostProcessor() {
-            @Override
-            public void postProcessBeanDefinitionRegistry(BeanDefinitionRegistry registry) {
-                context.getBeanFactory()
-                        .getBean(StartupResources.class)
-                        .headStart
-                        .start();
-            }
-
-            /** Spring Boot next removes the default settings and adds them again, and a read could miss them meanwhile. */
-            @Override
-            public void postProcessBeanFactory(ConfigurableListableBeanFactory beans) {
-                beans.getBean(StartupResources.class).settings.complete();
-            }
-        });
+        BeanDefinitionRegistryPostProcessor startThread = registry -> context.getBeanFactory()
+                .getBean(StartupResources.class)
+                .secondThread
+                .start();
+        context.addBeanFactoryPostProcessor(startThread);
     }
 
     Settings settings() {
@@ -105,20 +96,20 @@ public final class StartupResources implements DisposableBean {
         CompletableFuture<Void> closed = CompletableFuture.runAsync(
                 Failable.asRunnable(this::close), task -> new Thread(task, "startup-close").start());
         while (!StartupStep.endsSoon(closed)) {
-            // Only the end of the closing may let the process end.
+            // Returning now would let the process exit before PostgreSQL has stopped.
         }
         closed.join();
     }
 
     /** Waits for a database that is still starting, which would otherwise outlive this process. */
     private void close() throws IOException, InterruptedException {
-        headStart.join(WAIT_AT_SHUTDOWN.toMillis());
+        secondThread.join(WAIT_AT_SHUTDOWN.toMillis());
         if (JvmShutdown.isInProgress()) {
             // Ctrl-C also ends a server that is just starting, for which that thread would wait for a minute.
-            headStart.interrupt();
+            secondThread.interrupt();
         }
         database.awaitEnd();
-        // A server that does not answer is not waited for.
+        // This does not wait, because the pool may be stuck on a server that does not answer.
         pool.whenSucceeded(ConnectionPool::close);
         if (database.succeeded() && database() instanceof EmbeddedDatabase embedded) {
             embedded.close();

@@ -1,7 +1,7 @@
 package io.reviewloop.startup;
 
+import static io.reviewloop.testing.LoopHandle.awaitWithTimeout;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import io.reviewloop.platform.DataFolder;
 import io.reviewloop.platform.settings.SettingSources;
@@ -30,18 +30,18 @@ class StartupResourcesTest {
         context.getBeanFactory().registerSingleton("opener", slowOpener);
         StartupResources.prepareEarly(context);
         context.refresh();
-        await().until(opened::isDone);
+        awaitWithTimeout().until(opened::isDone);
         var closing = new Thread(context::close);
 
         closing.start();
         // Spring's shutdown hook would give up on a thread in the state WAITING.
-        await().until(() -> closing.getState() == Thread.State.TIMED_WAITING);
+        awaitWithTimeout().until(() -> closing.getState() == Thread.State.TIMED_WAITING);
         closing.interrupt();
-        await().until(() -> !closing.isInterrupted());
+        awaitWithTimeout().until(() -> !closing.isInterrupted());
         assertThat(DataFolder.isLocked(folder)).isTrue();
         mayOpen.complete(null);
 
-        await().until(() -> !closing.isAlive());
+        awaitWithTimeout().until(() -> !closing.isAlive());
         assertThat(DataFolder.isLocked(folder)).isFalse();
     }
 }

@@ -69,7 +69,7 @@ public record GitHubApiAccess(GitHubHost host, BearerTokenSource bearer, RateLim
         }
     }
 
-    /** It starts with a converter for bytes alone, because Spring's others are slow to create. */
+    /** The client converts only byte arrays unless the caller adds more, as Spring's other converters are slow to create. */
     public RestClient.Builder anonymousClient() {
         return RestClient.builder()
                 .configureMessageConverters(converters ->

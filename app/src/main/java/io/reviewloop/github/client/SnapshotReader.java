@@ -195,6 +195,7 @@ record SnapshotReader(GitHubGraphQlApi api) {
 
     /** A diff hunk ends at the commented line but can start at the top of the file, so keep only its last lines. */
     static String lastLinesOfHunk(String hunk) {
+        // Cut from the end first, so that a long hunk is not split into lines at every snapshot.
         int before = hunk.endsWith("\n") ? hunk.length() - 1 : hunk.length();
         for (int count = 0; count < CODE_LINES; count++) {
             before = hunk.lastIndexOf('\n', before - 1);

@@ -6,6 +6,7 @@ import javax.sql.DataSource;
 import org.springframework.boot.context.properties.bind.Bindable;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.boot.jdbc.autoconfigure.JdbcConnectionDetails;
+import org.springframework.core.env.Environment;
 
 /**
  * The service's connection pool. Unlike Spring Boot's, it can be opened on a second thread during the start, and most
@@ -21,13 +22,13 @@ public final class ConnectionPool implements AutoCloseable {
     }
 
     /** Connects with the {@code spring.datasource.hikari} settings, and changes nothing in the database. */
-    public static ConnectionPool open(JdbcConnectionDetails database, Binder settings) {
+    public static ConnectionPool open(JdbcConnectionDetails database, Environment environment) {
         var config = new HikariConfig();
         config.setJdbcUrl(database.getJdbcUrl());
         config.setDriverClassName(database.getDriverClassName());
         config.setUsername(database.getUsername());
         config.setPassword(database.getPassword());
-        settings.bind("spring.datasource.hikari", Bindable.ofInstance(config));
+        Binder.get(environment).bind("spring.datasource.hikari", Bindable.ofInstance(config));
         var source = new HikariDataSource(config);
         try {
             return new ConnectionPool(source, DatabaseMigrator.isCurrent(source));
@@ -37,7 +38,7 @@ public final class ConnectionPool implements AutoCloseable {
         }
     }
 
-    /** Applies any pending migrations first. */
+    /** Applies any pending migrations, and returns the pool. */
     public DataSource migrated() {
         if (!wasCurrent) {
             DatabaseMigrator.migrate(source);

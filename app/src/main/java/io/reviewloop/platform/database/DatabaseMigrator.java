@@ -26,23 +26,25 @@ public final class DatabaseMigrator {
         Flyway flyway = strict(database);
         try {
             flyway.migrate();
+        } catch (FlywayValidateException e) {
+            requireNotFromLaterRelease(flyway);
+            throw e;
         } catch (FlywayException e) {
-            throw explain(e, flyway);
+            if (e.getErrorCode() == CoreErrorCode.NON_EMPTY_SCHEMA_WITHOUT_SCHEMA_HISTORY_TABLE) {
+                throw Problem.invalid(
+                        "The database holds tables that are not ReviewLoop's. Name an empty one in spring.datasource.url.");
+            }
+            throw e;
         }
     }
 
-    private static RuntimeException explain(FlywayException failure, Flyway flyway) {
-        if (failure.getErrorCode() == CoreErrorCode.NON_EMPTY_SCHEMA_WITHOUT_SCHEMA_HISTORY_TABLE) {
-            return Problem.invalid(
-                    "The database holds tables that are not ReviewLoop's. Name an empty one in spring.datasource.url.");
+    private static void requireNotFromLaterRelease(Flyway flyway) {
+        MigrationInfo current = flyway.info().current();
+        if (current != null && !current.getState().isResolved() && isNewer(current.getVersion(), flyway)) {
+            throw Problem.invalid(
+                    "A later release has upgraded the database to version %s, and this one could damage it. Run that release, or restore a backup from before the upgrade."
+                            .formatted(current.getVersion()));
         }
-        MigrationInfo current =
-                failure instanceof FlywayValidateException ? flyway.info().current() : null;
-        return current != null && !current.getState().isResolved() && isNewer(current.getVersion(), flyway)
-                ? Problem.invalid(
-                        "A later release has upgraded the database to version %s, and this one could damage it. Run that release, or restore a backup from before the upgrade."
-                                .formatted(current.getVersion()))
-                : failure;
     }
 
     public static void migrateTo(String version, DataSource database) {

@@ -67,6 +67,7 @@ final class UnparsedFindingDetector {
     }
 
     private static boolean looksLikeFinding(ReviewBodyLine line) {
+        // Many lines are blank, and need none of these searches.
         if (line.text().isBlank()) {
             return false;
         }

@@ -31,7 +31,7 @@ record TemporaryService(CommandBackend backend, ProcessContext process) {
                             status.set(command.applyAsInt(new Connection(clientFor(service), service.runs(), folder))));
             return status.get();
         } catch (RuntimeException failure) {
-            // It would blame GitHub, the database or a library for a call that Ctrl-C ended.
+            // The failure would blame GitHub, the database or a library for a call that Ctrl-C ended.
             if (JvmShutdown.isInProgress()) {
                 return ExitCode.SOFTWARE;
             }
